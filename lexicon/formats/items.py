@@ -1,0 +1,84 @@
+"""What every reader is given and what it returns. All text is in NFC; `place` reads like "line 12"."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    place: str
+    headword: str
+    gloss: str = ""
+    pos: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    place: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    place: str
+    text: str
+    translation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """`tokens` and `tags` (IOB2 for names) when the task tags words; `label` when it classifies the text."""
+
+    place: str
+    text: str
+    tokens: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    place: str
+    reason: str
+
+
+Item = Word | Text | Pair | Labelled
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said of a file. Whatever is left empty is read from the file's content."""
+
+    kind: str
+    language: str
+    """The tag of the headwords or the text."""
+    gloss_languages: tuple[str, ...] = ()
+    """The tags that the glosses or translations may be in, the likeliest first."""
+    task: str = ""
+    columns: tuple[str, ...] = ()
+    encoding: str = ""
+    sheet: str = ""
+    header: bool | None = None
+
+
+@dataclass
+class Reading:
+    """Every record of the file is in `items` or in `skipped`."""
+
+    items: list[Item] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+    gloss_language: str = ""
+    """The tag of the glosses' or translations' language, when the file's header names it."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The start of a file, for a person to choose its columns by."""
+
+    rows: list[list[str]]
+    """The first records below the header, padded to one width."""
+    header: list[str]
+    """Empty when the file has none."""
+    columns: list[str]
+    """For each column, the name chosen or proposed, or "-". Empty when the format has no columns to choose."""
+    sheets: list[str]
+    sheet: str

@@ -1,0 +1,40 @@
+"""What the engine is asked to do: the content of the file in `python -m training.engine SPEC`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from training.spec.rows import Task
+
+Recipe = Literal["dictionary", "pretrain"]
+
+
+class Train(BaseModel):
+    """Train on `snapshot`, write the adapter into the folder `output`, and end within `seconds`."""
+
+    do: Literal["train"] = "train"
+    recipe: Recipe
+    task: Task | None = None
+    model: str
+    revision: str | None = None
+    snapshot: Path
+    output: Path
+    seconds: float
+    seed: int = 0
+
+
+class Serve(BaseModel):
+    """Load the folder that a `Train` wrote, and answer each `Question` line on standard input."""
+
+    do: Literal["serve"] = "serve"
+    adapter: Path
+
+
+class Question(BaseModel):
+    text: str
+    words: list[str]
+    """The text split by its writing system's rules, punctuation included."""
+
+
+ORDER: TypeAdapter[Train | Serve] = TypeAdapter(Annotated[Train | Serve, Field(discriminator="do")])

@@ -1,0 +1,90 @@
+"""A snapshot's files: one JSON object a line, and a manifest that holds each file's hash."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel
+
+Split = Literal["train", "dev", "test"]
+Task = Literal["pos", "ner", "classify"]
+
+
+class Row(BaseModel):
+    """One line of the snapshot file named `part`. `language` is a writing system's BCP 47 tag."""
+
+    part: ClassVar[str]
+    language: str
+
+    @classmethod
+    def path(cls, snapshot: Path) -> Path:
+        return snapshot / f"{cls.part}.jsonl"
+
+    @classmethod
+    def read(cls, snapshot: Path) -> Iterator[Self]:
+        with cls.path(snapshot).open("rb") as lines:
+            yield from map(cls.model_validate_json, lines)
+
+
+class WordRow(Row):
+    """One gloss of one sense. The gloss and the part of speech are as the dictionary's makers wrote them."""
+
+    part = "dictionary"
+    headword: str
+    gloss: str
+    gloss_language: str
+    pos: str = ""
+
+
+class TextRow(Row):
+    """A sentence or paragraph of the project's language."""
+
+    part = "text"
+    text: str
+    split: Split = "train"
+    dialect: str = ""
+
+
+class PairRow(Row):
+    part = "parallel"
+    text: str
+    translation: str
+    translation_language: str
+    split: Split = "train"
+
+
+class LabelledRow(Row):
+    """`tokens` and `tags` (IOB2 for names) when the task tags words; `label` when it classifies the text."""
+
+    part = "labelled"
+    task: Task
+    text: str
+    tokens: list[str] = []
+    tags: list[str] = []
+    label: str = ""
+    split: Split = "train"
+    dialect: str = ""
+
+
+class Part(BaseModel):
+    rows: int
+    sha256: str
+
+
+class Manifest(BaseModel):
+    """`manifest.json`. The snapshot's hash is the SHA-256 of this file."""
+
+    format: Literal[1] = 1
+    language: str
+    writing_systems: list[str]
+    """Tags of the project's own language. Rows in any other tag are in a gloss language."""
+    parts: dict[str, Part]
+    sources: list[int]
+
+    @classmethod
+    def path(cls, snapshot: Path) -> Path:
+        return snapshot / "manifest.json"
+
+    @classmethod
+    def read(cls, snapshot: Path) -> Self:
+        return cls.model_validate_json(cls.path(snapshot).read_bytes())
