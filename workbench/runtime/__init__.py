@@ -1,0 +1,1 @@
+"""The private services and the folder they live in. Imports no Django."""

@@ -1,0 +1,90 @@
+"""The private PostgreSQL. It listens on one socket in a private folder, and trusts whoever can reach that."""
+
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
+
+from workbench.runtime.account import Account
+from workbench.runtime.daemon import Daemon
+
+CLUSTER_OPTIONS = (
+    "--encoding=UTF8",
+    "--locale-provider=icu",
+    "--icu-locale=und",
+    "--locale=C",
+    "--lc-ctype=" + ("en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
+    "--auth-local=trust",
+    "--auth-host=reject",
+    "--set=timezone=UTC",
+    "--set=jit=off",
+)
+
+
+class Postgres(Daemon):
+    name = "PostgreSQL"
+    setting = "DATABASE_URL"
+
+    @property
+    def data(self) -> Path:
+        return self.home.root / "database"
+
+    @property
+    def conninfo(self) -> str:
+        database = self.home.database
+        return make_conninfo(
+            host=database["HOST"], port=database["PORT"], user=database["USER"], dbname=database["NAME"]
+        )
+
+    def answers(self) -> bool:
+        return pq.PGconn.ping(f"{self.conninfo} connect_timeout=5".encode()) == pq.Ping.OK
+
+    def prepare(self, account: Account) -> list[str | Path]:
+        if not self.data.exists():
+            self._initialise(account)
+        port = self.home.database["PORT"]
+        # After a crash these may name a process id that another program has by now.
+        (self.data / "postmaster.pid").unlink(missing_ok=True)
+        (self.home.sockets / f".s.PGSQL.{port}.lock").unlink(missing_ok=True)
+        return [
+            self.home.programs / "bin/postgres",
+            *("-D", self.data, "-k", self.home.sockets, "-p", port),
+            "--listen_addresses=",
+            "--unix_socket_permissions=0700",
+        ]
+
+    def _initialise(self, account: Account) -> None:
+        """Build the cluster beside its place and move it in whole, so that half of one is never used."""
+        for abandoned in self.home.root.glob("database.unfinished-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft = self.home.root / f"database.unfinished-{uuid.uuid4().hex[:8]}"
+        account.make_private(draft)
+        database = self.home.database
+        try:
+            self._run(
+                account,
+                ["initdb", "-D", str(draft), f"--username={database['USER']}", *CLUSTER_OPTIONS],
+            )
+            self._run(
+                account,
+                ["postgres", "--single", "-D", str(draft), "--exit_on_error=on", "postgres"],
+                f"CREATE DATABASE {database['NAME']}\n",
+            )
+            draft.rename(self.data)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _run(self, account: Account, command: list[str], script: str = "") -> None:
+        done = subprocess.run(
+            [self.home.programs / "bin" / command[0], *command[1:]],
+            input=script,
+            capture_output=True,
+            errors="replace",
+            **account.process_options,
+        )
+        if done.returncode:
+            raise self.failure("create its database", done.stderr)

@@ -1,0 +1,65 @@
+"""Installs conda-forge's builds of PostgreSQL and Valkey into a home."""
+
+import asyncio
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from workbench.errors import Refusal
+from workbench.runtime.home import Home
+
+CHANNEL = "conda-forge"
+PACKAGES = ("postgresql 18.*", "valkey-server 9.*")
+PROGRAMS = ("initdb", "postgres", "valkey-server")
+
+
+def are_installed(home: Home) -> bool:
+    receipt = home.programs / "receipt"
+    return (
+        receipt.exists()
+        and receipt.read_bytes() == _receipt(home)
+        and all((home.programs / "bin" / program).exists() for program in PROGRAMS)
+    )
+
+
+def install(home: Home) -> None:
+    """Install unless that is done. The receipt is written last, so an interrupted install starts afresh."""
+    if are_installed(home):
+        return
+    print("Installing PostgreSQL and Valkey (53 MB, once)...", file=sys.stderr)
+    downloads = home.root / "program-downloads"
+    # Only what an earlier install left is cleared: the home may be a folder with other things in it.
+    if (home.programs / "conda-meta").exists():
+        shutil.rmtree(home.programs)
+    umask = os.umask(0o022)  # The services may run as another user.
+    try:
+        (home.programs / "conda-meta").mkdir(parents=True)
+        asyncio.run(_download(home.programs, downloads))
+    except Exception as error:  # Rattler's errors share no base class.
+        cause = " ".join(str(error).split()).rstrip(".")
+        raise Refusal(
+            f"PostgreSQL and Valkey could not be installed from {CHANNEL} ({cause}): check the network and "
+            "the free disk space, or set DATABASE_URL and BROKER_URL to servers of your own."
+        ) from error
+    finally:
+        os.umask(umask)
+        shutil.rmtree(downloads, ignore_errors=True)
+    (home.programs / "receipt").write_bytes(_receipt(home))
+
+
+def _receipt(home: Home) -> bytes:
+    """The programs have their own path written into them, so a home that was moved installs again."""
+    return os.fsencode("\n".join([*PACKAGES, str(home.programs)]))
+
+
+async def _download(prefix: Path, cache: Path) -> None:
+    import rattler  # Slow to import, and needed once.
+
+    records = await rattler.solve(
+        [CHANNEL],
+        PACKAGES,
+        gateway=rattler.Gateway(cache_dir=cache / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
