@@ -65,6 +65,11 @@ class LabelledRow(Row):
     split: Split = "train"
     dialect: str = ""
 
+    @property
+    def labels(self) -> list[str]:
+        """What a model must predict: one label for the text, or one for each token."""
+        return [self.label] if self.task == "classify" else self.tags
+
 
 class Part(BaseModel):
     rows: int

@@ -1,0 +1,74 @@
+"""The base models that the engine can adapt, checked without loading one."""
+
+import json
+from pathlib import Path
+
+from huggingface_hub import errors, hf_hub_download
+
+from workbench.errors import Refusal
+
+DEFAULT_MODEL = "distilbert/distilbert-base-multilingual-cased"
+SUGGESTED = {
+    DEFAULT_MODEL: "104 languages, 0.5 GB; the quickest, and the one to use without a GPU",
+    "google-bert/bert-base-multilingual-cased": "104 languages, 0.7 GB; twice as deep and half as quick",
+    "FacebookAI/xlm-roberta-base": "100 languages and more scripts, 1.1 GB; for a GPU or a long run",
+}
+MASKED_ENCODERS = frozenset(
+    {"bert", "camembert", "deberta-v2", "distilbert", "electra", "modernbert", "roberta", "xlm-roberta"}
+)
+
+
+def resolve(name: str) -> str | None:
+    """Return the hub commit that `name` stands for, or None for a folder. Offline, the cached commit."""
+    local = is_folder(name)
+    config = Path(name, "config.json") if local else _fetch_config(name)
+    try:
+        kind = str(json.loads(config.read_bytes())["model_type"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise Refusal(_not_a_model(name)) from error
+    if kind not in MASKED_ENCODERS:
+        raise Refusal(
+            f"“{name}” is a {kind} model, and these recipes need a masked encoder of the BERT family, "
+            f"such as {DEFAULT_MODEL}."
+        )
+    return None if local else config.parent.name
+
+
+def is_folder(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).is_dir()
+    except OSError:
+        return False
+
+
+def explain(name: str, error: BaseException) -> Refusal:
+    """Say why the hub did not give a file of the model `name`."""
+    # The hub's client reports a server's refusal as a cache miss, with the response as its cause.
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if isinstance(error, errors.GatedRepoError):
+        return Refusal(
+            f"The model “{name}” is gated: accept its terms on Hugging Face and set HF_TOKEN, "
+            "or choose an open model."
+        )
+    if isinstance(error, errors.RemoteEntryNotFoundError):
+        return Refusal(_not_a_model(name))
+    if isinstance(error, errors.HFValidationError) or getattr(response, "status_code", 0) in (401, 403, 404):
+        return Refusal(
+            f"There is no folder or public Hugging Face model named “{name}”: "
+            f"check the spelling, or use {DEFAULT_MODEL}."
+        )
+    return Refusal(
+        f"The model “{name}” is not on this machine and Hugging Face cannot be reached: "
+        "connect to the internet, or give a folder that holds the model."
+    )
+
+
+def _fetch_config(name: str) -> Path:
+    try:
+        return Path(hf_hub_download(name, "config.json"))
+    except (errors.HfHubHTTPError, errors.EntryNotFoundError, errors.HFValidationError) as error:
+        raise explain(name, error) from error
+
+
+def _not_a_model(name: str) -> str:
+    return f"“{name}” has no readable config.json that names a model type: choose a Transformers model."

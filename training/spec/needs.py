@@ -1,0 +1,112 @@
+"""Which of a snapshot's rows each recipe uses, and what to import when they are too few."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from langcodes import Language
+
+from training.spec.orders import Recipe
+from training.spec.rows import LabelledRow, Manifest, Task, TextRow, WordRow
+from workbench.errors import Refusal
+
+MIN_SENTENCES = 10
+LABELS: dict[Task, str] = {"pos": "parts of speech", "ner": "names", "classify": "classes"}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The rows of the `dictionary` recipe. `words` and `source` share their keys: gloss languages."""
+
+    task: Task
+    words: dict[str, list[WordRow]]
+    source: dict[str, list[LabelledRow]]
+    own: list[LabelledRow]
+    test: list[LabelledRow]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The rows of the `pretrain` recipe."""
+
+    train: list[TextRow]
+    test: list[TextRow]
+
+
+def check(recipe: Recipe, task: Task | None, snapshot: Path) -> None:
+    """Refuse, saying what to import, unless the snapshot holds enough for the recipe."""
+    if recipe == "pretrain":
+        texts(snapshot)
+    else:
+        labelled(task, snapshot)
+
+
+def texts(snapshot: Path) -> Texts:
+    rows = [row for row in TextRow.read(snapshot) if row.text.strip()]
+    train = [row for row in rows if row.split == "train"]
+    if len(train) < MIN_SENTENCES:
+        raise Refusal(
+            f"Pretraining needs at least {MIN_SENTENCES} sentences to learn from and has {len(train)}: "
+            "import running text in the language (--as sentences)."
+        )
+    return Texts(train, [row for row in rows if row.split == "test"])
+
+
+def labelled(task: Task | None, snapshot: Path) -> Labelled:
+    if task is None:
+        raise Refusal("The dictionary recipe needs a task: choose pos, ner or classify.")
+    words = defaultdict(list)
+    for word in WordRow.read(snapshot):
+        words[written_language(word.gloss_language)].append(word)
+    if not words:
+        raise Refusal(
+            "The dictionary recipe needs words with glosses and has none: import a word list (--as dictionary)."
+        )
+
+    systems = Manifest.read(snapshot).writing_systems
+    source, own, test = defaultdict(list), [], []
+    for row in LabelledRow.read(snapshot):
+        if row.task != task or not _is_whole(row):
+            continue
+        if row.language not in systems:
+            if row.split == "train" and (language := written_language(row.language)) in words:
+                source[language].append(row)
+        elif row.split == "train":
+            own.append(row)
+        elif row.split == "test":
+            test.append(row)
+
+    rows = [row for group in source.values() for row in group]
+    glossed_in = [group[0].gloss_language for group in sorted(words.values(), key=len, reverse=True)]
+    cure = f"(--as labelled --task {task} --language {glossed_in[0]} --split train)"
+    if len(rows) < MIN_SENTENCES:
+        raise Refusal(
+            f"The dictionary recipe needs at least {MIN_SENTENCES} training sentences labelled with "
+            f"{LABELS[task]} in a language of the dictionary's glosses ({', '.join(glossed_in)}) "
+            f"and has {len(rows)}: import some {cure}."
+        )
+    if len(labels := {label for row in rows for label in row.labels}) < 2:
+        raise Refusal(
+            f"Every training sentence has the one label “{labels.pop()}”, so there is nothing to tell apart: "
+            f"import data with at least two labels {cure}."
+        )
+    return Labelled(task, {language: words[language] for language in source}, dict(source), own, test)
+
+
+@cache
+def written_language(tag: str) -> str:
+    """Reduce a tag to its language and script: `en`, `eng` and `en-US` all give `en-Latn`."""
+    try:
+        given = Language.get(tag)
+    except ValueError:
+        return tag.lower()
+    if given.language is None or given.language.startswith("x-"):
+        return tag.lower()
+    return f"{given.language}-{given.maximize().script}"
+
+
+def _is_whole(row: LabelledRow) -> bool:
+    if row.task == "classify":
+        return bool(row.label and row.text.strip())
+    return len(row.tokens) == len(row.tags) > 0
