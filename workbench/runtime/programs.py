@@ -27,6 +27,7 @@ def install(home: Home) -> None:
     """Install unless that is done. The receipt is written last, so an interrupted install starts afresh."""
     if are_installed(home):
         return
+    require_usable_path(home)
     print("Installing PostgreSQL and Valkey (53 MB, once)...", file=sys.stderr)
     downloads = home.root / "program-downloads"
     # Only what an earlier install left is cleared: the home may be a folder with other things in it.
@@ -46,6 +47,15 @@ def install(home: Home) -> None:
         os.umask(umask)
         shutil.rmtree(downloads, ignore_errors=True)
     (home.programs / "receipt").write_bytes(_receipt(home))
+
+
+def require_usable_path(home: Home) -> None:
+    """Conda's builds have room for a path of 255 bytes, and initdb passes its own through a shell."""
+    if len(bytes(home.root)) > 240 or set(str(home.root)) & set('$"`\\\n'):
+        raise Refusal(
+            f"PostgreSQL cannot run from {home.root}: set KUSANYA_HOME to a path of at most 240 bytes "
+            "that holds no dollar sign, double quote, backtick or backslash."
+        )
 
 
 def _receipt(home: Home) -> bytes:

@@ -1,0 +1,1 @@
+"""The `kusanya` command, and the subcommands that run the installation itself."""

@@ -1,0 +1,50 @@
+"""The entry point of `kusanya` and `manage.py`."""
+
+import os
+import signal
+import sys
+import time
+from types import FrameType
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "workbench.settings"
+    _interrupt_on_signals()
+    try:
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("Interrupted before it was finished.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _run(arguments: list[str]) -> None:
+    # Imported here, where Ctrl-C during the slow imports is caught too.
+    from workbench.command.dispatch import dispatch
+    from workbench.command.explanations import explain
+
+    try:
+        dispatch(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As in `kusanya search ... | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        if sentence := explain(error):
+            sys.exit(sentence)
+        raise
+
+
+def _interrupt_on_signals() -> None:
+    """SIGTERM and a closed terminal act as Ctrl-C. A quick repeat is dropped, to let the cleaning up finish."""
+    deaf_until = 0.0
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + 5
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGTERM, interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        signal.signal(signal.SIGHUP, interrupt)

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from workbench.command import database, processes
+from workbench.runtime.home import Home
+
+
+class Command(BaseCommand):
+    help = "Run background jobs, such as training, without the web server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue",
+            action="append",
+            default=[],
+            choices=list(processes.QUEUE_THREADS),
+            help="may be repeated; default: all that suit this machine",
+        )
+
+    def handle(self, *, queue: list[str], **options: Any) -> None:
+        home = Home.from_environment()
+        try:
+            with (
+                database.opened(home, broker=True),
+                processes.launched(home, processes.workers(queue)) as workers,
+            ):
+                self.stderr.write(f"Running: {', '.join(workers)} (Ctrl-C stops them).", style_func=str)
+                processes.keep_running(home, workers)
+        except KeyboardInterrupt:
+            self.stderr.write("The workers have stopped.", style_func=str)

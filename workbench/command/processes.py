@@ -1,0 +1,63 @@
+"""The web server and the workers: how each is run, and keeping them running."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager
+from typing import NoReturn
+
+from workbench.command import database
+from workbench.errors import Refusal
+from workbench.runtime import hardware, services
+from workbench.runtime.home import Home
+from workbench.runtime.ports import LOOPBACK
+from workbench.runtime.supervisor import Child, supervised
+
+WEB_SERVER = "web server"
+WEB_THREADS = 8  # As many as the database pool has connections.
+QUEUE_THREADS = {"quick": 4, "predict": 1, "cpu": 1, "gpu": 1}
+
+
+def web_server(port: int) -> dict[str, list[str]]:
+    options = f"--interface=wsgi --host={LOOPBACK} --port={port} --blocking-threads={WEB_THREADS} --no-ws"
+    command = f"-m granian {options} --log-level=error workbench.wsgi:application"
+    return {WEB_SERVER: [sys.executable, *command.split()]}
+
+
+def workers(queues: Iterable[str] = ()) -> dict[str, list[str]]:
+    """One worker a queue, so that long work never holds up short. By default, all that suit the machine."""
+    suitable = [queue for queue in QUEUE_THREADS if queue != "gpu" or hardware.gpus()]
+    return {f"{queue} worker": _worker(queue) for queue in queues or suitable}
+
+
+def _worker(queue: str) -> list[str]:
+    command = (
+        f"-m celery --quiet --app=workbench.celery:app worker --queues={queue} --loglevel=WARNING "
+        f"--hostname={queue}-{os.getpid()}@%h --pool=threads --concurrency={QUEUE_THREADS[queue]} "
+        "--prefetch-multiplier=1 --without-gossip --without-mingle --without-heartbeat"
+    )
+    return [sys.executable, *command.split()]
+
+
+@contextmanager
+def launched(home: Home, commands: Mapping[str, Sequence[str]]) -> Iterator[dict[str, Child]]:
+    """They run in the home: Python imports from the current folder, and the user's may hold anything."""
+    os.environ["KUSANYA_HOME"] = str(home.root)
+    with chdir(home.root), supervised(commands) as children:
+        yield children
+
+
+def keep_running(home: Home, children: Mapping[str, Child]) -> NoReturn:
+    """Start again whatever dies, until interrupted."""
+    database.disconnect()
+    while True:
+        time.sleep(0.5)
+        revived = [f"The {name}" for name, child in children.items() if child.revive()]
+        try:
+            revived += services.revive(home)
+        except (Refusal, OSError) as error:  # A full disk, say, which may be mended meanwhile.
+            print(error, file=sys.stderr)
+            time.sleep(10)
+        for name in revived:
+            print(f"{name} stopped unexpectedly and was started again.", file=sys.stderr)
