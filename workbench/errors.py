@@ -1,5 +1,21 @@
 """The error that people are meant to read."""
 
+import errno
+
+POSTGRESQL_DISK_FULL = "53100"
+
 
 class Refusal(Exception):
     """Kusanya will not or cannot do this. The message is one sentence that names the cause and the cure."""
+
+
+def explain(error: BaseException | None) -> str | None:
+    """The sentence for a foreseen error or for one that caused it; None for a fault in Kusanya."""
+    if error is None:
+        return None
+    if isinstance(error, Refusal):
+        return str(error)
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if full or getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL:
+        return "The disk is full, so nothing was saved: free some space and try again."
+    return explain(error.__cause__)

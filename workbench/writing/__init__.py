@@ -1,0 +1,1 @@
+"""Normalising, language tags, fingerprints and word boundaries. No other folder takes text apart."""

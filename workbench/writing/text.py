@@ -1,0 +1,33 @@
+"""Text is kept as written, in NFC; fingerprints recognise it however it was retyped."""
+
+import hashlib
+import unicodedata
+
+import regex
+
+# Case, spacing, punctuation, apostrophe-like letters and diacritics common to all scripts differ between
+# copies of one sentence. A script's own vowel signs do not, and stay.
+INCIDENTAL = regex.compile(r"[[^\p{L}\p{M}\p{N}]\p{Lm}\p{Script=Inherited}]+", regex.V1)
+SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
+# Shorter stretches, such as "Thank you", recur by chance and identify no sentence.
+DISTINCTIVE_LETTERS = 20
+
+
+def normalise(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def fingerprints(text: str) -> list[int]:
+    """The text's fingerprint, then one for each sentence in it, so that a paragraph cannot hide a sentence.
+
+    They do not depend on any alphabet, and fit a signed 64-bit column.
+    """
+    folded = unicodedata.normalize("NFD", text.casefold())
+    sentences = [INCIDENTAL.sub("", sentence) for sentence in SENTENCE_END.split(folded)]
+    keys = ["".join(sentences) or folded, *(key for key in sentences if len(key) >= DISTINCTIVE_LETTERS)]
+    digests = (hashlib.blake2b(key.encode(), digest_size=8).digest() for key in dict.fromkeys(keys))
+    return [int.from_bytes(digest, signed=True) for digest in digests]
+
+
+def fingerprint(text: str) -> int:
+    return fingerprints(text)[0]
