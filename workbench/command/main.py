@@ -35,7 +35,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _interrupt_on_signals() -> None:
-    """SIGTERM and a closed terminal act as Ctrl-C. A quick repeat is dropped, to let the cleaning up finish."""
+    """SIGTERM and a hang-up act as Ctrl-C. A quick repeat is dropped, so cleaning up can finish."""
     deaf_until = 0.0
 
     def interrupt(number: int, frame: FrameType | None) -> None:

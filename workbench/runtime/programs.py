@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -47,6 +48,20 @@ def install(home: Home) -> None:
         os.umask(umask)
         shutil.rmtree(downloads, ignore_errors=True)
     (home.programs / "receipt").write_bytes(_receipt(home))
+
+
+def versions(home: Home) -> str:
+    found = []
+    for program in ("postgres", "valkey-server"):
+        try:
+            command = [str(home.programs / "bin" / program), "--version"]
+            answer = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise Refusal(
+                f"The program {program} does not run: delete {home.programs}, and Kusanya installs it again."
+            ) from error
+        found.append(" ".join(answer.split()[:3]))
+    return ", ".join(found)
 
 
 def require_usable_path(home: Home) -> None:

@@ -27,7 +27,7 @@ class Command(BaseCommand):
             if note is None:
                 state = f"running at {home.address}" if home.address else "starting or stopping"
                 raise Refusal(
-                    f"Kusanya is already {state}: `kusanya sign-in` prints a link, and `kusanya stop` stops it."
+                    f"Kusanya is already {state}: get a link with `kusanya sign-in`, or run `kusanya stop`."
                 )
             print(os.getpid(), file=note)
             ports.require_free(port)
