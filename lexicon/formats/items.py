@@ -79,6 +79,6 @@ class Preview:
     header: list[str]
     """Empty when the file has none."""
     columns: list[str]
-    """For each column, the name chosen or proposed, or "-". Empty when the format has no columns to choose."""
+    """For each column, the name chosen or proposed, or "-". Empty when the format has none to choose."""
     sheets: list[str]
     sheet: str

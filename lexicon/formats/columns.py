@@ -1,0 +1,100 @@
+"""Which column is which, when the user has not said: by the header, or by content that leaves no doubt."""
+
+import re
+
+from lexicon.formats import languages, tags
+from lexicon.formats.headers import Heading
+from lexicon.formats.items import Options
+from lexicon.formats.kinds import COLUMNS, PASS, main_columns, tags_words
+
+Content = dict[int, list[str]]
+"""The first filled cells of each column that has any, by its position."""
+
+_NUMBERING = re.compile(r"[\d.,:]+|[A-Za-z_-]{1,12}\d{2,}")
+
+
+def propose(headings: list[Heading], content: Content, options: Options) -> dict[str, int]:
+    """The position of each column that can be told."""
+    chosen = _by_header(headings, options)
+    free = {
+        position: cells
+        for position, cells in content.items()
+        if position not in chosen.values() and not headings[position].column
+    }
+    if tags_words(options):
+        return _tagged(free, chosen, options.task)
+    if options.kind == "labelled":
+        return _classified(free, chosen)
+    first, second = main_columns(options)[0], main_columns(options)[-1]
+    worded = [position for position, cells in free.items() if not _numbering(cells)]
+    if first not in chosen and len(worded) == 1:
+        # The one column left is the language's only if the other is known to be in another language.
+        if first == second or (second in chosen and headings[chosen[second]].language):
+            chosen[first] = worded[0]
+    elif not chosen.keys() & {first, second} and len(worded) == 2:
+        for own, other in (worded, worded[::-1]):
+            if _scripts_differ(" ".join(free[own]), " ".join(free[other]), options):
+                chosen |= {second: other, first: own}
+    return chosen
+
+
+def is_enough(chosen: dict[str, int], headings: list[Heading], content: Content, options: Options) -> bool:
+    """A dictionary may lack glosses only if none of its other columns could hold them."""
+    if options.kind == "dictionary" and "gloss" not in chosen:
+        others = content.keys() - chosen.values()
+        return "headword" in chosen and all(headings[position].column == PASS for position in others)
+    return chosen.keys() >= set(main_columns(options))
+
+
+def words_of(cells: list[str]) -> list[str]:
+    return [word for cell in cells for word in cell.split()]
+
+
+def _by_header(headings: list[Heading], options: Options) -> dict[str, int]:
+    chosen = {}
+    for column in COLUMNS[options.kind]:
+        ranked = sorted((h.rank, position) for position, h in enumerate(headings) if h.column == column)
+        if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]):
+            chosen[column] = ranked[0][1]
+    return chosen
+
+
+def _tagged(free: Content, chosen: dict[str, int], task: str) -> dict[str, int]:
+    counters = [position for position, cells in free.items() if _numbering(cells)]
+    worded = [position for position in free if position not in counters]
+    values = {position: words_of(free[position]) for position in worded}
+    if "label" not in chosen:
+        if task == "ner":
+            found = [position for position in worded if tags.are_names(values[position])]
+            # CoNLL-2003 has chunks before its names; numbered formats put their main layer first.
+            found = found if counters else found[::-1]
+        else:
+            found = [position for position in worded if tags.are_universal(values[position])]
+            later = worded if "text" in chosen else worded[1:]
+            found += [position for position in later if tags.are_parts_of_speech(values[position])]
+        if found:
+            chosen["label"] = found[0]
+    if "label" in chosen and (rest := [position for position in worded if position != chosen["label"]]):
+        chosen.setdefault("text", rest[0])
+    return chosen
+
+
+def _classified(free: Content, chosen: dict[str, int]) -> dict[str, int]:
+    few = [position for position, cells in free.items() if 1 < len(set(cells)) <= len(cells) / 2]
+    texts = [position for position, cells in free.items() if len(words_of(cells)) >= len(cells) * 2]
+    for column, found in (("label", few), ("text", [position for position in texts if position not in few])):
+        if len(found) == 1:
+            chosen.setdefault(column, found[0])
+    return chosen
+
+
+def _numbering(cells: list[str]) -> bool:
+    return sum(bool(_NUMBERING.fullmatch(cell)) for cell in cells) > len(cells) * 0.8
+
+
+def _scripts_differ(own: str, other: str, options: Options) -> bool:
+    return (
+        languages.written_in(own, options.language)
+        and any(languages.written_in(other, tag) for tag in options.gloss_languages)
+        and not any(languages.written_in(own, tag) for tag in options.gloss_languages)
+    )

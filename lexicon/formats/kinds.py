@@ -1,0 +1,53 @@
+"""The kinds of data that files hold, and the names of their columns."""
+
+from lexicon.formats.items import Options
+from workbench.errors import Refusal
+
+COLUMNS = {
+    "dictionary": ("headword", "gloss", "pos"),
+    "sentences": ("text",),
+    "parallel": ("text", "translation"),
+    "labelled": ("text", "label"),
+}
+"""For each kind, the column in the language comes first."""
+KINDS = tuple(COLUMNS)
+TASKS = ("pos", "ner", "classify")
+PASS = "-"
+
+
+def check(options: Options) -> None:
+    if options.kind not in KINDS:
+        raise Refusal(f"Kusanya cannot read “{options.kind}” data: give --as {' or '.join(KINDS)}.")
+    if options.kind == "labelled" and options.task not in TASKS:
+        raise Refusal(f"Labelled data needs its task: give --task {' or '.join(TASKS)}.")
+
+
+def tags_words(options: Options) -> bool:
+    return options.kind == "labelled" and options.task != "classify"
+
+
+def main_columns(options: Options) -> tuple[str, ...]:
+    """The columns that a table of this kind is expected to have."""
+    return COLUMNS[options.kind][:2]
+
+
+def named_columns(options: Options) -> list[str]:
+    return [name.strip().lower() or PASS for name in options.columns]
+
+
+def naming_fault(options: Options) -> str:
+    """What is wrong with the column names that the user gave, whatever the file holds."""
+    allowed = COLUMNS[options.kind]
+    names = [name for name in named_columns(options) if name != PASS]
+    for name in names:
+        if name not in allowed:
+            choices = ", ".join(allowed)
+            return (
+                f"There is no column “{name}” in {options.kind} data: use {choices}, or - to pass one over."
+            )
+        if names.count(name) > 1:
+            return f"Two columns are named {name}: name one of them, and pass the other over with -."
+    for name in allowed[:1] if options.kind == "dictionary" else allowed:
+        if name not in names:
+            return f"No column is named {name}: name it, as in --columns {','.join(main_columns(options))}."
+    return ""
