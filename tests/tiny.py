@@ -25,7 +25,7 @@ def tiny_model(folder: Path, texts: Iterable[str]) -> Path:
         num_hidden_layers=2,
         num_attention_heads=2,
         max_position_embeddings=64,
-        # An adapter leaves the output embeddings frozen, so they must start far enough apart to be told apart.
+        # An adapter leaves the output embeddings frozen, so they must start far apart.
         initializer_range=0.1,
     )
     with torch.random.fork_rng():

@@ -61,7 +61,7 @@ def labelled(task: Task | None, snapshot: Path) -> Labelled:
         words[written_language(word.gloss_language)].append(word)
     if not words:
         raise Refusal(
-            "The dictionary recipe needs words with glosses and has none: import a word list (--as dictionary)."
+            "The dictionary recipe has no words with glosses: import a word list (--as dictionary)."
         )
 
     systems = Manifest.read(snapshot).writing_systems

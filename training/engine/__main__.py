@@ -1,0 +1,93 @@
+"""`python -m training.engine SPEC`: carry out the order in the file SPEC."""
+
+import os
+import stat
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from training.engine.run import Emit, Run
+from training.engine.staging import discard
+from training.engine.trouble import explain
+from training.spec import needs
+from training.spec.events import Event, Failure
+from training.spec.orders import ORDER, Serve, Train
+from workbench.errors import Refusal
+
+
+def main() -> int:
+    started = time.monotonic()
+    emit = _claim_stdout()
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # Threads that spin while they wait make training ten times slower once another process wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    try:
+        order = _read_order(sys.argv[1:])
+        if isinstance(order, Serve):
+            from training.engine.serve import serve
+
+            serve(order, sys.stdin.buffer, emit)
+        else:
+            _exit_with_parent(order)
+            run = Run(order, emit, started)
+            # Torch takes seconds to import: what can be refused without it is refused first.
+            needs.check(order.recipe, order.task, order.snapshot)
+            run.progress("Loading the model")
+            from training.engine.recipes import train
+
+            emit(train(run))
+    except Exception as error:
+        if not isinstance(error, Refusal):
+            traceback.print_exc()
+        emit(Failure(message=explain(error)))
+        return 1
+    return 0
+
+
+def _read_order(arguments: list[str]) -> Train | Serve:
+    if len(arguments) != 1:
+        raise Refusal("Give the path of one JSON order: python -m training.engine SPEC.")
+    try:
+        return ORDER.validate_json(Path(arguments[0]).read_bytes())
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the file"
+        raise Refusal(f"{arguments[0]} is not a valid order ({place}: {first['msg']}).") from error
+
+
+def _claim_stdout() -> Emit:
+    """Keep standard output for events, and send all else that is printed, by C code too, to stderr."""
+    events = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+
+    def emit(event: Event) -> None:
+        events.write(event.model_dump_json().encode() + b"\n")
+        events.flush()
+
+    return emit
+
+
+def _exit_with_parent(order: Train) -> None:
+    """A pipe on standard input is the parent's lifeline: it closes when the parent dies or cancels."""
+
+    def wait() -> None:
+        while os.read(0, 4096):
+            pass
+        discard(order.output)
+        os._exit(1)
+
+    if stat.S_ISFIFO(os.fstat(0).st_mode):
+        threading.Thread(target=wait, daemon=True).start()
+
+
+if __name__ == "__main__":
+    status = main()
+    sys.stderr.flush()
+    # Unloading torch in the ordinary way would take a second of the budget.
+    os._exit(status)

@@ -1,0 +1,148 @@
+"""A base model with a head and a LoRA adapter, and its forward pass."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from safetensors import SafetensorError
+from transformers import (
+    AutoModelForMaskedLM,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+)
+
+from training.engine.batches import Example, by_length
+from training.engine.download import has_vocabulary
+from training.engine.hardware import Hardware
+from training.engine.trouble import first_line
+from training.spec.rows import Task
+from workbench.errors import Refusal
+
+RANK = 16
+LONGEST_INPUT = 512
+SCORING_BATCH_TOKENS = 1024
+
+# The Transformers class and PEFT's task type for each task. No task is masked language modelling.
+HEADS: dict[Task | None, tuple[Any, str | None]] = {
+    "pos": (AutoModelForTokenClassification, "TOKEN_CLS"),
+    "ner": (AutoModelForTokenClassification, "TOKEN_CLS"),
+    "classify": (AutoModelForSequenceClassification, "SEQ_CLS"),
+    None: (AutoModelForMaskedLM, None),
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    network: PeftModel
+    tokenizer: Any
+    task: Task | None
+    labels: list[str]
+    hardware: Hardware
+
+    @classmethod
+    def fresh(cls, base: Path, task: Task | None, labels: list[str], hardware: Hardware, seed: int) -> Self:
+        torch.manual_seed(seed)
+        network, untrained = _load_base(base, task, labels)
+        if untrained and task is None:
+            raise Refusal(
+                "This model was published without its masked-language head, so it cannot be pretrained "
+                "further: choose another."
+            )
+        # Whatever the checkpoint lacks starts at random, a pooler as well as the head, and must be saved.
+        head = sorted({name.rpartition(".")[0] for name in untrained})
+        targets = [
+            name
+            for name, module in network.named_modules()
+            if isinstance(module, torch.nn.Linear) and (".layer." in name or ".layers." in name)
+        ]
+        lora = LoraConfig(
+            task_type=HEADS[task][1],
+            r=RANK,
+            lora_alpha=2 * RANK,
+            target_modules=targets,
+            modules_to_save=head or None,
+        )
+        adapted = get_peft_model(network, lora)
+        assert isinstance(adapted, PeftModel)
+        return cls(adapted.to(hardware.device).eval(), _load_tokenizer(base, task), task, labels, hardware)
+
+    @classmethod
+    def saved(
+        cls, base: Path, folder: Path, task: Task | None, labels: list[str], hardware: Hardware
+    ) -> Self:
+        network, _ = _load_base(base, task, labels)
+        adapted = PeftModel.from_pretrained(network, folder, torch_device="cpu")
+        return cls(adapted.to(hardware.device).eval(), _load_tokenizer(folder, task), task, labels, hardware)
+
+    def twin(self) -> Self:
+        """A copy with its own adapter and head, which shares the frozen weights."""
+        frozen = {id(weight): weight for weight in self.network.parameters() if not weight.requires_grad}
+        return replace(self, network=copy.deepcopy(self.network, frozen))
+
+    @property
+    def room(self) -> int:
+        """How many tokens fit in one input, between the opening and closing ones."""
+        config = self.network.config
+        unused = 2 if config.model_type in ("roberta", "xlm-roberta", "camembert") else 0
+        limit = min(LONGEST_INPUT, self.tokenizer.model_max_length, config.max_position_embeddings - unused)
+        return int(limit) - 2
+
+    def framed(self, ids: Sequence[int]) -> list[int]:
+        return [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
+
+    def logits(self, batch: Sequence[Example]) -> torch.Tensor:
+        """One row for each of the batch's `positions`. The head is computed nowhere else."""
+        device, width = self.hardware.device, max(len(example.ids) for example in batch)
+        pad = [self.tokenizer.pad_token_id]
+        ids = torch.tensor([e.ids + pad * (width - len(e.ids)) for e in batch], device=device)
+        mask = torch.arange(width, device=device) < torch.tensor([[len(e.ids)] for e in batch], device=device)
+        places = [row * width + at for row, example in enumerate(batch) for at in example.positions]
+
+        def keep_places(module: Any, inputs: Any, output: Any) -> None:
+            if self.task != "classify":
+                output.last_hidden_state = output.last_hidden_state.flatten(0, 1)[places][None]
+
+        network = self.network.get_base_model()
+        with network.base_model.register_forward_hook(keep_places), self.hardware.autocast():
+            logits: torch.Tensor = network(input_ids=ids, attention_mask=mask.long()).logits
+        return logits.flatten(0, -2).float()
+
+    @torch.no_grad()
+    def predict(self, examples: Sequence[Example]) -> Iterator[tuple[int, torch.Tensor]]:
+        """Each example's index and its log probabilities, in fp32 so that any machine repeats them."""
+        exact = replace(self, hardware=replace(self.hardware, bf16=False))
+        lengths = [len(example.ids) for example in examples]
+        for places in by_length(lengths, lengths, SCORING_BATCH_TOKENS * self.hardware.batch_scale):
+            batch = [examples[at] for at in places]
+            rows = exact.logits(batch).log_softmax(-1).cpu()
+            yield from zip(places, rows.split([len(example.positions) for example in batch]), strict=True)
+
+
+def _load_base(folder: Path, task: Task | None, labels: list[str]) -> tuple[Any, set[str]]:
+    """The network, and the names of the weights that its checkpoint did not supply."""
+    naming = {"id2label": dict(enumerate(labels)), "label2id": {label: n for n, label in enumerate(labels)}}
+    try:
+        network, report = HEADS[task][0].from_pretrained(
+            folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            ignore_mismatched_sizes=True,
+            output_loading_info=True,
+            **(naming if task else {}),
+        )
+    except (OSError, ValueError, SafetensorError) as error:
+        raise Refusal(f"The base model's weights could not be read ({first_line(error)}).") from error
+    return network, set(report["missing_keys"]) | {name for name, *_ in report["mismatched_keys"]}
+
+
+def _load_tokenizer(folder: Path, task: Task | None) -> Any:
+    if not has_vocabulary(folder):
+        raise Refusal("The base model has no tokenizer files: choose a model that includes its tokenizer.")
+    # Byte-level tokenizers must be told that words given one by one had spaces before them.
+    spacing = {"add_prefix_space": True} if task in ("pos", "ner") else {}
+    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **spacing)

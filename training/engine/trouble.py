@@ -1,0 +1,21 @@
+"""Turn an exception into the one sentence of a `Failure`."""
+
+from workbench.errors import Refusal
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    # Torch, safetensors and tokenizers raise their own types for these, so the words are what they share.
+    text = str(error).lower()
+    if "no space left" in text or "quota exceeded" in text:
+        return "The disk is full: free some space and start the run again."
+    if isinstance(error, MemoryError) or "out of memory" in text or "can't allocate memory" in text:
+        return "The machine ran out of memory: close other programs, or choose a smaller model."
+    if isinstance(error, OSError) and error.filename:
+        return f"The engine could not use {error.filename}: {error.strerror}."
+    return f"The engine stopped on an unexpected {type(error).__name__}: {first_line(error)}."
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")

@@ -1,0 +1,108 @@
+"""A run's `Result`: its scores, and the notes that say how far to trust them."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+from training.metrics.bits import Surprise, bits_per_byte
+from training.metrics.groups import by_group
+from training.metrics.labels import Labels, accuracy, macro_f1, margin, name_f1
+from training.spec.events import Result, Score
+from training.spec.needs import LABELS
+from training.spec.rows import LabelledRow, Task, TextRow
+
+FEW_SENTENCES = 100
+MANY_UNKNOWN = 0.02
+
+
+def of_labels(
+    task: Task, rows: Sequence[LabelledRow], before: Labels, after: Labels, trained: Collection[str]
+) -> Result:
+    gold = [row.labels for row in rows]
+    metric, name = (name_f1, "F1") if task == "ner" else (accuracy, "Accuracy")
+    other, other_name = (accuracy, "Accuracy by word") if task == "ner" else (macro_f1, "Macro F1")
+    old, new = metric(gold, before), metric(gold, after)
+    scores = [Score(name=other_name, before=other(gold, before), after=other(gold, after))]
+    scores += by_group(
+        name,
+        rows,
+        list(zip(gold, before, strict=True)),
+        list(zip(gold, after, strict=True)),
+        lambda pairs: metric(*zip(*pairs, strict=True)),
+    )
+
+    notes = _cautions(len(rows), worse=new < old)
+    if len(rows) >= FEW_SENTENCES and abs(new - old) <= (chance := margin(metric, gold, before, after)):
+        notes.append(
+            f"The difference is within the {chance:.1f} points that chance alone gives on a test set "
+            "of this size, so it may mean nothing."
+        )
+    if unseen := sorted(set(chain(*gold)) - set(trained)):
+        notes.append(
+            f"The test set has labels that no training sentence has, and they count as wrong: "
+            f"{', '.join(unseen[:10])}{' and others' if len(unseen) > 10 else ''}."
+        )
+    return Result(
+        metric="f1" if task == "ner" else "accuracy",
+        before=old,
+        after=new,
+        scored_on=len(rows),
+        scores=scores,
+        notes=notes,
+    )
+
+
+def without_labels(task: Task) -> Result:
+    note = (
+        "The model is trained, but how often it is right could not be measured: import test sentences "
+        f"in the language, labelled with {LABELS[task]} (--as labelled --task {task} --split test)."
+    )
+    return Result(
+        metric="f1" if task == "ner" else "accuracy", before=None, after=None, scored_on=0, notes=[note]
+    )
+
+
+def of_text(
+    rows: Sequence[TextRow],
+    before: Sequence[Surprise],
+    after: Sequence[Surprise],
+    unknown: float,
+    held_out: int,
+) -> Result:
+    """`rows` are those that were scored, of the `held_out` that could have been."""
+    old, new = bits_per_byte(before), bits_per_byte(after)
+    notes = _cautions(len(rows), worse=new > old)
+    if len(rows) < held_out:
+        notes.append(
+            f"To leave time for training, both scores rest on the same {len(rows):,} of the {held_out:,} "
+            "held-out sentences, drawn at random."
+        )
+    if unknown > MANY_UNKNOWN:
+        notes.append(
+            f"{unknown:.0%} of the tokens are unknown to the base model, which makes bits per byte look "
+            "better than it is: choose a model that knows the language's letters."
+        )
+    scores = [Score(name="Unknown tokens (%)", before=100 * unknown, after=100 * unknown)]
+    scores += by_group("Bits per byte", rows, before, after, bits_per_byte)
+    return Result(
+        metric="bits_per_byte", before=old, after=new, scored_on=len(rows), scores=scores, notes=notes
+    )
+
+
+def without_text() -> Result:
+    note = (
+        "The model is trained, but no text was held out, so bits per byte could not be measured: "
+        "import more running text (--as sentences)."
+    )
+    return Result(metric="bits_per_byte", before=None, after=None, scored_on=0, notes=[note])
+
+
+def _cautions(sentences: int, *, worse: bool) -> list[str]:
+    notes = []
+    if worse:
+        notes.append("Training on the project's data made the score worse, so do not rely on this model.")
+    if sentences < FEW_SENTENCES:
+        notes.append(
+            f"The test set is too small for the difference to mean much: that takes {FEW_SENTENCES} "
+            f"sentences or more, and the scores rest on {sentences}."
+        )
+    return notes

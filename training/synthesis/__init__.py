@@ -1,0 +1,1 @@
+"""Pseudo data: labelled sentences of a gloss language, rewritten with the dictionary's words."""
