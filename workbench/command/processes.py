@@ -15,7 +15,7 @@ from workbench.runtime.ports import LOOPBACK
 from workbench.runtime.supervisor import Child, supervised
 
 WEB_SERVER = "web server"
-WEB_THREADS = 8  # As many as the database pool has connections.
+WEB_THREADS = 8  # No more than the database pool has connections.
 QUEUE_THREADS = {"quick": 4, "predict": 1, "cpu": 1, "gpu": 1}
 
 

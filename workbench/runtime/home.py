@@ -39,6 +39,10 @@ class Home:
         return self.root / "files"
 
     @property
+    def scratch(self) -> Path:
+        return self.root / "scratch"
+
+    @property
     def programs(self) -> Path:
         return self.root / "programs"
 
@@ -91,7 +95,7 @@ class Home:
         """Make the folders. Each is private by itself, as the root may be one that others can enter."""
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for folder in (self.locks, self.files, self.logs):
+            for folder in (self.locks, self.files, self.scratch, self.logs):
                 folder.mkdir(mode=0o700, exist_ok=True)
                 if folder.stat().st_uid != os.geteuid():
                     raise Refusal(
