@@ -61,7 +61,10 @@ def _by_header(headings: list[Heading], options: Options) -> dict[str, int]:
 
 def _tagged(free: Content, chosen: dict[str, int], task: str) -> dict[str, int]:
     counters = [position for position, cells in free.items() if _numbering(cells)]
-    worded = [position for position in free if position not in counters]
+    rows = max(map(len, free.values()), default=0)
+    worded = [
+        position for position, cells in free.items() if position not in counters and len(cells) > rows / 2
+    ]
     values = {position: words_of(free[position]) for position in worded}
     if "label" not in chosen:
         if task == "ner":

@@ -6,7 +6,7 @@ from collections import Counter
 from lexicon.formats import tags
 from lexicon.formats.conllu import TEXT_COMMENT
 from lexicon.formats.decoding import first_lines, tidy
-from lexicon.formats.limits import SAMPLE
+from lexicon.formats.limits import MAX_COLUMNS, SAMPLE
 from lexicon.formats.table import Row, Table
 
 SPACES = " "
@@ -51,8 +51,8 @@ def _is_comment(line: str, cells: list[str], width: int) -> bool:
 def _cells(line: str) -> list[str]:
     line = tidy(line)
     if "\t" in line:
-        return [cell.strip() for cell in line.split("\t")]
-    return [cell for cell in line.split(" ") if cell]
+        return [cell.strip() for cell in line.split("\t", MAX_COLUMNS)[:MAX_COLUMNS]]
+    return [cell for cell in line.split(" ") if cell][:MAX_COLUMNS]
 
 
 def _first_rows(text: str) -> list[list[str]]:

@@ -30,7 +30,7 @@ def table(text: str, separator: str) -> Table:
 
 
 def find_separator(text: str, options: Options, *, expected: bool) -> str:
-    """The separator that splits the start of a file most evenly. `expected` lets a ragged table pass."""
+    """The separator that splits the first rows most evenly. A ragged table passes only if one is expected."""
     if declared := _DECLARATION.match(text):
         return declared[1]
     start = "\n".join(first_lines(text, SAMPLE))
@@ -38,14 +38,21 @@ def find_separator(text: str, options: Options, *, expected: bool) -> str:
     for separator in "\t;,|":
         if separator not in start or not (rows := list(_rows(start, separator))):
             continue
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        widths = Counter(len(row.cells) for row in rows if (row.cells if expected else row.filled)[1:])
         headed = any(names_columns(row.cells, options) for row in rows[:10])
-        # In prose a space follows the mark; between cells, as a rule, none does.
-        tight = separator == "\t" or start.count(separator + " ") < start.count(separator) * 0.9
-        enough = widths.total() >= len(rows) * (0.5 if expected else 0.9)
-        if headed or (enough and (tight or options.kind != "sentences" or len(options.columns) > 1)):
-            scores[separator] = (headed, separator == "\t", max(widths.values()), tight)
+        tight = separator == "\t" or _tight(start, separator) >= len(rows) / 2
+        even = max(widths.values(), default=0) / len(rows)
+        enough = (widths.total() / len(rows) if tight else even) >= (0.5 if expected and tight else 0.8)
+        if (headed and expected) or (
+            enough and (tight or options.kind != "sentences" or len(options.columns) > 1)
+        ):
+            scores[separator] = (headed, separator == "\t", even, tight)
     return max(scores, key=scores.__getitem__, default=ONE_COLUMN)
+
+
+def _tight(text: str, separator: str) -> int:
+    """In prose a space follows the mark or its closing quote; between cells, as a rule, none does."""
+    return len(re.findall(rf"""{re.escape(separator)}(?!["'”’]? )""", text))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from lexicon.formats import languages
 from lexicon.formats.items import Options
 from lexicon.formats.kinds import COLUMNS, PASS, main_columns, tags_words
+from lexicon.formats.tags import UPOS
 
 
 def _names(text: str) -> list[str]:
@@ -64,7 +65,7 @@ def headings(cells: list[str], options: Options) -> list[Heading]:
 
 def names_columns(cells: list[str], options: Options) -> bool:
     """Whether two cells name different columns. A word beside its translation (`word`, `neno`) names one."""
-    if tags_words(options) and "O" in cells:
+    if tags_words(options) and any(cell == "O" or cell in UPOS for cell in cells):
         return False
     pairs = zip(cells, headings(cells, options), strict=True)
     found = {h.column if h.column not in ("", PASS) else cell.casefold() for cell, h in pairs if h.known}
@@ -115,8 +116,8 @@ def _language(name: str, options: Options) -> Heading | None:
     """A language's name or tag outranks a general word such as "meaning", if the project uses it."""
     ours = (options.language, *options.gloss_languages)
     spelt = next((tag for tag in ours if tag.casefold().replace("-", " ") == name), "")
-    named = languages.by_name(name)
-    tag = spelt or named or languages.by_tag(name)
+    named, tagged = languages.by_name(name), languages.by_tag(name)
+    tag = spelt or (tagged if tagged and languages.closest(tagged, ours) else named or tagged)
     if not tag:
         return None
     main = main_columns(options)
@@ -126,5 +127,5 @@ def _language(name: str, options: Options) -> Heading | None:
         return Heading(column, 10 + 2 * ours.index(match), match, known=True)
     # Most short words are some language's tag.
     if named or len(tag.partition("-")[0]) == 2:
-        return Heading(other, 200, tag, known=bool(named))
+        return Heading(other, 200, tag, known=bool(named) and len(name) > 3)
     return None

@@ -1,23 +1,21 @@
 """What a column's name or letters say about its language."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Container, Iterable
+from functools import cache, lru_cache
 
 import langcodes
 import regex
+from language_data import names
+from language_data.util import data_filename
 
 _LETTER = regex.compile(r"\p{L}")
 _MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 
 
-@lru_cache(maxsize=4096)
 def by_name(name: str) -> str:
     """The tag of the language with this name, in English or another language, or nothing."""
-    if not 3 < len(name) < 40:
-        return ""
-    tag = _find(name)
-    # `find` also takes any text that only starts with a language's name.
-    return "" if " " in name and _find(name.rpartition(" ")[0]) == tag else tag
+    # `langcodes.find` would also take any word that only starts with a language's name.
+    return str(langcodes.find(name)) if len(name) > 2 and names.normalize_name(name) in _names() else ""
 
 
 def by_tag(name: str) -> str:
@@ -53,8 +51,6 @@ def _language(tag: str) -> str:
         return tag
 
 
-def _find(name: str) -> str:
-    try:
-        return str(langcodes.find(name))
-    except LookupError:
-        return ""
+@cache
+def _names() -> Container[str]:
+    return names.load_trie(data_filename("trie/und/name_to_language.marisa"))

@@ -104,7 +104,9 @@ def _word_a_line(text: str, separator: str, options: Options) -> bool:
         return conll.is_conll(text) and not any(
             tags.is_tag(row.cells[-1]) for row in start[:1] if row.cells[1:]
         )
-    return '""' not in text and sum(" " in row.cells[-1] for row in start if row.cells[1:]) < len(start) / 2
+    if '""""\t' in text or '","\t' in text:
+        return False
+    return sum(" " in row.cells[-1] for row in start if row.cells[1:]) < len(start) / 2
 
 
 def _is_headed(text: str, separator: str, options: Options) -> bool:

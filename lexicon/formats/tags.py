@@ -28,10 +28,10 @@ def are_universal(tags: Sequence[str]) -> bool:
 
 def are_parts_of_speech(tags: Sequence[str]) -> bool:
     """Any tag set will do, if it is in capitals, or well known, or small beside the number of words."""
-    if are_names(tags) or not any(tag[:1].isalpha() for tag in tags):
+    if are_names(tags) or sum(tag[:1].isalpha() for tag in tags) <= len(tags) / 2:
         return False
     usual = sum(tag.isupper() or tag.upper() in UPOS or tag.upper() in _SHORT_POS for tag in tags)
-    return usual > len(tags) / 2 or len(set(tags)) < len(tags) / 5
+    return usual > len(tags) / 2 or 2 < len(set(tags)) < len(tags) / 5
 
 
 def uses_prefixes(tags: Sequence[str]) -> bool:
