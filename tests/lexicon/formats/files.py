@@ -1,0 +1,49 @@
+"""Make small files, and read them."""
+
+import io
+from dataclasses import astuple
+
+import xlsxwriter
+
+from lexicon.formats.items import Options
+from lexicon.formats.reading import preview, read
+
+
+def options(kind="dictionary", columns="", **given):
+    given = {"language": "wo", "gloss_languages": ("en",), **given}
+    return Options(kind, columns=tuple(columns.split(",")) if columns else (), **given)
+
+
+def _bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def reading(content, kind="dictionary", name="file.txt", **given):
+    return read(_bytes(content), name, options(kind, **given))
+
+
+def shown(content, kind="dictionary", name="file.txt", **given):
+    return preview(_bytes(content), name, options(kind, **given))
+
+
+def values(result):
+    """The items without their places, or the fields at the end that are empty."""
+    rows = [list(astuple(item)[1:]) for item in result.items]
+    for row in rows:
+        while not row[-1]:
+            row.pop()
+    return [tuple(row) for row in rows]
+
+
+def workbook(at=(0, 0), **sheets):
+    file = io.BytesIO()
+    settings = {"in_memory": True, "strings_to_formulas": False, "default_date_format": "d-mmm"}
+    with xlsxwriter.Workbook(file, settings) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            if callable(rows):
+                rows(sheet)
+                continue
+            for number, row in enumerate(rows):
+                sheet.write_row(at[0] + number, at[1], row)
+    return file.getvalue()
