@@ -1,0 +1,1 @@
+"""Templates, styles, the pages that span apps, and the demo."""

@@ -8,6 +8,7 @@ import regex
 # Case, spacing, punctuation, apostrophe-like letters and diacritics common to all scripts differ between
 # copies of one sentence. A script's own vowel signs do not, and stay.
 INCIDENTAL = regex.compile(r"[[^\p{L}\p{M}\p{N}]\p{Lm}\p{Script=Inherited}]+", regex.V1)
+UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}]+")
 SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
 # Shorter stretches, such as "Thank you", recur by chance and identify no sentence.
 DISTINCTIVE_LETTERS = 20
@@ -15,6 +16,11 @@ DISTINCTIVE_LETTERS = 20
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
+
+
+def typed(text: str) -> str:
+    """One line of what a person typed, without the control characters that no text holds."""
+    return normalise(UNPRINTABLE.sub(" ", text))
 
 
 def fingerprints(text: str) -> list[int]:

@@ -1,0 +1,1 @@
+"""Campaigns, assignments, contributions and review."""

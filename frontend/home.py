@@ -1,0 +1,81 @@
+"""The list of a person's projects, and a project's home page, which shows each role its next step."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django_scopes import scopes_disabled
+
+from collection.tasks import assigning, review
+from collection.tasks.models import Campaign
+from frontend import demo
+from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.dictionary.models import Entry
+from training.runs.models import Run
+from workbench.projects.gate import Gate
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Person, Purpose
+from workbench.projects.roles import Permission
+
+
+class Step(NamedTuple):
+    title: str
+    detail: str
+    url: str
+
+
+@login_required
+def projects(request: Any) -> HttpResponse:
+    with scopes_disabled():
+        people = list(Person.objects.filter(user=request.user).exclude(roles=[]).select_related("project"))
+    if len(people) == 1 and "all" not in request.GET:
+        return redirect(people[0].project)
+    return render(request, "projects/list.html", {"people": sorted(people, key=lambda p: p.project.name)})
+
+
+def project(request: ProjectRequest) -> HttpResponse:
+    person = request.person
+    gate = Gate(person, Purpose.SHOW)
+    counts = {
+        "dictionary entries": gate.filter(Entry.objects.all()).count(),
+        "sentences": gate.filter(Sentence.objects.filter(writing_system__own=True)).count(),
+        "translations": gate.filter(Translation.objects.all()).count(),
+        "labelled sentences": gate.filter(Annotation.objects.all()).count(),
+    }
+    steps = list(_steps(person, has_data=any(counts.values())))
+    return render(
+        request, "home.html", {"counts": counts, "steps": steps, "is_demo": demo.is_demo(person.project)}
+    )
+
+
+def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
+    if tasks := assigning.available(person).count():
+        yield Step("Contribute", f"{tasks:,} open task{pluralize(tasks)} for you.", reverse("contribute"))
+    elif not person.on_team:
+        yield Step(
+            "Your answers", "There is no open task now. See what became of your work.", reverse("contribute")
+        )
+    if person.can(Permission.REVIEW) and (waiting := review.waiting(person).count()):
+        yield Step(
+            "Review", f"{waiting:,} answer{pluralize(waiting)} to accept or reject.", reverse("review")
+        )
+    if person.can(Permission.TRAIN) and has_data:
+        yield Step(
+            "Train a model", "Choose a recipe and a time budget, and press Start.", reverse("admin:runs-add")
+        )
+        if run := Run.objects.select_related("job").defer("log", "losses").order_by("-pk").first():
+            scores = "{}: {} before, {} after.".format(run.metric, *run.scores) if run.scores else ""
+            detail = scores or f"{run.job.get_status_display()}."
+            yield Step("The latest run", detail, reverse("admin:runs-page", args=[run.pk]))
+    if person.can(Permission.IMPORT):
+        yield Step("Import a file", "A word list, text, translations or labelled data.", reverse("import"))
+    if person.can(Permission.COORDINATE):
+        if not Campaign.objects.filter(open=True).exists():
+            yield Step(
+                "Open a campaign", "Ask speakers for words or translations.", reverse("admin:campaigns-add")
+            )
+        yield Step("Add a person", "Give them a role and a sign-in link.", reverse("admin:people-add"))

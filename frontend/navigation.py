@@ -1,0 +1,55 @@
+"""The menu: each page that the person's roles let them open."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from workbench.projects.roles import Permission
+
+MENU = {
+    "": [("Home", "home", Permission.READ)],
+    "Gather": [
+        ("Contribute", "contribute", Permission.CONTRIBUTE),
+        ("Review", "review", Permission.REVIEW),
+        ("Campaigns", "admin:campaigns", Permission.COORDINATE),
+        ("Import", "import", Permission.IMPORT),
+    ],
+    "Language": [
+        ("Dictionary", "admin:dictionary", Permission.READ),
+        ("Sentences", "admin:sentences", Permission.READ),
+        ("Writing systems", "admin:writing-systems", Permission.CURATE),
+        ("Dialects", "admin:dialects", Permission.CURATE),
+    ],
+    "Train": [
+        ("Runs", "admin:runs", Permission.TRAIN),
+        ("Snapshots", "admin:snapshots", Permission.TRAIN),
+        ("Held-out sets", "admin:held-out", Permission.IMPORT),
+    ],
+    "Project": [
+        ("People", "admin:people", Permission.COORDINATE),
+        ("Grants", "admin:grants", Permission.GOVERN),
+        ("Audit log", "admin:log", Permission.GOVERN),
+        ("Settings", "settings", Permission.GOVERN),
+    ],
+    "You": [("Consent", "consent", Permission.CONTRIBUTE)],
+}
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    if (person := getattr(request, "person", None)) is None:
+        return {}
+
+    def menu() -> list[tuple[str, list[tuple[str, str, bool]]]]:
+        groups = []
+        for heading, pages in MENU.items():
+            links = [(label, reverse(name), name) for label, name, needs in pages if person.can(needs)]
+            marked = [
+                (label, url, request.path == url if name == "home" else request.path.startswith(url))
+                for label, url, name in links
+            ]
+            if marked:
+                groups.append((heading, marked))
+        return groups
+
+    return {"project": person.project, "menu": menu}

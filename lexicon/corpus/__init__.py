@@ -1,0 +1,1 @@
+"""Sentences, their translations and their labels."""

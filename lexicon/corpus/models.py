@@ -1,0 +1,74 @@
+from typing import Any, Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from workbench.projects import held_out
+from workbench.projects.gate import Gate
+from workbench.projects.models import Dialect, Record, Split, WritingSystem
+from workbench.writing.text import fingerprints, normalise
+
+
+class Sentence(Record):
+    """A sentence, or a line of running text, as it was written."""
+
+    CONTENT = ("writing_system_id", "text", "fingerprint", "fingerprints", "dialect_id", "position")
+
+    writing_system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    text = models.TextField()
+    fingerprint = models.BigIntegerField(db_index=True)
+    fingerprints = ArrayField(models.BigIntegerField(), help_text="The text's, then those of its sentences.")
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
+    position = models.PositiveIntegerField(default=0, help_text="Its place in its source.")
+
+    @classmethod
+    def written(cls, text: str, **columns: Any) -> Self:
+        text = normalise(text)
+        prints = fingerprints(text)
+        return cls(text=text, fingerprint=prints[0], fingerprints=prints, **columns)
+
+    @classmethod
+    def passing(cls, gate: Gate) -> Q:
+        passing = super().passing(gate)
+        if gate.withholds_held_out:
+            passing &= ~held_out.holds_any("fingerprints")
+            # By fingerprint, not by row: a translation is withheld from whichever source it also came.
+            for side, other in (("sentence", "translation"), ("translation", "sentence")):
+                pairs = Translation.objects.filter(**{f"{side}__fingerprint": OuterRef("fingerprint")})
+                passing &= ~Exists(pairs.filter(held_out.holds_any(f"{other}__fingerprints")))
+        return passing
+
+
+class Translation(Record):
+    """`sentence` is in the project's language."""
+
+    CONTENT = ("sentence_id", "translation_id")
+
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="translations")
+    translation = models.ForeignKey(Sentence, models.PROTECT, related_name="+")
+
+    @classmethod
+    def passing(cls, gate: Gate) -> Q:
+        sentences = gate.filter(Sentence.objects.all())
+        return super().passing(gate) & Q(sentence__in=sentences, translation__in=sentences)
+
+
+class Annotation(Record):
+    """`data` is {"tokens": [...], "tags": [...]} for a task that tags words, or {"label": ...}."""
+
+    class Task(models.TextChoices):
+        POS = "pos", "Parts of speech"
+        NER = "ner", "Names"
+        CLASSIFY = "classify", "Classes of text"
+
+    CONTENT = ("sentence_id", "task", "data", "split")
+
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="annotations")
+    task = models.CharField(max_length=20, choices=Task)
+    data = models.JSONField()
+    split = models.CharField(max_length=5, choices=Split, default=Split.TRAIN)
+
+    @classmethod
+    def passing(cls, gate: Gate) -> Q:
+        return super().passing(gate) & Q(sentence__in=gate.filter(Sentence.objects.all()))

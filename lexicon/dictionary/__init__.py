@@ -1,0 +1,1 @@
+"""The dictionary: entries and their senses."""

@@ -1,0 +1,1 @@
+"""Files in: one operation, reached from the page and from the command."""

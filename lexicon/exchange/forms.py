@@ -1,0 +1,130 @@
+"""Choosing a file, and then its columns."""
+
+from typing import Any
+
+from django import forms
+from django.template.defaultfilters import filesizeformat
+from django.urls import reverse
+
+from lexicon.corpus.models import Annotation
+from lexicon.exchange import uploads
+from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
+from lexicon.formats import reading
+from workbench.errors import Refusal
+from workbench.errors import Refusal as WrongEncoding
+from workbench.projects.forms import RowField
+from workbench.projects.models import Dialect, Split, WritingSystem
+from workbench.projects.pages import OperationForm
+
+
+class UploadForm(OperationForm):
+    title = "Import a file"
+    button = "Preview"
+    done = ""
+    page = "exchange/import.html"
+
+    file = forms.FileField(
+        allow_empty_file=True,
+        help_text=f"CSV, TSV, Excel, plain text, CoNLL-U or CoNLL, up to {filesizeformat(reading.MAX_BYTES)}.",
+    )
+    kind = forms.ChoiceField(
+        label="What does it hold?",
+        choices=list(KINDS.items()),
+        widget=forms.RadioSelect,
+        initial="dictionary",
+    )
+    task = forms.ChoiceField(
+        label="What do the labels mark?", choices=Annotation.Task.choices, required=False
+    )
+    language = RowField(WritingSystem, label="Language of the words or text")
+    gloss_language = RowField(
+        WritingSystem,
+        {"own": False},
+        label="Language of the glosses or translations",
+        required=False,
+        empty_label="As the header says, or the project's first",
+    )
+    split = forms.ChoiceField(
+        label="Use",
+        choices=Split.choices,
+        help_text="No model ever learns from a development or test set, and that cannot be undone.",
+    )
+    dialect = RowField(Dialect, required=False, empty_label="Not stated")
+    visibility = forms.ChoiceField(label="Who sees it", choices=[(v.value, v.label) for v in VISIBILITIES])
+    licence = forms.CharField(max_length=200, required=False, help_text="Such as CC BY 4.0.")
+    credit = forms.CharField(max_length=500, required=False, help_text="Who made it.")
+    machine = forms.BooleanField(label="A model or a program wrote it", required=False)
+
+    def perform(self) -> str:
+        given = self.cleaned_data.copy()
+        file = given.pop("file")
+        for name in ("language", "gloss_language"):
+            given[name] = given[name].tag if given[name] else ""
+        given["dialect"] = str(given["dialect"] or "")
+        # The page hides the questions that do not apply, but a browser still sends their answers.
+        if given["kind"] != "labelled":
+            given["task"] = ""
+        if given["kind"] == "dictionary":
+            given["split"] = Split.TRAIN.value
+        data = file.read(reading.MAX_BYTES + 1)
+        upload = uploads.receive(data, file.name, Choices(**given), by=self.request.person)
+        return reverse("upload", args=[upload.pk])
+
+
+class PreviewForm(OperationForm):
+    """Its fields depend on the file: a choice for each column, and a sheet or an encoding where needed."""
+
+    done = ""
+    page = "exchange/preview.html"
+
+    def prepare(self) -> None:
+        choices = self.instance.choices
+        self.preview, self.problem = None, ""
+        try:
+            self.preview = uploads.preview(self.instance)
+        except Refusal as refusal:
+            self.problem = str(refusal)
+            undecoded = isinstance(refusal, WrongEncoding)
+        if choices["encoding"] or (self.problem and undecoded):
+            self._choice("encoding", "Encoding", {"": "Unicode", **reading.ENCODINGS}, choices["encoding"])
+        if not self.preview:
+            return
+        if len(self.preview.sheets) > 1:
+            self._choice("sheet", "Sheet", {name: name for name in self.preview.sheets}, self.preview.sheet)
+        if self.preview.columns:
+            self.fields["header"] = forms.BooleanField(
+                label="The first row names the columns", required=False, initial=bool(self.preview.header)
+            )
+        names = {"-": "Leave out"} | {name: name.capitalize() for name in reading.COLUMNS[choices["kind"]]}
+        for index, proposed in enumerate(self.preview.columns):
+            self._choice(f"column-{index}", f"Column {index + 1}", names, proposed)
+
+    def _choice(self, name: str, label: str, options: dict[str, str], initial: str) -> None:
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=list(options.items()), initial=initial, required=False
+        )
+
+    @property
+    def columns(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("column-")]
+
+    @property
+    def settings(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("column-")]
+
+    def perform(self) -> None:
+        changed: dict[str, Any] = {name: self.cleaned_data[name] for name in self.changed_data}
+        choices = self.instance.choices
+        if "sheet" in changed or "encoding" in changed:
+            # Another table: its columns and header are proposed afresh.
+            choices |= {"columns": [], "header": None}
+            choices |= {name: changed[name] for name in ("sheet", "encoding") if name in changed}
+        elif self.preview:
+            columns = [self.cleaned_data[field.name] or "-" for field in self.columns]
+            choices |= {"columns": columns if set(columns) - {"-"} else [], "sheet": self.preview.sheet}
+            choices["header"] = self.cleaned_data.get("header")
+            if "import" in self.data:
+                if columns and not choices["columns"]:
+                    raise Refusal("Say what each column holds, with the lists above the columns.")
+                uploads.start(self.instance, by=self.request.person)
+        self.instance.save(update_fields=["choices"])

@@ -1,0 +1,65 @@
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from lexicon.corpus.models import Annotation
+from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
+from lexicon.exchange.importing import import_file
+from lexicon.formats.reading import MAX_BYTES
+from workbench.errors import Refusal
+from workbench.projects.commands import ProjectCommand
+from workbench.projects.models import Person, Split
+
+SKIPS_SHOWN = 20
+
+
+def names(text: str) -> list[str]:
+    return [name.strip().lower() for name in text.split(",")]
+
+
+class Command(ProjectCommand):
+    help = "Import a word list, text, translations or labelled data."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        add = parser.add_argument
+        add("file", metavar="FILE", type=Path)
+        add("--as", dest="kind", required=True, choices=KINDS, help="what the file holds")
+        add(
+            "--columns", type=names, metavar="A,B", help="headword, gloss, pos, text, translation, label or -"
+        )
+        add("--language", metavar="TAG", help="of the words or text (default: the project's)")
+        add("--gloss-language", metavar="TAG", help="default: the header's, or the project's first")
+        add("--task", choices=Annotation.Task.values, help="what the labels mark")
+        add("--split", choices=Split.values, help="no model learns from dev or test (default: train)")
+        add("--encoding", metavar="E", help="for a file that is not Unicode, such as windows-1252")
+        add("--sheet", metavar="NAME", help="of a workbook")
+        add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
+        add("--dialect", metavar="NAME")
+        add("--licence", "--license", metavar="TEXT")
+        add("--credit", metavar="TEXT", help="who made the data")
+        add("--machine", action="store_true", help="a model or a program wrote it")
+        add("--visibility", choices=[level.value for level in VISIBILITIES], help="default: members")
+        add("--dry-run", action="store_true", help="report, but change nothing")
+
+    def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
+        path = options["file"]
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+        choices = Choices(**{f.name: options[f.name] for f in fields(Choices) if options[f.name] is not None})
+        report = import_file(data, path.name, choices, by=owner, dry_run=options["dry_run"])
+        skipped = report["skipped"]
+        lines = [
+            f"Read {report['read']:,}: {report['added']:,} added, {report['updated']:,} updated, "
+            f"{report['unchanged']:,} unchanged, {len(skipped):,} skipped.",
+            *(f"  {skip['place']}: {skip['reason']}" for skip in skipped[:SKIPS_SHOWN]),
+        ]
+        if len(skipped) > SKIPS_SHOWN:
+            lines.append("  --json lists the rest.")
+        if options["dry_run"]:
+            lines.append("This was a dry run: nothing was changed.")
+        return report, "\n".join(lines)

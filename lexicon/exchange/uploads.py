@@ -1,0 +1,72 @@
+"""Importing from the page: keep the file for its preview, then import it as a job."""
+
+import io
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models.functions import Now
+
+from lexicon.exchange.choices import Choices
+from lexicon.exchange.importing import import_file
+from lexicon.exchange.models import Upload
+from lexicon.formats import reading
+from lexicon.formats.items import Preview
+from workbench.errors import Refusal
+from workbench.errors import Refusal as WrongEncoding
+from workbench.jobs import queueing
+from workbench.jobs.models import Job, Queue
+from workbench.jobs.running import Claim
+from workbench.projects import files
+from workbench.projects.models import Person
+from workbench.projects.roles import Permission
+
+KEPT_FOR = timedelta(days=1)
+
+
+def receive(data: bytes, name: str, choices: Choices, *, by: Person) -> Upload:
+    by.require(Permission.IMPORT)
+    choices.check()
+    with suppress(WrongEncoding):  # The preview offers other encodings.
+        reading.preview(data, name, choices.for_reader(by.project))
+    for abandoned in Upload.objects.filter(created_at__lt=Now() - KEPT_FOR).exclude(file=""):
+        discard(abandoned)
+    file = files.store("uploads", io.BytesIO(data))
+    return Upload.objects.create(by=by, name=name[:255], file=file, choices=asdict(choices))
+
+
+def content(upload: Upload) -> bytes:
+    if not upload.file:
+        raise Refusal("This upload is no longer kept: choose the file again.")
+    with upload.file.open("rb") as file:
+        return file.read()
+
+
+def preview(upload: Upload) -> Preview:
+    return reading.preview(content(upload), upload.name, Choices(**upload.choices).for_reader(upload.project))
+
+
+@transaction.atomic
+def start(upload: Upload, *, by: Person) -> None:
+    """Queue the import. Pressing the button twice queues it once."""
+    by.require(Permission.IMPORT)
+    job = Upload.objects.select_for_update().get(pk=upload.pk).job
+    if job is None or job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
+        upload.job = queueing.enqueue("import", Queue.QUICK, by=by)
+        upload.save()
+
+
+def discard(upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).update(file="")
+    transaction.on_commit(partial(default_storage.delete, upload.file.name))
+
+
+@transaction.atomic
+def work(claim: Claim) -> None:
+    upload = Upload.objects.get(job=claim.job)
+    choices = Choices(**upload.choices)
+    claim.finish(import_file(content(upload), upload.name, choices, by=claim.job.by, progress=claim.progress))
+    discard(upload)

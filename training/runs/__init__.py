@@ -1,0 +1,1 @@
+"""Runs and their models: starting, watching, trying and taking out."""

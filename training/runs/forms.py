@@ -1,0 +1,39 @@
+from django import forms
+from django.urls import reverse
+
+from lexicon.corpus.models import Annotation
+from training.runs import starting
+from training.runs.models import Run
+from training.spec.bases import DEFAULT_MODEL, SUGGESTED
+from workbench.projects.pages import OperationForm
+
+
+class StartForm(OperationForm):
+    title = "Start a run"
+    button = "Start"
+    done = ""
+    page = "runs/start.html"
+    suggested = SUGGESTED
+
+    recipe = forms.ChoiceField(
+        choices=Run.Recipe.choices, widget=forms.RadioSelect, initial=Run.Recipe.DICTIONARY
+    )
+    task = forms.ChoiceField(choices=Annotation.Task.choices, required=False)
+    model = forms.CharField(
+        label="Base model",
+        max_length=500,
+        initial=DEFAULT_MODEL,
+        widget=forms.TextInput({"list": "models", "spellcheck": "false"}),
+        help_text="A BERT-like model's name on Hugging Face. Clear the box to see suggestions.",
+    )
+    minutes = forms.FloatField(
+        label="Time budget, in minutes",
+        initial=starting.DEFAULT_MINUTES,
+        help_text="For the whole run, with its baseline and scoring. With little data it ends sooner.",
+    )
+
+    def perform(self) -> str:
+        given = self.cleaned_data
+        if given["recipe"] == Run.Recipe.PRETRAIN:
+            given["task"] = ""
+        return reverse("admin:runs-page", args=[starting.start(**given, by=self.request.person).pk])

@@ -1,0 +1,90 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+import workbench.projects.scoping
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("jobs", "0001_initial"),
+        ("projects", "0001_initial"),
+        ("snapshots", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "recipe",
+                    models.CharField(
+                        choices=[
+                            ("dictionary", "Tagger or classifier from the dictionary"),
+                            ("pretrain", "Pretraining on the project's text"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "task",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("pos", "Parts of speech"),
+                            ("ner", "Names"),
+                            ("classify", "Classes of text"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("model", models.CharField(max_length=500)),
+                ("revision", models.CharField(blank=True, max_length=64)),
+                ("minutes", models.FloatField()),
+                ("seed", models.PositiveIntegerField()),
+                ("log", models.JSONField(default=list)),
+                (
+                    "losses",
+                    models.JSONField(default=dict, help_text="For each series, a list of [step, loss]."),
+                ),
+                ("result", models.JSONField(help_text="The engine's Result.", null=True)),
+                ("seconds", models.FloatField(null=True)),
+                ("artifact", models.FileField(blank=True, max_length=200, upload_to="")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.job"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "snapshot",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="snapshots.snapshot",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Frozen, hashed data sets: all that the engine ever trains on."""

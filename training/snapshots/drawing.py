@@ -1,0 +1,44 @@
+"""Drawing a test set of text for a project that has not imported one."""
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef
+
+from lexicon.corpus.models import Annotation, Sentence, Translation
+from workbench.projects import audit, held_out
+from workbench.projects.gate import Gate
+from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split, WritingSystem
+from workbench.projects.roles import Permission
+from workbench.projects.scoping import lock
+
+SHARE = 0.1
+FEWEST, MOST = 5, 200
+
+
+@transaction.atomic
+def draw_text(*, by: Person) -> int:
+    """Hold out a tenth of each writing system's and dialect's text that has no test text yet. Returns how many.
+
+    Fingerprints are hashes, so their order is random and repeatable. Labelled and translated sentences are
+    dearer, and are drawn last.
+    """
+    by.require(Permission.TRAIN)
+    lock("corpus")
+    ours = Sentence.objects.filter(writing_system__own=True)
+    tests = HeldOut.objects.filter(set__task=HeldOutSet.TEXT, set__split=Split.TEST, whole=True)
+    tested = Gate(by, Purpose.TRAIN, scoring=True).filter(
+        ours.filter(fingerprint__in=tests.values("fingerprint"))
+    )
+    covered = set(tested.values_list("writing_system", "dialect").distinct())
+    free = Gate(by, Purpose.TRAIN).filter(ours)
+    dear = [Exists(model.objects.filter(sentence=OuterRef("pk"))) for model in (Annotation, Translation)]
+    drawn = 0
+    for system, dialect, size in free.values_list("writing_system", "dialect").annotate(Count("pk")):
+        if (system, dialect) in covered or (wanted := min(int(size * SHARE), MOST)) < FEWEST:
+            continue
+        chosen = free.filter(writing_system=system, dialect=dialect).order_by(*dear, "fingerprint")[:wanted]
+        texts = chosen.values_list("fingerprints", flat=True)
+        writing_system = WritingSystem.objects.get(pk=system)
+        new = held_out.hold(texts, task=HeldOutSet.TEXT, writing_system=writing_system, split=Split.TEST)
+        audit.record(by, "drew test text", writing_system, sentences=len(new))
+        drawn += len(new)
+    return drawn

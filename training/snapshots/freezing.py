@@ -1,0 +1,75 @@
+"""Freezing all that may train into immutable files."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from django.db import transaction
+
+from training.snapshots.models import Lesson, Snapshot
+from training.snapshots.rows import Found, Rows
+from training.spec.rows import LabelledRow, Manifest, PairRow, Part, Row, TextRow, WordRow
+from workbench.projects import audit, files
+from workbench.projects.models import Person, Split, WritingSystem
+from workbench.projects.roles import Permission
+from workbench.projects.scoping import lock
+
+
+@transaction.atomic
+def freeze(folder: Path, *, by: Person, check: Callable[[Path], None] = lambda folder: None) -> Snapshot:
+    """Write a snapshot into `folder` and keep it, unless `check` refuses it. The same data gives the same one."""
+    by.require(Permission.TRAIN)
+    lock("corpus")  # No test set may arrive between two of the files.
+    folder.mkdir()
+    rows, writer = Rows(by), Writer(folder)
+    writer.write(WordRow, rows.words())
+    writer.write(TextRow, rows.texts())
+    writer.write(PairRow, rows.pairs())
+    writer.write(LabelledRow, rows.labelled())
+    manifest = Manifest(
+        language=by.project.language,
+        writing_systems=list(WritingSystem.objects.filter(own=True).values_list("tag", flat=True)),
+        parts=writer.parts,
+        sources=sorted(writer.sources),
+    )
+    Manifest.path(folder).write_bytes(encoded := manifest.model_dump_json(indent=1).encode())
+    check(folder)
+
+    digest = hashlib.sha256(encoded).hexdigest()
+    if same := Snapshot.objects.filter(hash=digest).first():
+        return same
+    file = files.store_folder("snapshots", folder)
+    snapshot = Snapshot.objects.create(hash=digest, manifest=manifest.model_dump(), file=file)
+    snapshot.sources.set(manifest.sources)
+    Lesson.objects.bulk_create(
+        Lesson(snapshot=snapshot, topic=topic, sources=sorted(sources), fingerprints=sorted(prints))
+        for topic, (sources, prints) in writer.lessons.items()
+    )
+    audit.record(by, "froze", snapshot)
+    return snapshot
+
+
+class Writer:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.parts: dict[str, Part] = {}
+        self.sources: set[int] = set()
+        self.lessons: dict[str, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+
+    def write(self, kind: type[Row], found: Iterator[Found]) -> None:
+        """Write one file. A row that two sources gave stands once."""
+        digest, written = hashlib.sha256(), set()
+        with kind.path(self.folder).open("wb") as file:
+            for row, sources, prints in found:
+                self.sources.update(sources)
+                if getattr(row, "split", Split.TRAIN) == Split.TRAIN:
+                    learnt_from, learnt = self.lessons[getattr(row, "task", kind.part)]
+                    learnt_from.update(sources)
+                    learnt.update(prints)
+                line = row.model_dump_json().encode() + b"\n"
+                if (key := hashlib.blake2b(line, digest_size=12).digest()) not in written:
+                    written.add(key)
+                    digest.update(line)
+                    file.write(line)
+        self.parts[kind.part] = Part(rows=len(written), sha256=digest.hexdigest())

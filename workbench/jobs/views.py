@@ -1,0 +1,27 @@
+"""The progress bar and Cancel button that every page of long work shares."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from workbench.jobs import queueing
+from workbench.jobs.models import Job
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.roles import Permission
+
+RELOAD_PAGE = {"HX-Refresh": "true"}
+
+
+def progress(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.IMPORT)
+    queueing.recover()
+    job = get_object_or_404(Job, pk=pk)
+    return (
+        render(request, "jobs/progress.html", {"job": job}) if job.live else HttpResponse(headers=RELOAD_PAGE)
+    )
+
+
+@require_POST
+def cancel(request: ProjectRequest, pk: int) -> HttpResponse:
+    queueing.cancel(get_object_or_404(Job, pk=pk), by=request.person)
+    return HttpResponse(headers=RELOAD_PAGE)

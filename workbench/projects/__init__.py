@@ -1,0 +1,1 @@
+"""Projects and their people, with what all data rests on: sources, consent, the gate, revisions, the log."""

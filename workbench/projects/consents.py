@@ -1,0 +1,33 @@
+"""Giving and withdrawing consent. Neither touches a record: the gate reads consent whenever data is used."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from workbench.projects import audit
+from workbench.projects.models import Consent, Person, Purpose
+from workbench.projects.scoping import lock
+
+
+def current(person: Person) -> Consent | None:
+    return Consent.objects.filter(person=person, withdrawn_at=None).first()
+
+
+@transaction.atomic
+def give(purposes: Iterable[str], *, by: Person) -> None:
+    """Replace the person's consent. It covers all their work, past and future."""
+    lock(f"consent {by.pk}")
+    Consent.objects.filter(person=by, withdrawn_at=None).update(withdrawn_at=timezone.now())
+    chosen = sorted(Purpose(purpose).value for purpose in purposes)
+    consent = Consent.objects.create(person=by, version=by.project.consent_version, purposes=chosen)
+    audit.record(by, "consented", consent, purposes=chosen)
+
+
+@transaction.atomic
+def withdraw(*, by: Person) -> None:
+    lock(f"consent {by.pk}")
+    if consent := current(by):
+        consent.withdrawn_at = timezone.now()
+        consent.save(update_fields=["withdrawn_at"])
+        audit.record(by, "withdrew", consent)

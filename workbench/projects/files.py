@@ -1,0 +1,37 @@
+"""A project's files, in Django's storage. No URL serves them: a view checks permission and streams them."""
+
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from workbench.projects.scoping import current_project
+
+
+def store(folder: str, content: IO[bytes]) -> str:
+    """Store a file whole or not at all, and return its name in the storage."""
+    name = f"projects/{current_project()}/{folder}/{uuid4().hex}"
+    try:
+        return default_storage.save(name, File(content))
+    except BaseException:
+        default_storage.delete(name)
+        raise
+
+
+def store_folder(folder: str, contents: Path) -> str:
+    """Store a folder as one zip."""
+    with TemporaryFile(dir=contents.parent) as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for path in sorted(contents.rglob("*")):
+                archive.write(path, path.relative_to(contents))
+        return store(folder, file)
+
+
+def unpack(file: IO[bytes], into: Path) -> None:
+    """Undo `store_folder`, and close the file."""
+    with file, zipfile.ZipFile(file) as archive:
+        archive.extractall(into)

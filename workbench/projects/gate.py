@@ -1,0 +1,83 @@
+"""The one place that decides whether a record may be used, by whom and for what."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+
+from workbench.projects.models import Consent, Grant, Person, Purpose, Record, Source, Visibility
+from workbench.projects.roles import Forbidden, Permission
+
+R = TypeVar("R", bound=Record)
+
+CONSENTED_APART = (Purpose.TRAIN, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
+
+
+def granted(person: Person | None, purpose: str) -> bool:
+    """Whether enough owners approved. Where one is enough, an owner's own download or edit is that approval."""
+    sole_say = person is not None and person.can(Permission.GOVERN) and person.project.approvals_needed == 1
+    if sole_say and purpose in (Purpose.TAKE_OUT, Grant.CHANGE_OWNERS):
+        return True
+    whose = Q(person=person) | Q(person=None) if person and person.on_team else Q(person=person)
+    grants = Grant.objects.filter(whose, purpose=purpose, revoked_at=None)
+    return any(grant.in_force for grant in grants.select_related("project").prefetch_related("approvers"))
+
+
+class Gate:
+    """What `reader` may use for `purpose`, by today's consent. The public is the reader None.
+
+    Models learn nothing that a development or test set holds: `scoring` lets such text through, to be
+    scored and never learnt from.
+    """
+
+    def __init__(self, reader: Person | None, purpose: Purpose, *, scoring: bool = False) -> None:
+        self.reader = reader
+        self.purpose = purpose if reader else Purpose.PUBLISH
+        self.withholds_held_out = purpose in (Purpose.TRAIN, Purpose.OUTSIDE_MODEL) and not scoring
+
+    @cached_property
+    def is_open(self) -> bool:
+        if self.reader and not self.reader.can(Permission.READ):
+            return False
+        return self.purpose in (Purpose.SHOW, Purpose.TRAIN) or granted(self.reader, self.purpose)
+
+    def require(self, sources: Collection[int] = ()) -> None:
+        """Refuse unless the purpose is allowed, and for all that was made from these sources."""
+        if not self.is_open:
+            raise Forbidden(
+                f"The project's owners have not granted you “{self.purpose.label}”: "
+                "they can do so on the Grants page."
+            )
+        if not self.sources.issuperset(sources):
+            raise Forbidden(
+                "This was made from the work of someone who has since withdrawn their consent: "
+                "make it again, and their work will be left out."
+            )
+
+    @cached_property
+    def sources(self) -> frozenset[int]:
+        """The ids of the sources whose people all consent."""
+        if not self.is_open:
+            return frozenset()
+        consents = Consent.objects.filter(withdrawn_at=None)
+        if self.purpose in CONSENTED_APART:
+            consents = consents.filter(purposes__contains=[self.purpose])
+        unwilling = Person.objects.exclude(pk__in=consents.values("person"))
+        return frozenset(Source.objects.exclude(people__in=unwilling).values_list("pk", flat=True))
+
+    @cached_property
+    def visible(self) -> Q:
+        """A record's status and visibility against the reader and the purpose."""
+        levels = [Visibility.PUBLIC]
+        if self.reader and self.purpose != Purpose.PUBLISH:
+            levels += [Visibility.MEMBERS, Visibility.TEAM] if self.reader.on_team else [Visibility.MEMBERS]
+        seen = Q(visibility__in=levels)
+        if self.purpose != Purpose.SHOW:
+            # A model or a file goes on to others, so records for named people never enter one.
+            return seen & Q(status=Record.Status.ACCEPTED)
+        named = Source.objects.filter(Q(people=self.reader) | Q(readers=self.reader))
+        return (seen | Q(visibility=Visibility.NAMED, source__in=named)) & ~Q(status=Record.Status.DELETED)
+
+    def filter(self, records: QuerySet[R]) -> QuerySet[R]:
+        return records.filter(records.model.passing(self))

@@ -1,0 +1,24 @@
+"""Putting text into a development or test set. Nothing takes it out again."""
+
+from collections.abc import Iterable
+
+from django.db.models import Exists, Func, OuterRef
+
+from workbench.projects import bulk
+from workbench.projects.models import HeldOut, HeldOutSet, WritingSystem
+
+
+def hold(texts: Iterable[list[int]], *, task: str, writing_system: WritingSystem, split: str) -> set[int]:
+    """Hold out texts, each given by its fingerprints. Returns the fingerprints of those new to the set."""
+    held, _ = HeldOutSet.objects.get_or_create(task=task, writing_system=writing_system, split=split)
+    wanted = {(fingerprint, index == 0) for text in texts for index, fingerprint in enumerate(text)}
+    present = held.members.filter(fingerprint__in=[fingerprint for fingerprint, _ in wanted])
+    new = wanted - set(present.values_list("fingerprint", "whole"))
+    bulk.insert([HeldOut(set=held, fingerprint=fingerprint, whole=whole) for fingerprint, whole in new])
+    return {fingerprint for fingerprint, whole in new if whole}
+
+
+def holds_any(column: str) -> Exists:
+    """Whether any set holds one of the fingerprints in an array column of the outer query."""
+    any_of = Func(OuterRef(column), function="ANY", output_field=HeldOut._meta.get_field("fingerprint"))
+    return Exists(HeldOut.objects.filter(fingerprint=any_of))

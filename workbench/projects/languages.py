@@ -1,0 +1,54 @@
+"""A project's writing systems, gloss languages and dialects."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from workbench.errors import Refusal
+from workbench.projects import audit
+from workbench.projects.models import Dialect, Person, WritingSystem
+from workbench.projects.roles import Permission
+from workbench.projects.scoping import lock
+from workbench.writing import tags
+from workbench.writing.text import normalise
+
+
+def writing_system(tag: str, *, by: Person, own: bool | None = None) -> WritingSystem:
+    """The project's writing system with this tag, added if new: as its own if it is of the same language."""
+    tag = tags.clean(tag)
+    if own is None:
+        own = tags.same_language(tag, by.project.language)
+    system, new = WritingSystem.objects.get_or_create(tag=tag, defaults={"name": tags.name(tag), "own": own})
+    if new:
+        audit.record(by, "added", system)
+    return system
+
+
+@transaction.atomic
+def describe(tag: str, *, name: str, own: bool, alphabet: Sequence[str], by: Person) -> WritingSystem:
+    """Add a writing system, or change the name and alphabet of one. Its tag and side never change."""
+    by.require(Permission.CURATE)
+    system = writing_system(tag, own=own, by=by)
+    system.name = normalise(name) or system.name
+    system.alphabet = [normalise(letter) for letter in alphabet]
+    system.save()
+    audit.record(by, "changed", system)
+    return system
+
+
+@transaction.atomic
+def save_dialect(dialect: Dialect, *, name: str, by: Person) -> Dialect:
+    by.require(Permission.CURATE)
+    lock("dialects")
+    dialect.name = normalise(name)
+    if Dialect.objects.filter(name__iexact=dialect.name).exclude(pk=dialect.pk).exists():
+        raise Refusal(f"The project already has the dialect “{dialect.name}”.")
+    dialect.save()
+    audit.record(by, "named", dialect)
+    return dialect
+
+
+def dialect(name: str) -> Dialect:
+    if found := Dialect.objects.filter(name__iexact=normalise(name)).first():
+        return found
+    raise Refusal(f"The project has no dialect “{name}”: add it on the Dialects page first.")

@@ -1,0 +1,58 @@
+"""Entering a project: every request under /p/SLUG/ is a member's, and runs in that project's scope."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLResolver, include, path
+from django.utils.cache import add_never_cache_headers
+from django_scopes import scopes_disabled
+
+from workbench.errors import explain
+from workbench.projects.models import Person
+from workbench.projects.roles import Forbidden
+from workbench.projects.scoping import within
+
+PROJECT_PATH = re.compile(r"/p/([\w-]+)(/|$)")
+
+
+class ProjectRequest(HttpRequest):
+    person: Person
+    urlconf: tuple[URLResolver, ...]
+
+
+@cache
+def urlconf(slug: str) -> tuple[URLResolver, ...]:
+    """The addresses as seen from inside one project, so that no view, link or admin page takes a slug."""
+    return path(f"p/{slug}/", include(settings.PROJECT_URLCONF)), path("", include(settings.ROOT_URLCONF))
+
+
+class ProjectMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: ProjectRequest) -> HttpResponse:
+        if not (match := PROJECT_PATH.match(request.path_info)):
+            return self.get_response(request)
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        with scopes_disabled():
+            people = Person.objects.filter(user=request.user, project__slug=match[1]).exclude(roles=[])
+            person = people.select_related("project").first()
+        if person is None:
+            raise Http404
+        request.person, request.urlconf = person, urlconf(match[1])
+        with within(person.project_id):
+            response = self.get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not (sentence := explain(error)):
+            return None
+        status = 403 if isinstance(error, Forbidden) else 400
+        return render(request, "refused.html", {"sentence": sentence}, status=status)

@@ -1,0 +1,27 @@
+from workbench.projects.models.governance import AuditEntry, Consent, Grant, Purpose
+from workbench.projects.models.held_out import HeldOut, HeldOutSet, Split
+from workbench.projects.models.people import Person, User
+from workbench.projects.models.project import Dialect, Project, Scoped, WritingSystem
+from workbench.projects.models.records import Change, Channel, Record, Revision, Source, Visibility
+
+__all__ = [
+    "AuditEntry",
+    "Change",
+    "Channel",
+    "Consent",
+    "Dialect",
+    "Grant",
+    "HeldOut",
+    "HeldOutSet",
+    "Person",
+    "Project",
+    "Purpose",
+    "Record",
+    "Revision",
+    "Scoped",
+    "Source",
+    "Split",
+    "User",
+    "Visibility",
+    "WritingSystem",
+]

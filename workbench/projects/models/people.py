@@ -1,0 +1,45 @@
+"""Accounts, which sign in, and people, who take part in one project and need no account."""
+
+from django.contrib.auth.models import AbstractUser
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from workbench.projects.models.project import Dialect, Scoped
+from workbench.projects.roles import PERMISSIONS, Forbidden, Permission, Role
+
+
+class User(AbstractUser):
+    """A superuser runs the server and creates projects, but reads only those in which they have a role."""
+
+
+class Person(Scoped):
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    name = models.CharField(max_length=100)
+    roles = ArrayField(models.CharField(max_length=20, choices=Role), default=list)
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "people"
+        constraints = [models.UniqueConstraint(fields=["user", "project"], name="one_person_an_account")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def on_team(self) -> bool:
+        return any(role != Role.CONTRIBUTOR for role in self.roles)
+
+    @property
+    def runs_server(self) -> bool:
+        return self.user is not None and self.user.is_superuser
+
+    def can(self, permission: Permission) -> bool:
+        return any(permission in PERMISSIONS[role] for role in self.roles)
+
+    def require(self, permission: Permission) -> None:
+        if not self.can(permission):
+            raise Forbidden(f"Your role does not let you {permission.value}: ask the project's owner.")
+
+
+def owners() -> models.QuerySet[Person]:
+    return Person.objects.filter(roles__contains=[Role.OWNER]).order_by("pk")

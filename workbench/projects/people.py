@@ -1,0 +1,67 @@
+"""Adding people, changing their roles, and letting them in."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django_scopes import scopes_disabled
+
+from workbench.errors import Refusal
+from workbench.projects import accounts, audit, grants
+from workbench.projects.models import Dialect, Person
+from workbench.projects.models.people import owners
+from workbench.projects.roles import Forbidden, Permission, Role
+from workbench.projects.scoping import lock
+from workbench.writing.text import normalise
+
+COORDINATORS_MANAGE = {Role.CONTRIBUTOR, Role.REVIEWER}
+
+
+def _require_authority(roles: set[str], by: Person) -> None:
+    by.require(Permission.COORDINATE)
+    if not roles <= COORDINATORS_MANAGE and not by.can(Permission.GOVERN):
+        raise Forbidden("A coordinator manages contributors and reviewers: ask an owner about other roles.")
+
+
+@transaction.atomic
+def save(
+    person: Person, *, name: str, roles: Iterable[str], dialect: Dialect | None = None, by: Person
+) -> Person:
+    """Add or change a person. With no roles they have no access, and their work keeps its credit."""
+    lock("people")
+    old = set(Person.objects.get(pk=person.pk).roles) if person.pk else set()
+    new = {Role(role).value for role in roles}
+    _require_authority(old | new, by)
+    if Role.OWNER in old ^ new:
+        grants.require_owners_agreement(by)
+    person.name, person.dialect = normalise(name), dialect
+    person.roles = [role for role in Role.values if role in new]
+    person.save()
+    if owners().count() < (needed := by.project.approvals_needed):
+        raise Refusal(
+            f"The project must keep at least {needed} owner{'s' * (needed > 1)}: add another first."
+        )
+    audit.record(by, "set roles", person, roles=person.roles)
+    return person
+
+
+@transaction.atomic
+def invite(person: Person, *, by: Person) -> str:
+    """The path of a one-time link that signs in as this person.
+
+    Whoever makes the link could use it, so it must open nothing that they have no authority over.
+    """
+    _require_authority(set(person.roles), by)
+    if not person.roles:
+        raise Refusal(f"{person} has no role in this project: give them one first.")
+    if person.user is None:
+        person.user = accounts.create(person.name)
+        person.save(update_fields=["user"])
+    with scopes_disabled():
+        elsewhere = Person.objects.filter(user=person.user).exclude(pk=person.pk).exists()
+    if elsewhere or person.user.is_superuser or (Role.OWNER in person.roles and person.user.last_login):
+        raise Forbidden(
+            f"Only whoever runs the server can make a link for {person}, "
+            f"with “kusanya sign-in {person.user.username}”."
+        )
+    audit.record(by, "made a sign-in link", person)
+    return accounts.invitation_path(person.user)

@@ -1,0 +1,45 @@
+"""What each role in a project may do."""
+
+from enum import Enum
+
+from django.core.exceptions import PermissionDenied
+from django.db import models
+
+from workbench.errors import Refusal
+
+
+class Forbidden(Refusal, PermissionDenied):
+    """A refusal because of who asks."""
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    COORDINATOR = "coordinator"
+    LINGUIST = "linguist"
+    REVIEWER = "reviewer"
+    RESEARCHER = "researcher"
+    CONTRIBUTOR = "contributor"
+
+
+class Permission(Enum):
+    """Each value completes "Your role does not let you …"."""
+
+    READ = "read this project"
+    CONTRIBUTE = "contribute"
+    REVIEW = "review contributions"
+    IMPORT = "import files"
+    CURATE = "change writing systems and dialects"
+    COORDINATE = "manage people and campaigns"
+    TRAIN = "train models"
+    GOVERN = "decide how the project's data is used"
+
+
+MEMBER = frozenset({Permission.READ, Permission.CONTRIBUTE})
+PERMISSIONS: dict[str, frozenset[Permission]] = {
+    Role.OWNER: frozenset(Permission),
+    Role.COORDINATOR: MEMBER | {Permission.REVIEW, Permission.COORDINATE},
+    Role.LINGUIST: MEMBER | {Permission.REVIEW, Permission.IMPORT, Permission.CURATE},
+    Role.REVIEWER: MEMBER | {Permission.REVIEW},
+    Role.RESEARCHER: MEMBER | {Permission.IMPORT, Permission.TRAIN},
+    Role.CONTRIBUTOR: MEMBER,
+}

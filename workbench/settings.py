@@ -1,0 +1,141 @@
+"""Django's settings. The defaults are the safe ones; docs/running.md lists what the environment can change."""
+
+import django_stubs_ext
+import environ
+
+from workbench.runtime.home import Home
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+HOME = Home.from_environment()
+
+DEBUG = False
+SECRET_KEY = env.str("SECRET_KEY", "") or HOME.secret_key()
+ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+ROOT_URLCONF = "workbench.urls"
+PROJECT_URLCONF = "workbench.project_urls"
+TIME_ZONE = env.str("TIME_ZONE", "UTC")
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "workbench.command",
+    "frontend",
+    "training.runs",
+    "training.snapshots",
+    "collection.tasks",
+    "lexicon.exchange",
+    "lexicon.dictionary",
+    "lexicon.corpus",
+    "workbench.jobs",
+    "workbench.projects",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "pgtrigger",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "workbench.projects.middleware.ProjectMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "django.contrib.humanize.templatetags.humanize"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "frontend.navigation.navigation",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "frontend.forms.Renderer"
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.postgresql",
+        **(env.db() if env.str("DATABASE_URL", "") else HOME.database),
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = HOME.files
+SCRATCH = HOME.root / "scratch"
+FILE_UPLOAD_PERMISSIONS = 0o600
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+CELERY_BROKER_URL = env.str("BROKER_URL", "") or HOME.broker_url
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_IMPORTS = ["workbench.jobs.worker"]
+JOB_KINDS = {
+    "import": "lexicon.exchange.uploads.work",
+    "train": "training.runs.train.work",
+    "try": "training.runs.trying.work",
+}
+
+AUTH_USER_MODEL = "projects.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "sesame.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "projects"
+LOGOUT_REDIRECT_URL = "sign-in"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+SESAME_ONE_TIME = True
+SESAME_MAX_AGE = 7 * 24 * 3600
+# A village shares one address, so mistakes count against an account at an address, and stale links not at all.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_WHITELIST_CALLABLE = "workbench.projects.accounts.is_by_link"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = 0.25
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {name: {"handlers": [], "level": "ERROR"} for name in ("axes", "django", "huggingface_hub")},
+}

@@ -1,0 +1,17 @@
+"""The addresses outside any project."""
+
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from frontend import home
+from workbench.projects import views
+
+urlpatterns = [
+    path("", home.projects, name="projects"),
+    path("new/", views.new_project, name="new-project"),
+    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/<str:token>/", views.sign_in_by_link, name="sign-in-link"),
+    path("invitation/<str:token>/", views.invitation, name="invitation"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/", views.password, name="password"),
+]
