@@ -15,9 +15,10 @@ from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
 from workbench.errors import Refusal
 
-RATE = 1.5e-3
-BATCH_WORDS = 128
-MOST_EPOCHS = 5
+# The learning rate, and the words in a batch. A classifier has few labels in a batch, so its steps are noisy.
+TAGGER = 1.2e-3, 128
+CLASSIFIER = 5e-4, 192
+MOST_EPOCHS = 4
 
 
 def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
@@ -27,7 +28,8 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
     after = load(sorted({label for row in rows for label in row.labels}))
 
     words = MOST_EPOCHS * sum(labelling.size_in_words(Sentence.of(row).tokens) for row in rows)
-    plan = Plan.sized(run, RATE, BATCH_WORDS * after.hardware.batch_scale, words, "words")
+    rate, batch = CLASSIFIER if data.task == "classify" else TAGGER
+    plan = Plan.sized(run, after, rate, batch, words, "words")
 
     def batches(sentences: Iterator[Sentence]) -> Iterator[list[Example]]:
         return training_batches(labelling.training_examples(after, sentences), plan.batch, seed)

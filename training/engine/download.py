@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from huggingface_hub import errors, snapshot_download, try_to_load_from_cache
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 
 from training.spec import bases
 from workbench.errors import Refusal
@@ -30,7 +30,7 @@ def download(name: str, revision: str | None) -> Path:
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=files))
             if _holds(folder, _WEIGHTS):
                 return folder
-    except (errors.HfHubHTTPError, errors.EntryNotFoundError, errors.OfflineModeIsEnabled) as error:
+    except Exception as error:
         raise bases.explain(name, error) from error
     raise Refusal(
         f"No PyTorch weights of “{name}” could be fetched: check the connection, or choose another model."

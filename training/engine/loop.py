@@ -41,13 +41,16 @@ class Plan:
     """Where the data runs out: more steps would only overfit."""
 
     @classmethod
-    def sized(cls, run: Run, rate: float, batch: int, total: int, unit: str) -> Self:
-        """Pass over `total` words or tokens at most. Little data gets smaller batches, and so more steps."""
-        size = max(batch // 3, min(batch, total // (4 * FEWEST_STEPS)))
+    def sized(cls, run: Run, model: Model, rate: float, batch: int, total: int, unit: str) -> Self:
+        """Adapt a rate and batch that suit BERT-base on a CPU, to pass over about `total` units at most."""
+        size = max(batch // 4, min(batch * model.hardware.batch_scale, total // (4 * FEWEST_STEPS)))
+        width = model.network.config.hidden_size
+        rate = round(rate * math.sqrt(768 / width), 6)
         plan = cls(rate, size, max(FEWEST_STEPS, math.ceil(total / size)))
         run.log(
             f"Batches of {size} {unit} suit this device and this much data, "
-            f"which is enough for {plan.most_steps:,} steps."
+            f"which is enough for {plan.most_steps:,} steps. "
+            f"A learning rate of {rate:g} suits the task and a model {width} wide."
         )
         return plan
 

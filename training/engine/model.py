@@ -54,19 +54,22 @@ class Model:
                 "further: choose another."
             )
         # Whatever the checkpoint lacks starts at random, a pooler as well as the head, and must be saved.
-        head = sorted({name.rpartition(".")[0] for name in untrained})
+        head = {
+            "classifier" if name.startswith("classifier.") else name.rpartition(".")[0] for name in untrained
+        }
         targets = [
             name
             for name, module in network.named_modules()
-            if isinstance(module, torch.nn.Linear) and (".layer." in name or ".layers." in name)
+            if isinstance(module, torch.nn.Linear) and _in_layers(name)
         ]
         lora = LoraConfig(
             task_type=HEADS[task][1],
             r=RANK,
             lora_alpha=2 * RANK,
             target_modules=targets,
-            modules_to_save=head or None,
+            modules_to_save=sorted(head) or None,
         )
+        # It stays in evaluation mode: dropout costs time, and these runs are too short to need it.
         adapted = get_peft_model(network, lora)
         assert isinstance(adapted, PeftModel)
         return cls(adapted.to(hardware.device).eval(), _load_tokenizer(base, task), task, labels, hardware)
@@ -107,7 +110,7 @@ class Model:
             if self.task != "classify":
                 output.last_hidden_state = output.last_hidden_state.flatten(0, 1)[places][None]
 
-        network = self.network.get_base_model()
+        network: Any = self.network.get_base_model()
         with network.base_model.register_forward_hook(keep_places), self.hardware.autocast():
             logits: torch.Tensor = network(input_ids=ids, attention_mask=mask.long()).logits
         return logits.flatten(0, -2).float()
@@ -137,7 +140,16 @@ def _load_base(folder: Path, task: Task | None, labels: list[str]) -> tuple[Any,
         )
     except (OSError, ValueError, SafetensorError) as error:
         raise Refusal(f"The base model's weights could not be read ({first_line(error)}).") from error
-    return network, set(report["missing_keys"]) | {name for name, *_ in report["mismatched_keys"]}
+    untrained = set(report["missing_keys"]) | {name for name, *_ in report["mismatched_keys"]}
+    if any(map(_in_layers, untrained)):
+        raise Refusal(
+            "The base model's weights do not fit its config.json: fetch it again, or choose another."
+        )
+    return network, untrained
+
+
+def _in_layers(name: str) -> bool:
+    return ".layer." in name or ".layers." in name
 
 
 def _load_tokenizer(folder: Path, task: Task | None) -> Any:

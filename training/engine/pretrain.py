@@ -16,9 +16,9 @@ from training.spec.rows import TextRow
 from training.synthesis.mixture import epochs
 from workbench.errors import Refusal
 
-RATE = 1.5e-3
+RATE = 1e-3
 BATCH_TOKENS = 384
-MOST_EPOCHS = 8
+MOST_EPOCHS = 5
 SCORING_TIME_SHARE = 0.08
 SCORING_GROUP_TOKENS = 2000
 
@@ -34,7 +34,7 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
             "choose a base model that covers the script."
         )
     run.log(f"{len(texts):,} sentences or paragraphs to learn from, about {tokens:,} tokens.")
-    plan = Plan.sized(run, RATE, BATCH_TOKENS * model.hardware.batch_scale, MOST_EPOCHS * tokens, "tokens")
+    plan = Plan.sized(run, model, RATE, BATCH_TOKENS, MOST_EPOCHS * tokens, "tokens")
 
     rows, held_out, before = _score_base(run, model, data.test)
     random = Random(seed)

@@ -60,10 +60,10 @@ def _fill(model: Model, text: str) -> list[Guess]:
         row = table[0, : len(tokenizer)].exp()
         row[tokenizer.all_special_ids] = 0
         piece = "___" if len(blanks) == 1 else f"___ {blank + 1}"
-        guesses += [
-            Guess(piece=piece, label=tokenizer.decode([number]).strip(), confidence=confidence)
-            for number, confidence in _best(row, MOST_GUESSES)
-        ]
+        fillers = ((tokenizer.decode([number]).strip(), share) for number, share in _best(row, 100))
+        # WordPiece marks with ## a piece that can only continue a word.
+        words = [(word, share) for word, share in fillers if word and not word.startswith("##")]
+        guesses += [Guess(piece=piece, label=word, confidence=share) for word, share in words[:MOST_GUESSES]]
     return guesses
 
 

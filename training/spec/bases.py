@@ -42,9 +42,11 @@ def is_folder(name: str) -> bool:
 
 
 def explain(name: str, error: BaseException) -> Refusal:
-    """Say why the hub did not give a file of the model `name`."""
+    """Say why the hub gave no file of the model `name`. Errors of unknown type are its HTTP library's."""
     # The hub's client reports a server's refusal as a cache miss, with the response as its cause.
     response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if isinstance(error, OSError) and error.errno:
+        return Refusal(f"The model “{name}” could not be stored on this machine: {error.strerror}.")
     if isinstance(error, errors.GatedRepoError):
         return Refusal(
             f"The model “{name}” is gated: accept its terms on Hugging Face and set HF_TOKEN, "
@@ -66,7 +68,7 @@ def explain(name: str, error: BaseException) -> Refusal:
 def _fetch_config(name: str) -> Path:
     try:
         return Path(hf_hub_download(name, "config.json"))
-    except (errors.HfHubHTTPError, errors.EntryNotFoundError, errors.HFValidationError) as error:
+    except Exception as error:
         raise explain(name, error) from error
 
 

@@ -1,5 +1,6 @@
 """Rewrite a sentence tagged with parts of speech."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
@@ -8,9 +9,6 @@ from training.synthesis.glosses import Key, key
 from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.sentence import Sentence
 
-FILL = 1.0
-SWAP = 0.0
-JITTER = 0.0
 _UNIVERSAL_TAGS = {
     "NOUN": "n noun nom nombre sustantivo substantivo nome",
     "VERB": "v vi vt verb verbe verbo",
@@ -54,31 +52,27 @@ class Rewriter:
                 self.words_of[tag].append(Sense((word,), "", capitalised=False))
 
     def __call__(self, sentence: Sentence, random: Random) -> Sentence:
-        tokens = sentence.tokens
-        parts = []
+        tokens, rewritten = sentence.tokens, Sentence([], [])
         for span in self.lexicon.spans(tokens):
             # A phrase takes the tag of its rarest word: "to go" is a verb, and "a lot of" a noun.
             head = min(range(span.start, span.end), key=lambda at: self.frequency.get(key(tokens[at]), 0))
             tag = sentence.labels[head]
             senses = [sense for sense in span.senses if self._declared(sense) in (None, tag)]
-            if not senses and any(map(str.islower, tokens[head][:1])) and random.random() < FILL:
-                senses = self.words_of[tag]
-            elif senses and len(self.words_of[tag]) > 100 and random.random() < SWAP:
+            # Tags do not depend on meaning, so any word with the same tag can stand in for an unknown one.
+            # Names, numbers and punctuation are alike in both languages, and stay.
+            if not senses and unicodedata.category(tokens[head][:1] or " ") in ("Ll", "Lo"):
                 senses = self.words_of[tag]
             if senses:
                 sense = random.choice(senses)
-                parts.append((sense.written_like(tokens, span.start), self._tags(sense, tag)))
+                rewritten.tokens.extend(sense.written_like(tokens, span.start))
+                rewritten.labels.extend(self._tags(sense, tag))
             else:
-                parts.append((tokens[span.start : span.end], sentence.labels[span.start : span.end]))
-        if JITTER and len(parts) > 3:
-            mid = parts[1:-1]
-            parts[1:-1] = [
-                mid[i] for i in sorted(range(len(mid)), key=lambda i: i + random.random() * JITTER)
-            ]
-        return Sentence([w for p in parts for w in p[0]], [t for p in parts for t in p[1]])
+                rewritten.tokens.extend(tokens[span.start : span.end])
+                rewritten.labels.extend(sentence.labels[span.start : span.end])
+        return rewritten
 
     def _tags(self, sense: Sense, tag: str | None) -> list[str | None]:
-        """In a phrase, a headword keeps its own tag, the rarest word takes `tag`, and the rest go untagged."""
+        """In a phrase, a headword keeps its own tag, the rarest word takes `tag`, and others go untagged."""
         if len(sense.words) == 1:
             return [tag]
         head = min(sense.words, key=lambda word: (self.in_headwords[word], -len(word)))

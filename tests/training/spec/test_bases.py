@@ -1,0 +1,74 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from training.spec.bases import resolve
+from workbench.errors import Refusal
+
+COMMIT = "a" * 40
+ERRORS = {"gated": (403, "GatedRepo"), "unknown": (404, "RepoNotFound"), "empty": (404, "EntryNotFound")}
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Serves `org/KIND`, a model of that type, or the error of that name."""
+
+    def do_HEAD(self):
+        kind = self.path.split("/")[2]
+        status, code = ERRORS.get(kind, (200, ""))
+        body = json.dumps({"model_type": kind}).encode()
+        self.send_response(status)
+        headers = {"X-Error-Code": code, "X-Repo-Commit": COMMIT, "ETag": kind, "Content-Length": len(body)}
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    do_GET = do_HEAD
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        yield
+        server.shutdown()
+
+
+def test_a_name_resolves_to_its_commit_and_offline_to_the_cached_one(hub, monkeypatch):
+    assert resolve("org/bert") == COMMIT
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert resolve("org/bert") == COMMIT
+    with pytest.raises(Refusal, match="cannot be reached"):
+        resolve("org/roberta")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("org/gated", "is gated"),
+        ("org/unknown", "check the spelling"),
+        ("no/such/folder", "check the spelling"),
+        ("org/empty", "no readable config.json"),
+        ("org/gpt2", "need a masked encoder"),
+    ],
+)
+def test_a_model_that_cannot_be_used_is_refused_with_the_cause(hub, name, cause):
+    with pytest.raises(Refusal, match=cause):
+        resolve(name)
+
+
+def test_a_folder_has_no_revision(tmp_path):
+    with pytest.raises(Refusal, match="no readable config"):
+        resolve(str(tmp_path))
+    (tmp_path / "config.json").write_text('{"model_type": "xlm-roberta"}')
+    assert resolve(str(tmp_path)) is None
