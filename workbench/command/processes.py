@@ -17,6 +17,9 @@ from workbench.runtime.supervisor import Child, supervised
 WEB_SERVER = "web server"
 WEB_THREADS = 8  # No more than the database pool has connections.
 QUEUE_THREADS = {"quick": 4, "predict": 1, "cpu": 1, "gpu": 1}
+# Celery prints only its farewell to standard output, and as root a warning that `start` would show thrice.
+WITHOUT_OUTPUT = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"]
+WITHOUT_ROOT_WARNING = ["-W", "ignore:You're running the worker with superuser privileges"]
 
 
 def web_server(port: int) -> dict[str, list[str]]:
@@ -37,7 +40,7 @@ def _worker(queue: str) -> list[str]:
         f"--hostname={queue}-{os.getpid()}@%h --pool=threads --concurrency={QUEUE_THREADS[queue]} "
         "--prefetch-multiplier=1 --without-gossip --without-mingle --without-heartbeat"
     )
-    return [sys.executable, *command.split()]
+    return [*WITHOUT_OUTPUT, sys.executable, *WITHOUT_ROOT_WARNING, *command.split()]
 
 
 @contextmanager
