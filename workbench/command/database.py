@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.db import connections
 from django.db.migrations.executor import MigrationExecutor
 
+from workbench.errors import Refusal
 from workbench.runtime.home import Home
 from workbench.runtime.services import running
 
@@ -17,6 +18,8 @@ MIGRATION_LOCK = int.from_bytes(b"kusanya")
 
 @contextmanager
 def opened(home: Home, *, broker: bool = False, migrate: bool = True) -> Iterator[None]:
+    if connections["default"].vendor != "postgresql":
+        raise Refusal("Kusanya needs PostgreSQL: give DATABASE_URL as postgres://user:password@host/name.")
     with running(home, broker=broker):
         try:
             # Outside Django's pool, which would retry for half a minute and then hide the cause.

@@ -1,6 +1,8 @@
 """A server that outlives the command which started it, and that any later command can find and stop."""
 
+import errno
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -62,6 +64,9 @@ class Daemon(ABC):
             raise Refusal(f"{self.name} has not stopped yet: see {self.log}, then run `kusanya stop`.")
 
     def failure(self, action: str, output: str) -> Refusal:
+        # The log may be on the full disk too, and so empty.
+        if os.strerror(errno.ENOSPC) in output or shutil.disk_usage(self.home.root).free < 2**20:
+            return Refusal(f"The disk is full: free some space for {self.home.root} and try again.")
         lines = output.strip().splitlines()[-10:] or ["it gave no reason"]
         grave = [line for line in lines if any(word in line for word in ("FATAL", "PANIC", "error"))]
         cause = " ".join((grave[0] if grave else lines[-1]).split()).rstrip(".")

@@ -1,6 +1,7 @@
 """Installs conda-forge's builds of PostgreSQL and Valkey into a home."""
 
 import asyncio
+import errno
 import os
 import shutil
 import subprocess
@@ -34,16 +35,15 @@ def install(home: Home) -> None:
     # Only what an earlier install left is cleared: the home may be a folder with other things in it.
     if (home.programs / "conda-meta").exists():
         shutil.rmtree(home.programs)
+    elif home.programs.exists() and any(home.programs.iterdir()):
+        raise Refusal(f"{home.programs} is in the way: remove it, or set KUSANYA_HOME to a new folder.")
     umask = os.umask(0o022)  # The services may run as another user.
     try:
         (home.programs / "conda-meta").mkdir(parents=True)
         asyncio.run(_download(home.programs, downloads))
     except Exception as error:  # Rattler's errors share no base class.
-        cause = " ".join(str(error).split()).rstrip(".")
-        raise Refusal(
-            f"PostgreSQL and Valkey could not be installed from {CHANNEL} ({cause}): check the network and "
-            "the free disk space, or set DATABASE_URL and BROKER_URL to servers of your own."
-        ) from error
+        shutil.rmtree(home.programs, ignore_errors=True)
+        raise _explain(home, error) from error
     finally:
         os.umask(umask)
         shutil.rmtree(downloads, ignore_errors=True)
@@ -71,6 +71,16 @@ def require_usable_path(home: Home) -> None:
             f"PostgreSQL cannot run from {home.root}: set KUSANYA_HOME to a path of at most 240 bytes "
             "that holds no dollar sign, double quote, backtick or backslash."
         )
+
+
+def _explain(home: Home, error: Exception) -> Refusal:
+    if os.strerror(errno.ENOSPC) in str(error):
+        return Refusal(f"The disk is full: free 400 MB for {home.root} and try again.")
+    cause = " ".join(str(error).rpartition("Caused by:")[2].split()).rstrip(".")
+    return Refusal(
+        f"PostgreSQL and Valkey could not be installed from {CHANNEL} ({cause}): check the network, "
+        "or set DATABASE_URL and BROKER_URL to servers of your own."
+    )
 
 
 def _receipt(home: Home) -> bytes:

@@ -108,6 +108,7 @@ def test_mistakes_get_one_sentence_before_any_service_starts(unused_home):
 def test_an_unreachable_database_gets_one_sentence(unused_home):
     url = f"postgres:///kusanya?host={unused_home.root}"
     assert "The database cannot be reached" in refusal(unused_home, "sign-in", DATABASE_URL=url)
+    assert "needs PostgreSQL" in refusal(unused_home, "sign-in", DATABASE_URL="sqlite://:memory:")
 
 
 def test_two_first_commands_migrate_safely_and_leave_nothing_running(home):

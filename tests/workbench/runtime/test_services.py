@@ -181,6 +181,13 @@ def test_a_path_that_postgresql_cannot_run_from_is_refused(tmp_path, name):
         programs.install(Home(tmp_path / name))
 
 
+def test_someone_elses_programs_folder_is_left_alone(tmp_path):
+    (tmp_path / "programs/mine").mkdir(parents=True)
+    with pytest.raises(Refusal, match="is in the way"):
+        programs.install(Home(tmp_path))
+    assert (tmp_path / "programs/mine").exists()
+
+
 def test_a_folder_that_shuts_the_services_out_is_named():
     with temporary_home("shut/home") as home:
         home.root.parent.mkdir(mode=0o600)
