@@ -55,7 +55,7 @@ def install() -> None:
 
 
 def _campaign(kind: str, answers: dict[str, str], owner: Person, author: Person) -> Campaign:
-    """A campaign with some work to review. It is left closed, so that the author's next task is in another."""
+    """A campaign with some work to review. It is left closed, so the author's next task is in another."""
     campaign = campaigns.start(
         title=CAMPAIGNS[kind],
         kind=kind,

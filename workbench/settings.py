@@ -1,4 +1,4 @@
-"""Django's settings. The defaults are the safe ones; docs/running.md lists what the environment can change."""
+"""Django's settings. The defaults are safe; docs/running.md lists what the environment can change."""
 
 import django_stubs_ext
 import environ
@@ -112,7 +112,7 @@ LOGOUT_REDIRECT_URL = "sign-in"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 SESAME_ONE_TIME = True
 SESAME_MAX_AGE = 7 * 24 * 3600
-# A village shares one address, so mistakes count against an account at an address, and stale links not at all.
+# A village shares one address, so wrong passwords count by account and address, and stale links not at all.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_WHITELIST_CALLABLE = "workbench.projects.accounts.is_by_link"
 AXES_FAILURE_LIMIT = 10

@@ -32,11 +32,11 @@ class Sentence(Record):
     def passing(cls, gate: Gate) -> Q:
         passing = super().passing(gate)
         if gate.withholds_held_out:
-            passing &= ~held_out.holds_any("fingerprints")
+            passing &= ~Q(held_out.holds_any("fingerprints"))
             # By fingerprint, not by row: a translation is withheld from whichever source it also came.
             for side, other in (("sentence", "translation"), ("translation", "sentence")):
                 pairs = Translation.objects.filter(**{f"{side}__fingerprint": OuterRef("fingerprint")})
-                passing &= ~Exists(pairs.filter(held_out.holds_any(f"{other}__fingerprints")))
+                passing &= ~Q(Exists(pairs.filter(held_out.holds_any(f"{other}__fingerprints"))))
         return passing
 
 

@@ -3,15 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 
 from lexicon.corpus.models import Annotation
 from lexicon.exchange import uploads
 from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
 from lexicon.formats import reading
+from lexicon.formats.decoding import WrongEncoding
 from workbench.errors import Refusal
-from workbench.errors import Refusal as WrongEncoding
 from workbench.projects.forms import RowField
 from workbench.projects.models import Dialect, Split, WritingSystem
 from workbench.projects.pages import OperationForm
@@ -25,7 +24,7 @@ class UploadForm(OperationForm):
 
     file = forms.FileField(
         allow_empty_file=True,
-        help_text=f"CSV, TSV, Excel, plain text, CoNLL-U or CoNLL, up to {filesizeformat(reading.MAX_BYTES)}.",
+        help_text=f"CSV, TSV, Excel, text, CoNLL-U or CoNLL, up to {reading.MAX_BYTES // 10**6} MB.",
     )
     kind = forms.ChoiceField(
         label="What does it hold?",

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from django.db import transaction
 
@@ -72,7 +72,7 @@ def import_file(
         imported.report["skipped"] = [asdict(skip) for skip in found.skipped]
         imported.save(update_fields=["report"])
         transaction.set_rollback(dry_run or not (outcomes["added"] or outcomes["updated"]))
-    return imported.report
+    return cast(Report, imported.report)
 
 
 def _store(

@@ -14,9 +14,9 @@ from lexicon.exchange.choices import Choices
 from lexicon.exchange.importing import import_file
 from lexicon.exchange.models import Upload
 from lexicon.formats import reading
+from lexicon.formats.decoding import WrongEncoding
 from lexicon.formats.items import Preview
 from workbench.errors import Refusal
-from workbench.errors import Refusal as WrongEncoding
 from workbench.jobs import queueing
 from workbench.jobs.models import Job, Queue
 from workbench.jobs.running import Claim

@@ -33,6 +33,10 @@ ENCODINGS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
+class WrongEncoding(Refusal):
+    """The file may be sound, and readable in another encoding."""
+
+
 def decode(data: bytes, name: str, encoding: str) -> str:
     """The file's text, with every line ending in a line feed. A byte-order mark overrides `encoding`."""
     try:
@@ -42,13 +46,13 @@ def decode(data: bytes, name: str, encoding: str) -> str:
     except UnicodeDecodeError as error:
         before = _line_feeds(error.object[: error.start].decode(error.encoding, "replace"))
         line = before.count("\n") + 1
-        raise Refusal(
+        raise WrongEncoding(
             f"Line {line} of {name} is not {encoding or error.encoding.upper()} text: save the file as "
             "UTF-8, or name its encoding, as in --encoding windows-1252."
         ) from None
     start = text[:4000]
     if len(_CONTROL.findall(start)) > len(start) / 10:
-        raise Refusal(
+        raise WrongEncoding(
             f"{name} is not text, or is UTF-16 without a byte-order mark: save it as UTF-8, "
             "or give --encoding utf-16le."
         )

@@ -25,7 +25,7 @@ class Run(Scoped):
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
     log = models.JSONField(default=list)
     losses = models.JSONField(default=dict, help_text="For each series, a list of [step, loss].")
-    result = models.JSONField(null=True, help_text="The engine's Result.")
+    result = models.JSONField(default=dict, help_text="The engine's Result, once there is one.")
     seconds = models.FloatField(null=True)
     artifact = models.FileField(max_length=200, blank=True)
 
@@ -53,11 +53,11 @@ class Run(Scoped):
 
     @property
     def lower_is_better(self) -> bool:
-        return bool(self.result) and self.result["metric"] == "bits_per_byte"
+        return self.result.get("metric") == "bits_per_byte"
 
     @property
     def scores(self) -> list[str]:
         """Before and after, as people read them; nothing if the run could not be scored."""
-        if not self.result or self.result["after"] is None:
+        if self.result.get("after") is None:
             return []
         return [f"{self.result[when]:.{3 if self.lower_is_better else 1}f}" for when in ("before", "after")]

@@ -16,7 +16,7 @@ FEWEST, MOST = 5, 200
 
 @transaction.atomic
 def draw_text(*, by: Person) -> int:
-    """Hold out a tenth of each writing system's and dialect's text that has no test text yet. Returns how many.
+    """Hold out a tenth of the text of each writing system and dialect that has none held out, and count it.
 
     Fingerprints are hashes, so their order is random and repeatable. Labelled and translated sentences are
     dearer, and are drawn last.

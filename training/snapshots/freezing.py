@@ -18,7 +18,7 @@ from workbench.projects.scoping import lock
 
 @transaction.atomic
 def freeze(folder: Path, *, by: Person, check: Callable[[Path], None] = lambda folder: None) -> Snapshot:
-    """Write a snapshot into `folder` and keep it, unless `check` refuses it. The same data gives the same one."""
+    """Write a snapshot into `folder`, and keep it unless `check` refuses. Equal data gives the same one."""
     by.require(Permission.TRAIN)
     lock("corpus")  # No test set may arrive between two of the files.
     folder.mkdir()

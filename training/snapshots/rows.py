@@ -1,7 +1,7 @@
 """Reading the project's records, through the gate, as a snapshot's rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -89,7 +89,7 @@ class Rows:
                 )
                 yield Found(row, [source], prints)
 
-    def _splits(self, records: QuerySet, task: str, fingerprint: str) -> Iterator[tuple[str, QuerySet]]:
+    def _splits(self, records: QuerySet, task: str, fingerprint: str) -> Iterator[tuple[Any, QuerySet]]:
         yield Split.TRAIN.value, self.learning.filter(records).order_by("pk")
         for split in (Split.TEST, Split.DEV):
             members = HeldOut.objects.filter(set__task=task, set__split=split, whole=True).values(

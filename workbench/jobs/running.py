@@ -66,7 +66,7 @@ class Claim:
 
     @contextmanager
     def beating(self) -> Iterator[None]:
-        """Keep the heartbeat on its own connection, so that progress shows while the work's transaction is open."""
+        """Beat on another connection, so that progress shows while the work's transaction is open."""
         ended = threading.Event()
 
         def beat() -> None:

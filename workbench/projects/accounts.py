@@ -29,7 +29,7 @@ def sign_in_path(user: User) -> str:
 
 
 def invitation_path(user: User) -> str:
-    """A link to send in a message. It asks before signing in, so that a chat app's preview cannot spend it."""
+    """A link to send in a message. It asks before signing in, so a chat app's preview cannot spend it."""
     return reverse("invitation", args=[get_token(user)])
 
 

@@ -52,7 +52,7 @@ class ProjectAdmin(admin.ModelAdmin[Any]):
     list_max_show_all = 0
     show_full_result_count = False
     sortable_by = ()
-    ordering = ("-pk",)
+    ordering: ClassVar[tuple[str, ...]] = ("-pk",)
 
     def get_urls(self) -> list[URLPattern]:
         routes = [

@@ -25,7 +25,7 @@ class RowField(forms.ModelChoiceField[Any]):
         super().__init__(None, **kwargs)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        field = super().__deepcopy__(memo)  # type: ignore[misc]
+        field = super().__deepcopy__(memo)
         field.queryset = self.model.objects.filter(**self.where)
         if not self.required and not field.queryset.exists():
             field.widget = forms.HiddenInput()

@@ -15,7 +15,7 @@ CONSENTED_APART = (Purpose.TRAIN, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
 
 
 def granted(person: Person | None, purpose: str) -> bool:
-    """Whether enough owners approved. Where one is enough, an owner's own download or edit is that approval."""
+    """Whether enough owners approved. Where one is enough, an owner's own download or edit approves."""
     sole_say = person is not None and person.can(Permission.GOVERN) and person.project.approvals_needed == 1
     if sole_say and purpose in (Purpose.TAKE_OUT, Grant.CHANGE_OWNERS):
         return True

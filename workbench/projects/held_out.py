@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, Func, OuterRef
+from django.db.models import BooleanField, Exists, F, Func, OuterRef
 
 from workbench.projects import bulk
 from workbench.projects.models import HeldOut, HeldOutSet, WritingSystem
@@ -20,5 +20,11 @@ def hold(texts: Iterable[list[int]], *, task: str, writing_system: WritingSystem
 
 def holds_any(column: str) -> Exists:
     """Whether any set holds one of the fingerprints in an array column of the outer query."""
-    any_of = Func(OuterRef(column), function="ANY", output_field=HeldOut._meta.get_field("fingerprint"))
-    return Exists(HeldOut.objects.filter(fingerprint=any_of))
+    among = Func(
+        F("fingerprint"),
+        OuterRef(column),
+        template="%(expressions)s)",
+        arg_joiner=" = ANY(",
+        output_field=BooleanField(),
+    )
+    return Exists(HeldOut.objects.filter(among))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -22,7 +23,7 @@ PROJECT_PATH = re.compile(r"/p/([\w-]+)(/|$)")
 
 class ProjectRequest(HttpRequest):
     person: Person
-    urlconf: tuple[URLResolver, ...]
+    urlconf: Any
 
 
 @cache

@@ -18,10 +18,11 @@ class OperationForm(forms.Form):
     button = "Save"
     done = "Saved."
     page = "form.html"
+    do_not_call_in_templates = True  # So that a list can show the class's title on its button.
 
     def __init__(self, request: Any, instance: Any = None, **kwargs: Any) -> None:
-        posted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        super().__init__(*posted, label_suffix="", **kwargs)
+        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        super().__init__(data, files, label_suffix="", **kwargs)
         self.request, self.instance = request, instance
         self.prepare()
 

@@ -54,7 +54,10 @@ class Migration(migrations.Migration):
                     "losses",
                     models.JSONField(default=dict, help_text="For each series, a list of [step, loss]."),
                 ),
-                ("result", models.JSONField(help_text="The engine's Result.", null=True)),
+                (
+                    "result",
+                    models.JSONField(default=dict, help_text="The engine's Result, once there is one."),
+                ),
                 ("seconds", models.FloatField(null=True)),
                 ("artifact", models.FileField(blank=True, max_length=200, upload_to="")),
                 (

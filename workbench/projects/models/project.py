@@ -25,7 +25,7 @@ class Project(models.Model):
 
 
 class Scoped(models.Model):
-    """A row of one project: read only inside that project's scope, and written into the scope it is made in."""
+    """A row of one project: readable only in that project's scope, and written into the present scope."""
 
     project = models.ForeignKey(
         Project, models.PROTECT, default=current_project, editable=False, related_name="+"

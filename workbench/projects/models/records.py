@@ -26,7 +26,7 @@ class Visibility(models.TextChoices):
 
 
 class Source(Scoped):
-    """Where records came from. Their use needs the consent of all its `people`; a file's rests on its licence."""
+    """Where records came from. Their use needs the consent of all its `people`; a file has a licence."""
 
     channel = models.CharField(max_length=20, choices=Channel)
     people = models.ManyToManyField(Person, related_name="sources")
@@ -67,12 +67,12 @@ class Record(Scoped):
 
     @classmethod
     def passing(cls, gate: "Gate") -> models.Q:
-        """Which rows the gate lets through. A table whose rows have parts or depend on others extends this."""
+        """Which rows the gate lets through. Tables whose rows have parts or rest on others extend this."""
         return gate.visible & models.Q(source__in=gate.sources)
 
 
 class Revision(Scoped):
-    """A past version of a record. The present one is the record itself, so a new record costs no second row."""
+    """A past version of a record. The present one is the record itself, so a new one costs one row."""
 
     record = models.UUIDField()
     version = models.PositiveIntegerField()

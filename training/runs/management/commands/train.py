@@ -79,6 +79,7 @@ class Command(ProjectCommand):
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise Refusal(
-                f"The adapter could not be written to {folder} ({error.strerror}): download it from the page of {run}."
+                f"The adapter could not be written to {folder} ({error.strerror}): "
+                f"download it from the page of {run}."
             ) from error
         return folder.resolve()

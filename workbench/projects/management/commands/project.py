@@ -50,5 +50,5 @@ class Command(BaseCommand):
         self.stdout.write(
             json.dumps(listing.get(pk=project.pk), ensure_ascii=False)
             if options["json"]
-            else f"Created the project {project.slug}, for {tags.name(project.language)} glossed in {glossed}."
+            else f"Created {project.slug}: {tags.name(project.language)}, glossed in {glossed}."
         )

@@ -1,0 +1,43 @@
+"""Every test runs against a private PostgreSQL and Valkey, in a home that is deleted afterwards."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+SCRATCH = Path(tempfile.mkdtemp(prefix="kusanya-tests-"))
+SCRATCH.chmod(0o755)  # Run as root, the services' own user must be able to pass through.
+for name in ("DATABASE_URL", "BROKER_URL", "SECRET_KEY", "ALLOWED_HOSTS"):
+    os.environ.pop(name, None)
+os.environ |= {"KUSANYA_HOME": str(SCRATCH / "home"), "DJANGO_SETTINGS_MODULE": "workbench.settings"}
+django.setup()
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+pytest_plugins = ["tests.projects", "tests.servers"]
+
+
+def pytest_unconfigure():
+    shutil.rmtree(SCRATCH, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def scratch():
+    """A folder in which a home can be made."""
+    return SCRATCH
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """pytest-django asks for this before it makes the test database."""
+    from django.conf import settings
+
+    from workbench.runtime.services import running
+
+    with running(settings.HOME):
+        yield

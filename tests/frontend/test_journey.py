@@ -1,0 +1,118 @@
+"""The whole path in Chromium, on `kusanya start --demo` with its database, broker and workers."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+from playwright.sync_api import expect
+
+from frontend.demo import SAMPLE
+
+SCORE_WITHOUT_KUSANYA = """
+import re, sys
+exec(re.search(r"```python\\n(.*?)```", open("README.md", encoding="utf-8").read(), re.S)[1])
+right = []
+for sentence in open(sys.argv[1], encoding="utf-8").read().strip().split("\\n\\n"):
+    words, gold = zip(*(line.split() for line in sentence.splitlines()))
+    right += [guess == truth for guess, truth in zip(tag(list(words)), gold, strict=True)]
+assert not {"training", "workbench", "django"} & set(sys.modules)
+print(f"{100 * sum(right) / len(right):.1f}")
+"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def open_page(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+
+
+def test_from_a_contribution_to_an_adapter_that_loads_elsewhere(visit, tmp_path):
+    owner = visit()
+    owner.goto("/p/demo/")
+    owner.get_by_role("link", name="Add a person").click()
+    owner.get_by_label("Name").fill("Test speaker")
+    press(owner, "Save")
+    press(owner, "Make a sign-in link")
+
+    phone = visit(owner.locator("code").inner_text(), width=360)
+    press(phone, "Sign in here")
+    phone.get_by_role("link", name="open tasks").click()
+    phone.get_by_label("Teaching this project's computer models").check()
+    press(phone, "I agree")
+    expect(phone.locator(".prompt")).to_have_text("umbrella")
+    phone.get_by_label("How do you say this in Swahili?").fill("mwavuli")
+    press(phone, "Send")
+    expect(phone.get_by_text("Waiting for review")).to_be_visible()
+
+    open_page(owner, "Review")
+    for left in range(5, 0, -1):
+        expect(owner.get_by_text(f"{left} waiting")).to_be_visible()
+        press(owner, "Accept")
+    phone.reload()
+    expect(phone.get_by_text("Accepted")).to_be_visible()
+
+    open_page(owner, "Runs")
+    owner.get_by_role("link", name="Start a run").click()
+    owner.get_by_label("Time budget").fill("2")
+    press(owner, "Start")
+    expect(owner.get_by_role("button", name="Cancel")).to_be_visible()
+    expect(owner.locator("#after, .notice.bad")).to_be_visible(timeout=600_000)
+    expect(owner.locator(".notice.bad")).to_have_count(0)
+    before, after = (owner.locator(f"#{when}").inner_text() for when in ("before", "after"))
+    assert float(after) > float(before)
+    words = len((SAMPLE / "dictionary.tsv").read_bytes().splitlines()) - 1
+    expect(owner.locator(".log")).to_contain_text(f"{words + 3} dictionary")
+    assert owner.evaluate("Chart.getChart('chart').data.datasets.filter(d => d.data.length > 1).length") == 2
+
+    owner.get_by_label("A sentence in the language").fill("Mtoto anakula chakula.")
+    press(owner, "Try")
+    expect(owner.locator(".guesses li").last).to_contain_text("PUNCT", timeout=120_000)
+
+    with owner.expect_download() as download:
+        owner.get_by_role("link", name="Download the adapter").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        archive.extractall(tmp_path)
+    command = [sys.executable, "-I", "-c", SCORE_WITHOUT_KUSANYA, SAMPLE / "swahili-pos-test.conll"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == after
+    assert owner.get_by_text(json.loads((tmp_path / "kusanya.json").read_bytes())["snapshot"][:12]).count()
+
+
+def test_a_new_project_imports_a_legacy_file_by_its_preview(visit):
+    page = visit()
+    page.goto("/new/")
+    for label, value in {
+        "Name": "Pemon",
+        "Short name": "pemon",
+        "Language": "aoc",
+        "Gloss languages": "es",
+    }.items():
+        page.get_by_label(label, exact=True).fill(value)
+    press(page, "Create the project")
+    page.get_by_role("link", name="Import a file").click()
+
+    def upload(name, content):
+        page.get_by_label("File").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        press(page, "Preview")
+
+    upload("words.pdf", b"%PDF-1.7 and so on")
+    expect(page.get_by_role("alert")).to_contain_text("PDF")
+    upload("words.csv", "árbol;yei\r\nniño;müre\r\nagua;\r\n".encode("cp1252"))
+    expect(page.get_by_role("alert")).to_contain_text("Line 1")
+    page.get_by_label("Encoding").select_option("windows-1252")
+    expect(page.get_by_role("cell", name="müre")).to_be_visible()
+    press(page, "Import")
+    expect(page.get_by_role("alert")).to_contain_text("Say what each column holds")
+    page.get_by_label("Column 1").select_option("gloss")
+    page.get_by_label("Column 2").select_option("headword")
+    press(page, "Import")
+    expect(page.locator(".figures dd")).to_have_text(["3", "2", "0", "0", "1"])
+    open_page(page, "Dictionary")
+    expect(page.get_by_role("row", name="müre")).to_contain_text("niño")
+
+    page.goto("/p/pemon/admin/runs/add/")
+    page.get_by_label("Pretraining").check()
+    press(page, "Start")
+    expect(page.get_by_role("alert")).to_contain_text("import running text")

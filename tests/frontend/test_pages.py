@@ -1,0 +1,30 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from frontend import demo
+from workbench.projects.models import Project, Source
+from workbench.projects.scoping import within
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "light"), (1280, "dark")])
+def test_every_page_in_the_menu_fits_and_is_accessible(visit, width, scheme):
+    page = visit(width=width, color_scheme=scheme)
+    page.goto("/p/demo/")
+    listed = page.locator("nav a").evaluate_all("links => links.map(link => link.href)")
+    forms = [
+        f"/p/demo/admin/{name}/add/" for name in ("runs", "people", "campaigns", "grants", "writing-systems")
+    ]
+    for address in [*listed, *forms, "/new/", "/sign-in/"]:
+        assert page.goto(address).ok, address
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        found = Axe().run(page)
+        assert found.violations_count == 0, f"{address}: {found.generate_report()}"
+
+
+def test_the_demo_is_made_once_and_marked_as_model_written(db):
+    demo.install()
+    demo.install()
+    with within(Project.objects.get().pk):
+        assert set(Source.objects.values_list("machine", flat=True)) == {True}

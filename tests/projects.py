@@ -1,0 +1,98 @@
+"""A project to test in, and short ways to fill it."""
+
+import itertools
+import json
+from uuid import uuid4
+
+import pytest
+from django.test import Client
+
+from collection.tasks import assigning, campaigns, review
+from collection.tasks.models import Contribution
+from collection.tasks.submitting import Submission, submit
+from lexicon.exchange.choices import Choices
+from lexicon.exchange.importing import import_file
+from training.snapshots.freezing import freeze
+from workbench.projects import accounts, consents, languages, people, projects
+from workbench.projects.models import Channel, Person, Purpose
+from workbench.projects.scoping import within
+
+
+def new_project(slug):
+    return projects.create(slug, language="sw", gloss_languages=["en"], by=accounts.operator())
+
+
+class Bench:
+    """One project, acted in as its owner."""
+
+    def __init__(self, owner, folder):
+        self.owner, self.project, self.folder = owner, owner.project, folder
+        self.numbers = itertools.count()
+
+    def url(self, path=""):
+        return self.project.get_absolute_url() + path
+
+    def person(self, *roles, consent=(Purpose.TRAIN,)):
+        name = f"Member {next(self.numbers)}"
+        person = people.save(Person(), name=name, roles=roles or ["contributor"], by=self.owner)
+        if consent is not None:
+            consents.give(consent, by=person)
+        return person
+
+    def client(self, person=None):
+        person = person or self.owner
+        if person.user is None:
+            people.invite(person, by=self.owner)
+        client = Client()
+        client.force_login(person.user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    def load(self, text, kind, name="file.tsv", **choices):
+        return import_file(text.encode(), name, Choices(kind, **choices), by=self.owner)
+
+    def campaign(self, kind, *prompts, **options):
+        return campaigns.start(
+            title="Test",
+            kind=kind,
+            prompts=prompts,
+            prompt_language=languages.writing_system("en", by=self.owner),
+            writing_system=languages.writing_system("sw", by=self.owner),
+            by=self.owner,
+            **options,
+        )
+
+    def answer(self, person, text):
+        task = assigning.next_task(person)
+        [receipt] = submit([Submission(uuid4(), task.pk, {"text": text})], by=person, channel=Channel.WEB)
+        assert receipt.outcome == "stored"
+        return Contribution.objects.get(client_id=receipt.id)
+
+    def give(self, person, kind, prompt, text):
+        """Ask, answer and accept."""
+        self.campaign(kind, prompt)
+        review.accept(self.answer(person, text), by=self.owner)
+
+    def snapshot(self):
+        """A new snapshot's rows, by file."""
+        folder = self.folder / f"snapshot-{next(self.numbers)}"
+        freeze(folder, by=self.owner)
+        return {
+            file.stem: [json.loads(line) for line in file.read_bytes().splitlines()]
+            for file in folder.glob("*.jsonl")
+        }
+
+    def training_text(self):
+        return {row["text"] for row in self.snapshot()["text"] if row["split"] == "train"}
+
+
+@pytest.fixture
+def bench(db, tmp_path):
+    owner = new_project("swahili")
+    with within(owner.project_id):
+        yield Bench(owner, tmp_path)
+
+
+@pytest.fixture
+def committed(transactional_db, bench):
+    """The same project with real commits, which other threads and processes can see."""
+    return bench

@@ -1,0 +1,140 @@
+"""No address or form of one project reaches another. The addresses come from the URL table."""
+
+import re
+from uuid import uuid4
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import URLResolver
+from django_scopes import ScopeError, scopes_disabled
+
+from collection.tasks import assigning
+from lexicon.corpus.models import Sentence
+from lexicon.exchange import uploads
+from lexicon.exchange.choices import Choices
+from tests.projects import Bench, new_project
+from training.runs.models import Run
+from workbench import project_urls
+from workbench.jobs import queueing
+from workbench.projects import grants, languages
+from workbench.projects.models import Dialect, Scoped, WritingSystem
+from workbench.projects.scoping import within
+
+TABLES = [model for model in apps.get_models() if issubclass(model, Scoped)]
+FOR_EVERY_MEMBER = {"", "admin/", "consent/", "contribute/", "admin/dictionary/", "admin/sentences/"}
+
+
+def routes(patterns=project_urls.urlpatterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
+
+
+def addresses(ids):
+    return {re.sub("<int:pk>", str(pk), route) for route in routes() for pk in ids}
+
+
+def rows(project):
+    with within(project.pk):
+        return {model.__name__: list(model.objects.order_by("pk").values()) for model in TABLES}
+
+
+def ids(project):
+    return {row["id"] for table in rows(project).values() for row in table}
+
+
+def fill(bench):
+    """A row in each table that an address can name."""
+    bench.load("headword\tgloss\nSECRET\tSECRET", "dictionary")
+    bench.load("SECRET sentence", "sentences", "SECRET.txt")
+    bench.campaign("word", "SECRET one", "SECRET two")
+    bench.answer(speaker := bench.person(), "SECRET")
+    uploads.receive(b"SECRET", "a.txt", Choices("sentences"), by=bench.owner)
+    grants.approve("take_out", None, by=bench.owner)
+    job = queueing.enqueue("train", "", by=bench.owner)
+    Run.objects.create(job=job, recipe="pretrain", model="SECRET", minutes=1, seed=0, log=["SECRET"])
+    dialect = languages.save_dialect(Dialect(), name="SECRET", by=bench.owner)
+    system = WritingSystem.objects.get(own=True)
+    return {
+        "assignment": assigning.next_task(speaker),
+        "dialect": dialect,
+        "person": speaker,
+        "system": system,
+    }
+
+
+@pytest.fixture
+def other(bench, tmp_path):
+    owner = new_project("other")
+    with within(owner.project_id):
+        other = Bench(owner, tmp_path)
+        other.rows = fill(other)
+    return other
+
+
+def test_outsiders_get_nothing_at_any_address(bench, other):
+    outsider, before = bench.client(bench.person("owner")), rows(other.project)
+    for address in addresses([other.owner.pk]):
+        for method in ("get", "post"):
+            assert getattr(outsider, method)(other.url(address)).status_code == 404
+            assert getattr(Client(), method)(other.url(address)).url.startswith("/sign-in/")
+    assert rows(other.project) == before
+
+
+def test_another_projects_ids_open_and_change_nothing(bench, other):
+    """Even for someone who owns both."""
+    client, before = bench.client(), rows(other.project)
+    everything = {
+        "accept": "",
+        "name": "Changed",
+        "decision": "revoke",
+        "import": "",
+        "text": "a",
+        "roles": "owner",
+    }
+    for address in addresses(ids(other.project)):
+        for response in (client.get(bench.url(address)), client.post(bench.url(address), everything)):
+            assert response.status_code < 500
+            assert "SECRET" not in response.text, address
+    assert rows(other.project) == before
+
+
+def test_no_form_accepts_another_projects_row(bench, other):
+    client, theirs = bench.client(), {name: row.pk for name, row in other.rows.items()}
+    english = WritingSystem.objects.get(own=False).pk
+    campaign = {"name": "A", "kind": "word", "prompts": "a", "answers_wanted": 1, "prompt_language": english}
+    before = rows(bench.project), rows(other.project)
+    for address, data in {
+        "admin/people/add/": {"name": "A", "roles": "contributor", "dialect": theirs["dialect"]},
+        "admin/grants/add/": {"purpose": "take_out", "person": theirs["person"]},
+        "admin/campaigns/add/": campaign | {"writing_system": theirs["system"]},
+        "contribute/": {"id": uuid4(), "assignment": theirs["assignment"], "text": "a"},
+    }.items():
+        assert client.post(bench.url(address), data).status_code in (400, 404), address
+    assert (rows(bench.project), rows(other.project)) == before
+
+
+def test_a_contributor_reaches_only_a_members_pages(bench):
+    fill(bench)
+    client = bench.client(bench.person())
+    before = rows(bench.project)
+    for address in addresses(ids(bench.project)) - FOR_EVERY_MEMBER:
+        for method in (client.get, client.post):
+            assert method(bench.url(address)).status_code in (403, 404, 405), address
+    assert rows(bench.project) == before
+
+
+def test_a_list_cannot_be_filtered_by_what_it_does_not_show(bench):
+    assert bench.client().get(bench.url("admin/dictionary/?document__icontains=a")).status_code == 400
+
+
+def test_queries_need_a_project(db):
+    with pytest.raises(ScopeError):
+        Sentence.objects.count()
+    with pytest.raises(ScopeError):
+        within(None)
+    with scopes_disabled():
+        assert Sentence.objects.count() == 0
