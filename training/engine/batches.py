@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-POOL_BATCHES = 32
-
 
 @dataclass(frozen=True)
 class Example:
@@ -38,12 +36,14 @@ def by_length(lengths: Sequence[int], sizes: Sequence[int], budget: int) -> list
     return batches
 
 
-def training_batches(examples: Iterator[Example], budget: int, seed: int) -> Iterator[list[Example]]:
-    """Sort an endless stream a pool at a time, and give each pool's batches in random order."""
+def training_batches(
+    examples: Iterator[Example], budget: int, seed: int, pooled: int = 32
+) -> Iterator[list[Example]]:
+    """Sort an endless stream by length, `pooled` batches at a time, and give those in random order."""
     random = Random(seed)
     while True:
         pool, filled = [], 0
-        while filled < POOL_BATCHES * budget:
+        while filled < pooled * budget:
             example = next(examples)
             if example.positions:
                 pool.append(example)

@@ -15,9 +15,10 @@ from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
 from workbench.errors import Refusal
 
-# The learning rate, and the words in a batch. A classifier has few labels in a batch, so its steps are noisy.
-TAGGER = 1.2e-3, 128
-CLASSIFIER = 5e-4, 192
+# The learning rate, the words in a batch, and the batches sorted together. A classifier has few labels in a
+# batch, and length often goes with the label, so closely sorted batches would pull it from class to class.
+TAGGER = 1.2e-3, 128, 32
+CLASSIFIER = 5e-4, 192, 3
 MOST_EPOCHS = 4
 
 
@@ -28,11 +29,11 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
     after = load(sorted({label for row in rows for label in row.labels}))
 
     words = MOST_EPOCHS * sum(labelling.size_in_words(Sentence.of(row).tokens) for row in rows)
-    rate, batch = CLASSIFIER if data.task == "classify" else TAGGER
+    rate, batch, pooled = CLASSIFIER if data.task == "classify" else TAGGER
     plan = Plan.sized(run, after, rate, batch, words, "words")
 
     def batches(sentences: Iterator[Sentence]) -> Iterator[list[Example]]:
-        return training_batches(labelling.training_examples(after, sentences), plan.batch, seed)
+        return training_batches(labelling.training_examples(after, sentences), plan.batch, seed, pooled)
 
     learners = [Learner("after", after, batches(mixture.after(seed)))]
     if data.test:

@@ -19,9 +19,10 @@ from workbench.errors import Refusal
 
 WARMUP_STEPS = 10
 FEWEST_STEPS = 60
+CLASSIFIER_HEAD_SHARE = 0.2
 STEPS_TO_MEASURE_PACE = 3
 STEPS_BETWEEN_REPORTS = 5
-# A forward pass costs about half of a training step, and the machine may be busier by then.
+# A forward pass costs under half of a training step, and the machine may be busier by then.
 SCORING_COST = 0.65
 SAVING_SECONDS = 2.0
 
@@ -60,8 +61,7 @@ class Plan:
 
 def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> int:
     """Step the learners together until only the time to score and save is left. Return the steps taken."""
-    weights = [[w for w in learner.model.network.parameters() if w.requires_grad] for learner in learners]
-    optimizers = [torch.optim.AdamW(group, betas=(0.9, 0.98), fused=True) for group in weights]
+    optimizers = [_optimizer(learner.model) for learner in learners]
     recent: deque[tuple[float, int]] = deque(maxlen=40)
     losses = defaultdict(list)
     step, steps = 0, plan.most_steps
@@ -71,19 +71,21 @@ def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> 
             raise run.too_short()
         began, tokens = time.monotonic(), 0
         rate = plan.rate * min((step + 1) / WARMUP_STEPS, 1, 2 * (1 - step / steps))
-        for learner, group, optimizer in zip(learners, weights, optimizers, strict=True):
+        for learner, optimizer in zip(learners, optimizers, strict=True):
             batch = next(learner.batches)
             logits = learner.model.logits(batch)
             targets = torch.tensor([target for e in batch for target in e.targets], device=logits.device)
             loss = torch.nn.functional.cross_entropy(logits, targets)
             loss.backward()
-            norm = torch.nn.utils.clip_grad_norm_(group, 1.0)
+            weights = [weight for group in optimizer.param_groups for weight in group["params"]]
+            norm = torch.nn.utils.clip_grad_norm_(weights, 1.0)
             if not math.isfinite(loss.item() + norm.item()):
                 raise Refusal(
                     f"The loss stopped being a finite number at step {step + 1}, so the base model's weights "
                     "are damaged or unstable: try another seed or model."
                 )
-            optimizer.param_groups[0]["lr"] = rate
+            for group in optimizer.param_groups:
+                group["lr"] = rate * group["share"]
             optimizer.step()
             optimizer.zero_grad()
             losses[learner.series].append(loss.item())
@@ -108,3 +110,13 @@ def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> 
     reason = "more would only overfit so little data" if step == plan.most_steps else "the time is used up"
     run.log(f"Stopped after {step} steps: {reason}.")
     return step
+
+
+def _optimizer(model: Model) -> torch.optim.Optimizer:
+    """A classifier's head has a full hidden layer, which a rate that suits LoRA would drive to one label."""
+    trained = {name: weight for name, weight in model.network.named_parameters() if weight.requires_grad}
+    lora = [weight for name, weight in trained.items() if "lora_" in name]
+    head = [weight for name, weight in trained.items() if "lora_" not in name]
+    head_share = CLASSIFIER_HEAD_SHARE if model.task == "classify" else 1.0
+    groups = [{"params": lora, "share": 1.0}, {"params": head, "share": head_share}]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)

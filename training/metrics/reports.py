@@ -11,6 +11,8 @@ from training.spec.needs import LABELS
 from training.spec.rows import LabelledRow, Task, TextRow
 
 FEW_SENTENCES = 100
+# About what that many sentences give. A row of text can be a whole paragraph.
+FEW_MASKED_BYTES = 1000
 MANY_UNKNOWN = 0.02
 
 
@@ -30,7 +32,7 @@ def of_labels(
         lambda pairs: metric(*zip(*pairs, strict=True)),
     )
 
-    notes = _cautions(len(rows), worse=new < old)
+    notes = _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old)
     if len(rows) >= FEW_SENTENCES and abs(new - old) <= (chance := margin(metric, gold, before, after)):
         notes.append(
             f"The difference is within the {chance:.1f} points that chance alone gives on a test set "
@@ -70,7 +72,7 @@ def of_text(
 ) -> Result:
     """`rows` are those that were scored, of the `held_out` that could have been."""
     old, new = bits_per_byte(before), bits_per_byte(after)
-    notes = _cautions(len(rows), worse=new > old)
+    notes = _cautions(small=sum(text.bytes for text in after) < FEW_MASKED_BYTES, worse=new > old)
     if len(rows) < held_out:
         notes.append(
             f"To leave time for training, both scores rest on the same {len(rows):,} of the {held_out:,} "
@@ -96,13 +98,13 @@ def without_text() -> Result:
     return Result(metric="bits_per_byte", before=None, after=None, scored_on=0, notes=[note])
 
 
-def _cautions(sentences: int, *, worse: bool) -> list[str]:
+def _cautions(*, small: bool, worse: bool) -> list[str]:
     notes = []
     if worse:
         notes.append("Training on the project's data made the score worse, so do not rely on this model.")
-    if sentences < FEW_SENTENCES:
+    if small:
         notes.append(
-            f"The test set is too small for the difference to mean much: that takes {FEW_SENTENCES} "
-            f"sentences or more, and the scores rest on {sentences}."
+            f"The test set is too small for the difference to mean much: that takes about {FEW_SENTENCES} "
+            "sentences or more."
         )
     return notes

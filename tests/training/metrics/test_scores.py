@@ -75,7 +75,9 @@ def test_each_dialect_and_writing_system_is_scored_apart():
 
 def test_unknown_tokens_and_a_sampled_test_set_are_noted():
     rows = [TextRow(language="sw", text="text")] * 100
-    result = reports.of_text(rows, [Surprise(2, 1)] * 100, [Surprise(1, 1)] * 100, unknown=0.3, held_out=250)
+    result = reports.of_text(
+        rows, [Surprise(2, 10)] * 100, [Surprise(1, 10)] * 100, unknown=0.3, held_out=250
+    )
     sampled, unknown = result.notes
     assert "100 of the 250" in sampled
     assert unknown.startswith("30% of the tokens")
