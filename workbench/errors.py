@@ -17,5 +17,5 @@ def explain(error: BaseException | None) -> str | None:
         return str(error)
     full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
     if full or getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL:
-        return "The disk is full, so nothing was saved: free some space and try again."
+        return "The disk is full: free some space and try again."
     return explain(error.__cause__)

@@ -167,7 +167,7 @@ def _spelling(layout: Layout, content: columns.Content, order: tuple[str, ...]) 
     }
     chosen = dict(zip(sorted(sorted(letters, key=letters.__getitem__)[-len(order) :]), order, strict=False))
     names = ",".join(chosen.get(position, PASS) for position in range(max(chosen, default=0) + 1))
-    return f"--columns{'=' if names.startswith(PASS) else ' '}{names}"
+    return f"--columns {names}"
 
 
 def _first_row(layout: Layout) -> str:

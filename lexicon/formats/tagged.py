@@ -20,6 +20,8 @@ def sentences(layout: Layout, name: str, options: Options) -> Iterator[Labelled 
     _check_tags(sample, name, options.task)
     whole = sum(" " in cell for cell in cells[:SAMPLE]) >= len(cells[:SAMPLE]) / 2
     groups = [[row] for row in layout.body] if whole else _between_gaps(layout.body)
+    if len(groups) == 1:
+        groups = _by_number(layout)
     if len(groups) == 1 and len(groups[0]) > _LONGEST_LONE_SENTENCE:
         raise Refusal(
             f"{name} is one long list of words, not sentences: put an empty line after each sentence, "
@@ -65,6 +67,23 @@ def _between_gaps(rows: list[Row]) -> list[list[Row]]:
             groups.append([])
         groups[-1].append(row)
     return groups
+
+
+def _by_number(layout: Layout) -> list[list[Row]]:
+    """Sentences by a column that numbers them, on each of their rows or on the first alone."""
+    best = [layout.body]
+    for column in set(range(layout.width)) - set(layout.columns.values()):
+        numbered: dict[str, list[Row]] = {}
+        current = ""
+        for row in layout.body:
+            number = row.cell(column) or current
+            if not any(map(str.isdigit, number)) or (number != current and number in numbered):
+                break
+            numbered.setdefault(current := number, []).append(row)
+        else:
+            if len(best) < len(numbered) < len(layout.body):
+                best = list(numbered.values())
+    return best
 
 
 def _check_tags(sample: list[str], name: str, task: str) -> None:

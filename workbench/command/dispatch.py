@@ -56,12 +56,20 @@ def _run(spelling: str, arguments: list[str]) -> None:
         command.suppressed_base_arguments = DJANGO_OPTIONS
         command.requires_system_checks = []
     try:
-        options = vars(command.create_parser("kusanya", spelling).parse_args(arguments))
+        options = vars(command.create_parser("kusanya", spelling).parse_args(_joined(arguments)))
     except CommandError as error:
         fault = str(error).removeprefix("Error: ").rstrip(".")
         raise Refusal(f"{fault[:1].upper()}{fault[1:]}; see `kusanya {spelling} --help`.") from error
     with _surroundings(name):
         command.execute(*options.pop("args", ()), **options)
+
+
+def _joined(arguments: list[str]) -> list[str]:
+    """argparse takes the list in `--columns -,text` for an option, unless `=` joins the two."""
+    joined: list[str] = []
+    for argument in arguments:
+        joined.append(f"{joined.pop()}={argument}" if joined and argument.startswith("-,") else argument)
+    return joined
 
 
 def _load(name: str) -> BaseCommand:

@@ -129,3 +129,10 @@ def test_classified_texts(header):
 def test_data_for_another_task_is_refused(content, given, cause):
     with pytest.raises(Refusal, match=cause):
         reading(content, "labelled", **given)
+
+
+@pytest.mark.parametrize("numbers", [("s1", "s1", "s2", "s2"), ("Sentence 1", "", "Sentence 2", "")])
+def test_a_column_that_numbers_the_sentences_parts_them(numbers):
+    words = ("Maa,PRON", "ngi,AUX", "Kaay,VERB", "fii,ADV")
+    sheet = "number,word,tag\n" + "".join(f"{n},{word}\n" for n, word in zip(numbers, words, strict=True))
+    assert tagged(sheet, "pos") == ["Maa/PRON ngi/AUX", "Kaay/VERB fii/ADV"]

@@ -191,3 +191,10 @@ def test_doctor_goes_on_past_each_problem(tmp_path):
     assert {found[name] for name in ("Database", "Broker", "Port", "PyTorch")} == {"PROBLEM"}
     assert "install a CUDA build" in done.stdout
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+
+def test_a_list_of_columns_may_start_with_a_dash(home, tmp_path):
+    (file := tmp_path / "words.tsv").write_text("1\tndox\twater\n")
+    kusanya(home, "project", "create", "dash", "--language", "wo")
+    done = kusanya(home, "import", "dash", file, "--as", "dictionary", "--columns", "-,headword,gloss")
+    assert done.stdout.startswith("Read 1: 1 added"), done.stderr

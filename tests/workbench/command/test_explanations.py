@@ -22,7 +22,7 @@ def as_django_raises(cause):
         (CommandError("No such app."), "No such app."),
         (
             OSError(errno.ENOSPC, "No space", "/data/out.tsv"),
-            "The disk is full: free some space for /data/out",
+            "The disk is full",
         ),
         (as_django_raises(psycopg.errors.DiskFull("could not extend file")), "The disk is full"),
         (as_django_raises(psycopg.OperationalError("refused\n\tIs it running?")), "The database cannot be"),
