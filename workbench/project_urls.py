@@ -18,6 +18,7 @@ urlpatterns = [
     path("consent/", projects.consent, name="consent"),
     path("settings/", projects.project_settings, name="settings"),
     path("people/<int:pk>/link/", projects.person_link, name="person-link"),
+    path("people/<int:pk>/withdraw/", projects.person_withdraws, name="person-withdraws"),
     path("contribute/", tasks.contribute, name="contribute"),
     path("review/", tasks.review_queue, name="review"),
     path("review/<int:pk>/", tasks.decide, name="decide"),

@@ -2,7 +2,7 @@ from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Q
 
 from workbench.projects import held_out
 from workbench.projects.gate import Gate
@@ -35,7 +35,7 @@ class Sentence(Record):
             passing &= ~Q(held_out.holds_any("fingerprints"))
             # By fingerprint, not by row: a translation is withheld from whichever source it also came.
             for side, other in (("sentence", "translation"), ("translation", "sentence")):
-                pairs = Translation.objects.filter(**{f"{side}__fingerprint": OuterRef("fingerprint")})
+                pairs = Translation.objects.filter(held_out.among(f"{side}__fingerprint", "fingerprints"))
                 passing &= ~Q(Exists(pairs.filter(held_out.holds_any(f"{other}__fingerprints"))))
         return passing
 

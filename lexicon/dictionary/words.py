@@ -38,11 +38,12 @@ def add(
     lock("dictionary")
     known = defaultdict(list)
     stored = Entry.objects.filter(writing_system=writing_system, headword__in={w.headword for w in words})
-    for entry in stored.exclude(status=Record.Status.DELETED).order_by("pk"):
+    for entry in stored.filter(visibility=visibility).exclude(status=Record.Status.DELETED).order_by("pk"):
         known[entry.headword].append(entry)
     alike = {source.pk}
     if source.channel == Channel.IMPORT:
-        alike.update(Source.objects.filter(channel=Channel.IMPORT).values_list("pk", flat=True))
+        files = Source.objects.filter(channel=Channel.IMPORT, machine=source.machine)
+        alike.update(files.values_list("pk", flat=True))
 
     def attested(entry: Entry, word: Word) -> bool:
         if not word.gloss and not word.pos:
@@ -61,7 +62,7 @@ def add(
         if any(attested(entry, word) for entry in entries):
             outcomes["unchanged"] += 1
             continue
-        target = next((entry for entry in entries if entry.visibility == visibility), None)
+        target = next(iter(entries), None)
         if target is None:
             target = Entry(
                 document={"lexeme": {writing_system.tag: word.headword}, "senses": []},

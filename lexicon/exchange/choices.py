@@ -15,6 +15,8 @@ KINDS = {
     "labelled": "Labelled data: parts of speech, names or classes",
 }
 VISIBILITIES = (Visibility.MEMBERS, Visibility.TEAM)
+READ_AS = ("kind", "language", "gloss_language", "task", "split", "columns", "encoding", "sheet", "header")
+TERMS = ("visibility", "dialect", "machine")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Choices:
             raise Refusal("Only labelled data has a task: leave it out, or import the file as labelled data.")
         if self.kind == "dictionary" and self.split != Split.TRAIN:
             raise Refusal("A word list cannot be a development or test set: leave the split out.")
+        if self.kind == "dictionary" and self.dialect:
+            raise Refusal("A word list has no dialect: leave it out.")
         for name in ("licence", "credit"):
             if len(getattr(self, name)) > (limit := Source._meta.get_field(name).max_length):  # type: ignore[union-attr,operator]
                 raise Refusal(f"The {name} is longer than {limit} characters: shorten it.")

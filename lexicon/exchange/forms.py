@@ -64,7 +64,7 @@ class UploadForm(OperationForm):
         if given["kind"] != "labelled":
             given["task"] = ""
         if given["kind"] == "dictionary":
-            given["split"] = Split.TRAIN.value
+            given["split"], given["dialect"] = Split.TRAIN.value, ""
         data = file.read(reading.MAX_BYTES + 1)
         upload = uploads.receive(data, file.name, Choices(**given), by=self.request.person)
         return reverse("upload", args=[upload.pk])

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, cast
 from django.db import transaction
 
 from lexicon.dictionary import words
-from lexicon.exchange.choices import Choices
+from lexicon.exchange.choices import READ_AS, TERMS, Choices
 from lexicon.exchange.models import Import
 from lexicon.exchange.texts import Texts
 from lexicon.formats import reading
@@ -49,10 +49,12 @@ def import_file(
     outcomes: Counter[words.Outcome] = Counter()
     with transaction.atomic():
         lock("corpus")
+        digest = hashlib.sha256(data).hexdigest()
+        repeated = _is_repeat(digest, choices)
         imported = Import.objects.create(
             name=name[:255],
-            sha256=hashlib.sha256(data).hexdigest(),
-            kind=choices.kind,
+            sha256=digest,
+            choices=asdict(choices),
             change=Change.objects.create(by=by, action="imported"),
             source=Source.objects.create(
                 channel=Channel.IMPORT,
@@ -65,7 +67,7 @@ def import_file(
         store = _store(imported, choices, options.language, gloss_language, by)
         for batch in _batches(found.items):
             progress("Storing", outcomes.total() / len(found.items))
-            outcomes += store(batch)
+            outcomes += Counter({"unchanged": len(batch)}) if repeated else store(batch)
         counts = {key: outcomes[key] for key in ("added", "updated", "unchanged")}
         imported.report = {"read": len(found.items) + len(found.skipped), **counts}
         audit.record(by, "imported", imported, kind=choices.kind, **imported.report)
@@ -73,6 +75,20 @@ def import_file(
         imported.save(update_fields=["report"])
         transaction.set_rollback(dry_run or not (outcomes["added"] or outcomes["updated"]))
     return cast(Report, imported.report)
+
+
+def _is_repeat(digest: str, choices: Choices) -> bool:
+    """A file that was read the same way before must not undo what later files corrected."""
+    now = asdict(choices)
+    for earlier in Import.objects.filter(sha256=digest).values_list("choices", flat=True):
+        if all(earlier[name] == now[name] for name in READ_AS):
+            if name := next((name for name in TERMS if earlier[name] != now[name]), None):
+                raise Refusal(
+                    f"This file is already imported with its {name} as “{earlier[name]}”, "
+                    "and importing it again cannot change that."
+                )
+            return True
+    return False
 
 
 def _store(

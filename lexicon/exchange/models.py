@@ -9,7 +9,7 @@ class Import(Scoped):
 
     name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)
-    kind = models.CharField(max_length=20)
+    choices = models.JSONField()
     source = models.OneToOneField(Source, models.PROTECT, related_name="imported")
     change = models.OneToOneField(Change, models.PROTECT, related_name="+")
     report = models.JSONField(default=dict)

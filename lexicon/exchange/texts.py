@@ -14,9 +14,6 @@ from workbench.projects import held_out, revisions
 from workbench.projects.models import Channel, Dialect, HeldOutSet, Record, Split, WritingSystem
 from workbench.writing.text import fingerprints
 
-# A speaker's work is never shared with a file's, so that withdrawing the one leaves the other.
-FROM_FILES = {"source__channel": Channel.IMPORT, "status": Record.Status.ACCEPTED}
-
 
 def _labels(item: Labelled) -> dict[str, Any]:
     return {"tokens": list(item.tokens), "tags": list(item.tags)} if item.tokens else {"label": item.label}
@@ -37,6 +34,16 @@ class Texts:
     def provenance(self) -> dict[str, Any]:
         return {"source_id": self.imported.source_id, "visibility": self.visibility}
 
+    @property
+    def alike(self) -> dict[str, Any]:
+        """The records that this file may share: those of files on the same terms, and never a speaker's."""
+        return {
+            "source__channel": Channel.IMPORT,
+            "source__machine": self.imported.source.machine,
+            "visibility": self.visibility,
+            "status": Record.Status.ACCEPTED,
+        }
+
     def sentences(self, items: Sequence[Text]) -> Counter[Outcome]:
         rows, new = self._sentences((item.text for item in items), self.writing_system)
         held = self._hold(rows.values(), HeldOutSet.TEXT, self.writing_system)
@@ -47,7 +54,8 @@ class Texts:
         ours, _ = self._sentences((item.text for item in items), self.writing_system)
         theirs, _ = self._sentences((item.translation for item in items), other_system)
         held = self._hold(ours.values(), HeldOutSet.TRANSLATION, self.writing_system)
-        stored = Translation.objects.filter(sentence__in=[row.pk for row in ours.values()], **FROM_FILES)
+        self._hold(theirs.values(), HeldOutSet.TRANSLATION, other_system)
+        stored = Translation.objects.filter(sentence__in=[row.pk for row in ours.values()], **self.alike)
         known = set(stored.values_list("sentence", "translation"))
         given = {(ours[item.text].pk, theirs[item.translation].pk): ours[item.text] for item in items}
         new = [
@@ -60,7 +68,7 @@ class Texts:
         return Counter({"added": len(new), "updated": updated, "unchanged": len(items) - len(new) - updated})
 
     def labelled(self, items: Sequence[Labelled], task: str) -> Counter[Outcome]:
-        """New labels for a sentence replace those from an earlier file of the same name, and join any others.
+        """New labels for a sentence replace those that an earlier file gave it in the same split.
 
         All the items of one sentence must come in one batch.
         """
@@ -71,16 +79,15 @@ class Texts:
             data = _labels(item)
             given[rows[item.text].pk][json.dumps(data, sort_keys=True)] = data
         known: dict[int, dict[str, Annotation]] = defaultdict(dict)
-        for row in Annotation.objects.filter(sentence__in=list(given), task=task, **FROM_FILES):
+        for row in Annotation.objects.filter(sentence__in=list(given), task=task, **self.alike):
             known[row.sentence_id][json.dumps(row.data, sort_keys=True)] = row
-        namesakes = set(Import.objects.filter(name=self.imported.name).values_list("source", flat=True))
 
         new, revised = [], []
         for sentence, labellings in given.items():
             outdated = [
                 row
                 for key, row in known[sentence].items()
-                if key not in labellings and row.source_id in namesakes and row.split == self.split
+                if key not in labellings and row.split == self.split
             ]
             for key, data in labellings.items():
                 if same := known[sentence].get(key):
@@ -104,8 +111,12 @@ class Texts:
     def _sentences(self, texts: Iterable[str], system: WritingSystem) -> tuple[dict[str, Sentence], set[str]]:
         """Each text's sentence, and which of the texts were new."""
         prints = {text: fingerprints(text) for text in texts}
+        dialect = self.dialect if system.own else None
         stored = Sentence.objects.filter(
-            writing_system=system, fingerprint__in=[p[0] for p in prints.values()], **FROM_FILES
+            writing_system=system,
+            dialect=dialect,
+            fingerprint__in=[p[0] for p in prints.values()],
+            **self.alike,
         ).only("text", "fingerprint", "fingerprints")
         rows = {row.text: row for row in stored if row.text in prints}
         new = {
@@ -114,7 +125,7 @@ class Texts:
                 text=text,
                 fingerprint=prints[text][0],
                 fingerprints=prints[text],
-                dialect=self.dialect if system.own else None,
+                dialect=dialect,
                 position=position,
                 **self.provenance,
             )

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -48,13 +49,19 @@ class Child:
             self.input.write(question.model_dump_json().encode() + b"\n")
             self.input.flush()
 
-    def event(self, meanwhile: Callable[[], None]) -> Event:
+    def event(self, patience: float, meanwhile: Callable[[], None] = lambda: None) -> Event:
         """Wait for the next event, calling `meanwhile` twice a second. A failure or an end is a refusal."""
+        deadline = time.monotonic() + patience
         while True:
             with suppress(queue.Empty):
                 line = self.lines.get(timeout=0.5)
                 break
             meanwhile()
+            if time.monotonic() > deadline:
+                self.process.kill()
+                raise Refusal(
+                    f"The engine was silent for {patience / 60:.0f} minutes and was stopped: try again."
+                )
         event = EVENT.validate_json(line) if line else Failure(message=self._why_it_ended())
         if isinstance(event, Failure):
             self.errors.seek(0)

@@ -19,6 +19,8 @@ from workbench.projects import files
 
 OVERHEAD_SECONDS = 4
 """Kept back from the engine, for starting the command and storing the adapter."""
+PATIENCE_SECONDS = 2 * 3600
+"""How long past its budget the engine may be silent: time to fetch a base model over a poor line."""
 CHART_POINTS = 400
 
 
@@ -42,7 +44,9 @@ def work(claim: Claim) -> None:
     order.seconds = run.minutes * 60 - (time.monotonic() - started) - OVERHEAD_SECONDS
     try:
         with closing(Child(order, claim.folder)) as engine:
-            while not isinstance(event := engine.event(journal.tick), Result):
+            while not isinstance(
+                event := engine.event(order.seconds + PATIENCE_SECONDS, journal.tick), Result
+            ):
                 journal.add(event)
     finally:
         journal.save()

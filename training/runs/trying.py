@@ -20,6 +20,7 @@ from workbench.writing.text import typed
 
 MAX_TEXT = 1000
 IDLE_SECONDS = 300
+PATIENCE_SECONDS = 600
 
 
 @transaction.atomic
@@ -53,7 +54,7 @@ class Warm:
             try:
                 cls.child.ask(question)
                 # Not stopped half-way even if cancelled: the next question would get this one's answer.
-                while not isinstance(event := cls.child.event(lambda: None), Answer):
+                while not isinstance(event := cls.child.event(PATIENCE_SECONDS), Answer):
                     pass
                 return event
             finally:

@@ -28,7 +28,8 @@ def draw_text(*, by: Person) -> int:
     tested = Gate(by, Purpose.TRAIN, scoring=True).filter(
         ours.filter(fingerprint__in=tests.values("fingerprint"))
     )
-    covered = set(tested.values_list("writing_system", "dialect").distinct())
+    sizes = tested.values_list("writing_system", "dialect").annotate(Count("pk"))
+    covered = {(system, dialect) for system, dialect, size in sizes if size >= FEWEST}
     free = Gate(by, Purpose.TRAIN).filter(ours)
     dear = [Exists(model.objects.filter(sentence=OuterRef("pk"))) for model in (Annotation, Translation)]
     drawn = 0

@@ -10,6 +10,7 @@ from lexicon.dictionary.models import Entry
 from training.spec.rows import LabelledRow, PairRow, Row, TextRow, WordRow
 from workbench.projects.gate import Gate
 from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split
+from workbench.writing import words
 from workbench.writing.text import fingerprints
 
 
@@ -31,14 +32,15 @@ class Rows:
         entries = self.learning.filter(Entry.objects.select_related("writing_system")).order_by("pk")
         for entry in entries.iterator():
             system = entry.writing_system
-            # A phrase in a word list can be a whole test sentence. A single word is only vocabulary.
-            prints = fingerprints(entry.headword) if " " in entry.headword else []
-            if not held.isdisjoint(prints):
-                continue
             for sense in entry.senses(self.learning):
                 sources = list(self.learning.sources.intersection(sense["sources"]))
                 for tag, glosses in sense["glosses"].items():
                     for gloss in glosses:
+                        # A phrase can be a whole test sentence. A single word is only vocabulary.
+                        phrases = [text for text in (entry.headword, gloss) if words.is_phrase(text)]
+                        prints = [value for phrase in phrases for value in fingerprints(phrase)]
+                        if not held.isdisjoint(prints):
+                            continue
                         row = WordRow(
                             language=system.tag,
                             headword=entry.headword,

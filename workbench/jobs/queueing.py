@@ -70,7 +70,9 @@ def recover() -> None:
             )
         elif job.attempt >= ATTEMPTS:
             job.status = Job.Status.FAILED
-            job.error = f"Its worker stopped {ATTEMPTS} times, perhaps for lack of memory: start it again."
+            job.error = (
+                f"Its worker stopped {ATTEMPTS} times: check the machine's memory, and start it again."
+            )
         else:
             job.status, job.fraction = Job.Status.QUEUED, 0
             job.stage = "Its worker stopped, so it will start again" if job.attempt else ""

@@ -108,7 +108,7 @@ class RecordAdmin(ProjectAdmin):
         return Gate(request.person, Purpose.SHOW).filter(super().get_queryset(request))
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        return super().get_search_results(request, queryset, normalise(search_term.replace("\0", "")))
+        return super().get_search_results(request, queryset, normalise(search_term))
 
     def origin(self, row: Record) -> str:
         made = "imported" if row.source.channel == Channel.IMPORT else "contributed"

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from workbench.projects import audit
 from workbench.projects.models import Consent, Person, Purpose
+from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 
 
@@ -25,9 +26,12 @@ def give(purposes: Iterable[str], *, by: Person) -> None:
 
 
 @transaction.atomic
-def withdraw(*, by: Person) -> None:
-    lock(f"consent {by.pk}")
-    if consent := current(by):
+def withdraw(person: Person, *, by: Person) -> None:
+    """A coordinator can record it for someone who cannot sign in."""
+    if person != by:
+        by.require(Permission.COORDINATE)
+    lock(f"consent {person.pk}")
+    if consent := current(person):
         consent.withdrawn_at = timezone.now()
         consent.save(update_fields=["withdrawn_at"])
         audit.record(by, "withdrew", consent)

@@ -75,13 +75,14 @@ class PersonForm(OperationForm):
         widget=forms.CheckboxSelectMultiple,
         required=False,
         initial=[Role.CONTRIBUTOR],
-        help_text="A person with no role has no access.",
+        help_text="With no role they have no access. One above reviewer needs a new sign-in link.",
     )
     dialect = RowField(Dialect, required=False, empty_label="Not stated")
 
     def prepare(self) -> None:
         if self.instance:
             self.title, self.initial = self.instance.name, forms.model_to_dict(self.instance)
+            self.consent = consents.current(self.instance)
 
     def perform(self) -> str:
         person = people.save(self.instance or Person(), **self.cleaned_data, by=self.request.person)
@@ -159,7 +160,7 @@ class ConsentForm(OperationForm):
 
     def perform(self) -> str:
         if "withdraw" in self.data:
-            consents.withdraw(by=self.request.person)
+            consents.withdraw(self.request.person, by=self.request.person)
             self.done = "You have withdrawn. Your work is no longer shown or used."
             return reverse("consent")
         consents.give(self.cleaned_data["purposes"], by=self.request.person)

@@ -28,11 +28,15 @@ def revoke(grant: Grant, *, by: Person) -> None:
         audit.record(by, "revoked", grant)
 
 
-def require_owners_agreement(by: Person) -> None:
-    """Keep one owner from getting round the others by changing who approves, or how many must."""
+def spend_owners_agreement(by: Person) -> None:
+    """Keep one owner from getting round the others by changing who approves, or how many must.
+
+    Their approval is for one change.
+    """
     by.require(Permission.GOVERN)
     if not granted(by, Grant.CHANGE_OWNERS):
         raise Forbidden(
             f"Changing the owners or the number of approvals needs {by.project.approvals_needed} owners "
             "to approve it on the Grants page."
         )
+    Grant.objects.filter(purpose=Grant.CHANGE_OWNERS, revoked_at=None).update(revoked_at=timezone.now())

@@ -18,13 +18,12 @@ def hold(texts: Iterable[list[int]], *, task: str, writing_system: WritingSystem
     return {fingerprint for fingerprint, whole in new if whole}
 
 
+def among(fingerprint: str, column: str) -> Func:
+    """Whether this query's `fingerprint` is in an array column of the outer query."""
+    both = F(fingerprint), OuterRef(column)
+    return Func(*both, template="%(expressions)s)", arg_joiner=" = ANY(", output_field=BooleanField())
+
+
 def holds_any(column: str) -> Exists:
     """Whether any set holds one of the fingerprints in an array column of the outer query."""
-    among = Func(
-        F("fingerprint"),
-        OuterRef(column),
-        template="%(expressions)s)",
-        arg_joiner=" = ANY(",
-        output_field=BooleanField(),
-    )
-    return Exists(HeldOut.objects.filter(among))
+    return Exists(HeldOut.objects.filter(among("fingerprint", column)))

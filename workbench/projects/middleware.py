@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLResolver, include, path
@@ -37,6 +38,8 @@ class ProjectMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: ProjectRequest) -> HttpResponse:
+        if "%00" in request.get_full_path():  # PostgreSQL can be asked nothing with a NUL in it.
+            raise BadRequest
         if not (match := PROJECT_PATH.match(request.path_info)):
             return self.get_response(request)
         if not request.user.is_authenticated:

@@ -6,8 +6,10 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.datastructures import MultiValueDict
 
 from workbench.errors import explain
+from workbench.writing.text import normalise
 
 
 class OperationForm(forms.Form):
@@ -22,6 +24,10 @@ class OperationForm(forms.Form):
 
     def __init__(self, request: Any, instance: Any = None, **kwargs: Any) -> None:
         data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        if data is not None:  # Before lengths are checked, since NFC makes some text longer.
+            data = MultiValueDict(
+                {name: [normalise(value) for value in values] for name, values in data.lists()}
+            )
         super().__init__(data, files, label_suffix="", **kwargs)
         self.request, self.instance = request, instance
         self.prepare()

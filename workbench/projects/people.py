@@ -32,7 +32,12 @@ def save(
     new = {Role(role).value for role in roles}
     _require_authority(old | new, by)
     if Role.OWNER in old ^ new:
-        grants.require_owners_agreement(by)
+        grants.spend_owners_agreement(by)
+    if person.user and not person.runs_server and person != by and new - old - COORDINATORS_MANAGE:
+        # Whoever made their link may have used it. A new password ends that session, and every link.
+        person.user.set_unusable_password()
+        person.user.last_login = None
+        person.user.save()
     person.name, person.dialect = normalise(name), dialect
     person.roles = [role for role in Role.values if role in new]
     person.save()

@@ -39,8 +39,8 @@ def create(
         raise Refusal(f"The name of a project or dialect has 1 to {MAX_NAME} characters.")
     language = tags.clean(language)
     glosses = [tags.clean(tag) for tag in gloss_languages]
-    if language in glosses:
-        raise Refusal(f"The gloss language must differ from the project's language, {language}.")
+    if not glosses or language in glosses:
+        raise Refusal(f"A project needs a gloss language, which must differ from its own, {language}.")
     name = normalise(name) or (slug if tags.name(language) == language else tags.name(language))
     project, new = Project.objects.get_or_create(slug=slug, defaults={"name": name, "language": language})
     if not new:
@@ -62,7 +62,7 @@ def configure(*, name: str, approvals_needed: int, by: Person) -> None:
     lock("people")
     project = by.project
     if approvals_needed < project.approvals_needed:
-        grants.require_owners_agreement(by)
+        grants.spend_owners_agreement(by)
     if not 1 <= approvals_needed <= (count := owners().count()):
         raise Refusal(f"The number of approvals must be from 1 to the number of owners, which is {count}.")
     project.name, project.approvals_needed = normalise(name), approvals_needed

@@ -68,3 +68,11 @@ def person_link(request: ProjectRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     link = request.build_absolute_uri(people.invite(person, by=request.person))
     return render(request, "projects/link.html", {"invited": person, "link": link})
+
+
+@require_POST
+def person_withdraws(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.COORDINATE)
+    consents.withdraw(get_object_or_404(Person, pk=pk), by=request.person)
+    messages.success(request, "Their withdrawal is recorded. Their work is no longer shown or used.")
+    return redirect("admin:people-page", pk)

@@ -9,9 +9,9 @@ import regex
 # copies of one sentence. A script's own vowel signs do not, and stay.
 INCIDENTAL = regex.compile(r"[[^\p{L}\p{M}\p{N}]\p{Lm}\p{Script=Inherited}]+", regex.V1)
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}]+")
-SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
+SENTENCE_END = regex.compile(r'[\p{Sentence_Terminal}:;"“”„«»]+')
 # Shorter stretches, such as "Thank you", recur by chance and identify no sentence.
-DISTINCTIVE_LETTERS = 20
+DISTINCTIVE_BYTES = 12
 
 
 def normalise(text: str) -> str:
@@ -30,10 +30,9 @@ def fingerprints(text: str) -> list[int]:
     """
     folded = unicodedata.normalize("NFD", text.casefold())
     sentences = [INCIDENTAL.sub("", sentence) for sentence in SENTENCE_END.split(folded)]
-    keys = ["".join(sentences) or folded, *(key for key in sentences if len(key) >= DISTINCTIVE_LETTERS)]
+    keys = [
+        "".join(sentences) or folded,
+        *(key for key in sentences if len(key.encode()) >= DISTINCTIVE_BYTES),
+    ]
     digests = (hashlib.blake2b(key.encode(), digest_size=8).digest() for key in dict.fromkeys(keys))
     return [int.from_bytes(digest, signed=True) for digest in digests]
-
-
-def fingerprint(text: str) -> int:
-    return fingerprints(text)[0]

@@ -34,3 +34,7 @@ def split(text: str, alphabet: Iterable[str] = ()) -> list[str]:
         elif not token.isspace():
             tokens.append(token)
     return tokens
+
+
+def is_phrase(text: str) -> bool:
+    return " " in text or (UNSPACED.search(text) is not None and len(split(text)) > 1)

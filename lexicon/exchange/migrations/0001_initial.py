@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255)),
                 ("sha256", models.CharField(max_length=64)),
-                ("kind", models.CharField(max_length=20)),
+                ("choices", models.JSONField()),
                 ("report", models.JSONField(default=dict)),
                 (
                     "change",

@@ -139,7 +139,7 @@ def test_review_is_for_other_reviewers_while_the_author_consents(bench):
     for person in (author, bench.person()):
         with pytest.raises(Forbidden):
             review.accept(contribution, by=person)
-    consents.withdraw(by=author)
+    consents.withdraw(author, by=author)
     assert bench.client().get(bench.url(f"review/{contribution.pk}/")).status_code == 404
     with pytest.raises(Refusal, match="withdrew"):
         review.accept(contribution, by=bench.owner)

@@ -91,17 +91,26 @@ def test_word_lists_in_any_order_lose_no_gloss_and_then_change_nothing(bench, li
         transaction.set_rollback(True)
 
 
-def test_a_corrected_file_replaces_its_labels_and_another_file_adds_its_own(bench):
-    def load(label, name):
-        return counts(bench.load(f"text,label\nNzuri,{label}\n", "labelled", name, task="classify"))
+def test_a_later_file_corrects_labels_and_the_earlier_one_does_not_undo_it(bench):
+    def load(label):
+        return counts(bench.load(f"text,label\nNzuri,{label}\n", "labelled", "a.csv", task="classify"))
 
-    assert [load("bad", "a.csv"), load("good", "a.csv"), load("fine", "b.csv"), load("good", "a.csv")] == [
-        (1, 0, 0),
-        (0, 1, 0),
-        (1, 0, 0),
-        (0, 0, 1),
-    ]
-    assert {row.data["label"] for row in Annotation.objects.all()} == {"good", "fine"}
+    assert [load("bad"), load("good"), load("bad")] == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+    assert Annotation.objects.get().data == {"label": "good"}
+
+
+@pytest.mark.parametrize(("text", "kind", "choices"), FILES)
+def test_a_file_saved_anew_changes_nothing(bench, text, kind, choices):
+    bench.load(text, kind, **choices)
+    assert counts(bench.load(text.replace("\n", "\r\n"), kind, **choices))[:2] == (0, 0)
+
+
+def test_files_on_other_terms_share_nothing(bench):
+    bench.load("Jambo.", "sentences", "a.txt", visibility="team")
+    with pytest.raises(Refusal, match="already imported with its visibility as “team”"):
+        bench.load("Jambo.", "sentences", "a.txt")
+    bench.load("text\ttranslation\nJambo.\tHello.\n", "parallel")
+    assert "Hello." in bench.client(bench.person()).get(bench.url("admin/sentences/")).text
 
 
 def test_a_file_and_a_speaker_who_gave_the_same_stand_apart(bench):
@@ -111,7 +120,7 @@ def test_a_file_and_a_speaker_who_gave_the_same_stand_apart(bench):
     bench.give(speaker, "sentence", "Hello.", "Jambo.")
     bench.load("headword\tgloss\nmaji\twater\n", "dictionary")
     bench.load("Jambo.", "sentences", "a.txt")
-    consents.withdraw(by=speaker)
+    consents.withdraw(speaker, by=speaker)
     rows = bench.snapshot()
     assert [(row["headword"], row["gloss"]) for row in rows["dictionary"]] == [("maji", "water")]
     assert ([row["text"] for row in rows["text"]], rows["parallel"]) == (["Jambo."], [])
@@ -143,7 +152,7 @@ def test_a_new_tag_joins_the_right_side(bench):
         ("labelled", {}, "needs its task"),
         ("dictionary", {"split": "test"}, "cannot be a development or test set"),
         ("dictionary", {"language": "fr"}, "not fr with en"),
-        ("dictionary", {"dialect": "Kiamu"}, "no dialect"),
+        ("sentences", {"dialect": "Kiamu", "columns": ["text"]}, "no dialect"),
     ],
 )
 def test_wrong_choices_are_named_and_leave_nothing(bench, kind, choices, cause):

@@ -92,7 +92,7 @@ def test_a_model_obeys_the_gate_for_as_long_as_it_lives(with_text, model):
         in client.get(bench.url(f"admin/runs/{run.pk}/")).text
     )
 
-    consents.withdraw(by=speaker)
+    consents.withdraw(speaker, by=speaker)
     assert bench.client().get(download).status_code == 403
     assert "withdrawn" in client.post(bench.url(f"runs/{run.pk}/try/"), {"text": "___"}).text
 

@@ -86,3 +86,12 @@ def test_test_text_is_drawn_once_from_each_dialect_and_spares_translated_sentenc
     ]
     assert sorted(held) == [("", "Neno")] * 10 + [("Kiamu", "Amu")] * 6
     assert len(bench.training_text()) == 160 - 16
+
+
+def test_both_sides_of_a_parallel_test_set_stay_unseen(bench):
+    english = "The children are playing football."
+    bench.load(f"text\ttranslation\n{HELD}\t{english}\n", "parallel", split="test")
+    bench.load(f"text,label\nLook. {english},a\n", "labelled", "en.csv", task="classify", language="en")
+    bench.load(f"headword\tgloss\nwanacheza\t{english}\n", "dictionary")
+    bench.give(bench.person(), "sentence", english, "Watoto wanacheza kandanda.")
+    assert [row["split"] for rows in bench.snapshot().values() for row in rows] == ["test"]

@@ -49,7 +49,7 @@ def test_each_use_needs_its_own_consent_and_withdrawal_ends_all(bench):
     grants.approve(Purpose.OUTSIDE_MODEL, None, by=bench.owner)
     assert seen(bench.owner, Purpose.OUTSIDE_MODEL) == given
 
-    consents.withdraw(by=speaker)
+    consents.withdraw(speaker, by=speaker)
     assert all(seen(bench.owner, purpose) == set() for purpose in Purpose)
     assert Sentence.objects.filter(text__in=given).exists()
 
@@ -89,6 +89,9 @@ def test_one_of_several_owners_cannot_act_alone(bench):
         grants.approve(Grant.CHANGE_OWNERS, None, by=approver)
     with pytest.raises(Refusal, match="at least 2 owners"):
         people.save(second, name=second.name, roles=[], by=owner)
+    bench.person("owner")
+    with pytest.raises(Forbidden, match="needs 2 owners"):
+        bench.person("owner")
 
 
 @pytest.mark.parametrize("tamper", [lambda log: log.update(action="nothing"), lambda log: log.delete()])

@@ -97,3 +97,25 @@ def test_writing_systems_are_added_and_described_on_the_page(bench):
         ("sw", "Latin", ["a", "ng’", "ny"]),
         ("sw-Arab", "Swahili (Arabic)", []),
     ]
+
+
+def test_a_link_made_for_a_contributor_never_opens_a_higher_role(bench):
+    person = bench.person()
+    link = people.invite(person, by=bench.person("coordinator")).replace("invitation", "sign-in")
+    session = bench.client(person)
+    people.save(person, name=person.name, roles=["owner"], by=bench.owner)
+    assert (Client().get(link).status_code, session.get(bench.url("settings/")).status_code) == (403, 302)
+    assert people.invite(person, by=bench.owner)
+
+
+def test_a_coordinator_records_the_withdrawal_of_someone_who_has_left(bench):
+    bench.give(person := bench.person(), "sentence", "Hello.", "Jambo.")
+    people.save(person, name=person.name, roles=[], by=bench.owner)
+    bench.client(bench.person("coordinator")).post(bench.url(f"people/{person.pk}/withdraw/"))
+    assert bench.training_text() == set()
+
+
+def test_text_that_the_database_cannot_hold_is_refused(bench):
+    client = bench.client()
+    assert "at most 100" in client.post(bench.url("admin/people/add/"), {"name": "\u095b" * 60}).text
+    assert client.get(bench.url("admin/log/?action=%00")).status_code == 400

@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 from workbench.errors import Refusal
 from workbench.writing import tags, words
-from workbench.writing.text import fingerprint, fingerprints, normalise, typed
+from workbench.writing.text import fingerprints, normalise, typed
+
+
+def fingerprint(text):
+    return fingerprints(text)[0]
 
 
 def test_normalising_composes_and_changes_nothing_else():
@@ -37,7 +41,8 @@ def test_different_texts_differ(one, other):
 
 
 def test_a_paragraph_holds_the_fingerprints_of_its_long_sentences():
-    paragraph = fingerprints("Asante. Watoto wanacheza mpira shuleni. Mama anapika.")
+    paragraph = fingerprints("Asante. Alisema: Watoto wanacheza mpira shuleni. Mama anapika wali.")
+    assert fingerprint("Mama anapika wali") in paragraph
     assert fingerprint("watoto wanacheza mpira shuleni") in paragraph
     assert fingerprint("Asante") not in paragraph
 

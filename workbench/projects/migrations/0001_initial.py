@@ -284,7 +284,7 @@ class Migration(migrations.Migration):
                             ("take_out", "Take data or trained models out"),
                             ("outside_model", "Send data to an outside model"),
                             ("publish", "Publish"),
-                            ("change_owners", "Change the owners or the number of approvals"),
+                            ("change_owners", "Change the owners or the number of approvals, once"),
                         ],
                         max_length=20,
                     ),

@@ -40,7 +40,7 @@ class Grant(Scoped):
     CHANGE_OWNERS = "change_owners"
     PURPOSES = [
         *((p.value, p.label) for p in (Purpose.TAKE_OUT, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)),
-        (CHANGE_OWNERS, "Change the owners or the number of approvals"),
+        (CHANGE_OWNERS, "Change the owners or the number of approvals, once"),
     ]
 
     purpose = models.CharField(max_length=20, choices=PURPOSES)
