@@ -1,23 +1,22 @@
 """What every item must satisfy, whichever format it came from."""
 
-from lexicon.formats.items import Item, Labelled, Pair, Text, Word
+from lexicon.formats.items import Item, Labelled, Pair, Skip, Text
 from lexicon.formats.limits import MAX_HEADWORD, MAX_LABEL, MAX_TEXT
 from lexicon.formats.table import quote
+from workbench.errors import Refusal
 
 _INVISIBLE = " \u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_SHORT = {
+    "lexeme": ("headword", MAX_HEADWORD),
+    "citation": ("citation form", MAX_HEADWORD),
+    "pos": ("part of speech", MAX_LABEL),
+    "other": ("cell", MAX_TEXT),
+}
 
 
 def item_fault(item: Item) -> str:
     """Why an item cannot be kept, or nothing."""
     match item:
-        case Word() if "\n" in item.headword:
-            return "the headword has a line break in it"
-        case Word():
-            return (
-                _fault("headword", item.headword, MAX_HEADWORD)
-                or (item.gloss and _fault("gloss", item.gloss, MAX_TEXT))
-                or (item.pos and _fault("part of speech", item.pos, MAX_LABEL))
-            )
         case Text():
             return _fault("text", item.text, MAX_TEXT)
         case Pair():
@@ -25,6 +24,23 @@ def item_fault(item: Item) -> str:
         case Labelled(tokens=()):
             return _fault("text", item.text, MAX_TEXT) or _fault("label", item.label, MAX_LABEL)
     return _fault("text", item.text, MAX_TEXT) or _tagging_fault(item)
+
+
+def field_fault(name: str, text: str) -> str:
+    """Why a cell cannot be kept as a field of an entry, or nothing."""
+    what, limit = _SHORT.get(name) or (name, MAX_TEXT)
+    if limit == MAX_HEADWORD and "\n" in text:
+        return f"the {what} has a line break in it"
+    return "" if is_blank(text) else _fault(what, text, limit)
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip(_INVISIBLE)
+
+
+def nothing_usable(name: str, skipped: list[Skip]) -> Refusal:
+    example = "".join(f" ({skip.place}: {skip.reason})" for skip in skipped[-1:])
+    return Refusal(f"{name} has no record that can be used{example}: mend it, or choose another file.")
 
 
 def _tagging_fault(item: Labelled) -> str:
@@ -41,7 +57,7 @@ def _tagging_fault(item: Labelled) -> str:
 
 
 def _fault(what: str, text: str, limit: int) -> str:
-    if not text.strip(_INVISIBLE):
+    if is_blank(text):
         return f"it has no {what}"
     if len(text) > limit:
         return f"the {what} has {len(text):,} characters, and the limit is {limit:,}"

@@ -5,7 +5,7 @@ import re
 from lexicon.formats import languages, tags
 from lexicon.formats.headers import Heading
 from lexicon.formats.items import Options
-from lexicon.formats.kinds import COLUMNS, PASS, main_columns, tags_words
+from lexicon.formats.kinds import COLUMNS, PASS, SINGLE, main_columns, tags_words
 
 Content = dict[int, list[str]]
 """The first filled cells of each column that has any, by its position."""
@@ -38,12 +38,21 @@ def propose(headings: list[Heading], content: Content, options: Options) -> dict
     return chosen
 
 
-def is_enough(chosen: dict[str, int], headings: list[Heading], content: Content, options: Options) -> bool:
+def further(headings: list[Heading], chosen: dict[int, str]) -> dict[int, str]:
+    """A dictionary's columns of the names that it can have several of."""
+    return {
+        position: heading.column
+        for position, heading in enumerate(headings)
+        if position not in chosen and heading.column not in ("", PASS, *SINGLE) and not heading.doubtful
+    }
+
+
+def is_enough(names: list[str], headings: list[Heading], content: Content, options: Options) -> bool:
     """A dictionary may lack glosses only if none of its other columns could hold them."""
-    if options.kind == "dictionary" and "gloss" not in chosen:
-        others = content.keys() - chosen.values()
-        return "headword" in chosen and all(headings[position].column == PASS for position in others)
-    return chosen.keys() >= set(main_columns(options))
+    if options.kind == "dictionary" and "gloss" not in names:
+        unknown = [at for at in content if names[at] == PASS and headings[at].column != PASS]
+        return "headword" in names and ("definition" in names or not unknown)
+    return set(names) >= set(main_columns(options))
 
 
 def words_of(cells: list[str]) -> list[str]:
@@ -56,6 +65,8 @@ def _by_header(headings: list[Heading], options: Options) -> dict[str, int]:
         ranked = sorted((h.rank, position) for position, h in enumerate(headings) if h.column == column)
         if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]):
             chosen[column] = ranked[0][1]
+    if "citation" in chosen and not any(heading.column == "headword" for heading in headings):
+        chosen["headword"] = chosen.pop("citation")
     return chosen
 
 

@@ -12,6 +12,7 @@ from lexicon.formats.decoding import first_lines, tidy
 from lexicon.formats.headers import names_columns
 from lexicon.formats.items import Options
 from lexicon.formats.limits import MAX_COLUMNS, SAMPLE
+from lexicon.formats.slots import SENSE_NUMBER
 from lexicon.formats.table import Row, Spoiled, Table
 
 ONE_COLUMN = "\n"
@@ -57,13 +58,15 @@ def _tight(text: str, separator: str) -> int:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     quoted = re.compile(rf" *{_QUOTED} *(?=[{re.escape(separator)}\n]|\Z)")
-    quoting = separator != "\t" or _tabs_are_quoted(text)
+    # Kusanya's own sheets have no stray quote marks to allow for.
+    exported = SENSE_NUMBER in text[: _line_end(text, 0)].casefold()
+    quoting = exported or separator != "\t" or _tabs_are_quoted(text)
     number, position, after_gap = 1, 0, False
     while position < len(text):
         end = _line_end(text, position)
         line = text[position:end]
         if quoting and '"' in line:
-            cells, end = _quoted_cells(text, position, separator, quoted)
+            cells, end = _quoted_cells(text, position, separator, quoted, trusted=exported)
         else:
             cells = [tidy(cell) for cell in line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS]]
         if filled := any(cells):
@@ -73,13 +76,15 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         position = end + 1
 
 
-def _quoted_cells(text: str, position: int, separator: str, quoted: re.Pattern[str]) -> tuple[list[str], int]:
+def _quoted_cells(
+    text: str, position: int, separator: str, quoted: re.Pattern[str], *, trusted: bool
+) -> tuple[list[str], int]:
     """The cells of the record that starts at `position`, and where it ends."""
     cells: list[str] = []
     line_end = _line_end(text, position)
     while True:
         match = quoted.match(text, position)
-        if match and not _swallows_rows(match[1], separator):
+        if match and (trusted or not _swallows_rows(match[1], separator)):
             cell, end = tidy(match[1].replace('""', '"')), match.end()
             if end > line_end:
                 line_end = _line_end(text, end)

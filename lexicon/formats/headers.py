@@ -5,9 +5,10 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lexicon.formats import languages
+from lexicon.formats import languages, slots
 from lexicon.formats.items import Options
-from lexicon.formats.kinds import COLUMNS, PASS, main_columns, tags_words
+from lexicon.formats.kinds import COLUMNS, PASS, SINGLE, main_columns, tags_words
+from lexicon.formats.slots import SENSE_NUMBER, Slot
 from lexicon.formats.tags import UPOS
 
 
@@ -18,11 +19,11 @@ def _names(text: str) -> list[str]:
 # Where a header has two names for one column, the earlier in its list wins.
 _SYNONYMS = {
     "headword": _names(
-        "headword, head word, citation form, lemma, lexeme, lexeme form, lx, vernacular, word, entry, term, "
+        "headword, head word, lemma, lexeme, lexeme form, lx, vernacular, word, entry, term, "
         "form, mot, palabra, palavra, neno, kata"
     ),
     "gloss": _names(
-        "gloss, glosses, ge, meaning, translation, definition, sense, glose, traduction, définition, sens, "
+        "gloss, glosses, ge, meaning, translation, sense, glose, traduction, sens, "
         "glosa, traducción, significado, tradução, maana, tafsiri, arti"
     ),
     "pos": _names("pos, part of speech, parts of speech, upos, ps, word class, category, catégorie"),
@@ -33,6 +34,23 @@ _SYNONYMS = {
     "translation": _names(
         "translation, free translation, meaning, gloss, traduction, traducción, tradução, tafsiri, terjemahan"
     ),
+    "id": _names("id, entry id, guid, uuid, lexeme id"),
+    "citation": _names("citation, citation form, lc"),
+    "homograph": _names("homograph, homograph number, homonym number, hm"),
+    "definition": _names("definition, définition, definición, definição, definisi"),
+    "example": _names("example, example sentence, sample sentence, xv, exemple, ejemplo, exemplo, mfano"),
+    "example translation": _names(
+        "example translation, translation of example, translation of the example, example gloss, "
+        "sentence translation, free translation, xe"
+    ),
+    "note": _names("note, comment, remark, general comment, commentaire, remarque, nota, comentario"),
+    "domain": _names("domain, semantic domain, semantic field, sd, domaine"),
+    "variant": _names("variant, variant form, variante"),
+    "pronunciation": _names("pronunciation, ipa, phonetic, phonetic form, prononciation, pronunciación"),
+    "dialect": _names("dialect, dialecte, dialecto, lahaja"),
+    "audio": _names("audio, audio file, sound file, recording"),
+    "picture": _names("picture, image, photo, illustration"),
+    "other": [],
     "token": _names("token, word, form, text, sentence"),
     "pos label": _names("upos, pos, pos tag, part of speech, tag, label, xpos"),
     "ner label": _names("ner, ner tag, entity, bio, iob, tag, label"),
@@ -44,6 +62,20 @@ _ASIDES = _names(
 _EITHER_SIDE = _names("source, target, src, tgt, source text, target text, original")
 _TECHNICAL = _names("headword, head word, gloss, lemma, lexeme, part of speech, upos, index id")
 _KNOWN = {name for names in (*_SYNONYMS.values(), _ASIDES, _EITHER_SIDE) for name in names}
+_TRANSLATION = re.compile("translat|traduc|tradu[cç]|tafsiri|terjemahan", re.IGNORECASE)
+
+SLOTS = {
+    "headword": Slot("entry", "lexeme"),
+    **{name: Slot("entry", name) for name in ("citation", "homograph")},
+    **{name: Slot("entry", "form", path=((name, 1),)) for name in ("variant", "pronunciation")},
+    "audio": Slot("entry", "audio", path=(("pronunciation", 1),)),
+    **{
+        name: Slot("sense", name) for name in _names("gloss, pos, definition, note, domain, dialect, picture")
+    },
+    "example": Slot("sense", "form", path=(("example", 1),)),
+    "translation": Slot("sense", "translation", path=(("example", 1),)),
+}
+"""Where each of a dictionary's columns goes in an entry."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +89,40 @@ class Heading:
     """Whether the cell is evidence that its row is a header."""
     technical: bool = False
     """Whether it is enough evidence alone."""
+    doubtful: bool = False
+    """Whether it names a language perhaps by chance, as "pl" and "Label" do."""
 
 
 def headings(cells: list[str], options: Options) -> list[Heading]:
-    return [_heading(cell, options) if 0 < len(cell) < 60 else Heading() for cell in cells]
+    found = [_heading(cell, options) if 0 < len(cell) < 60 else Heading() for cell in cells]
+    if options.kind != "dictionary":
+        return found
+    if is_exported(cells):
+        return [_exported(cell, at) or found[at] for at, cell in enumerate(cells)]
+    # "Translation" is the gloss, unless there is another and this one follows an example.
+    columns = [heading.column for heading in found]
+    for at, cell in enumerate(cells):
+        glossed = "definition" in columns or columns.count("gloss") > 1
+        if columns[at] == "gloss" and glossed and "example" in columns[:at] and _TRANSLATION.search(cell):
+            found[at], columns[at] = replace(found[at], column="translation"), "translation"
+    return found
+
+
+def is_exported(header: list[str]) -> bool:
+    """Whether Kusanya wrote the sheet that has this header."""
+    return any(cell.casefold() == SENSE_NUMBER for cell in header)
+
+
+def column_of(slot: Slot) -> str:
+    """The name under which a slot's column is offered."""
+    bare = Slot(slot.owner, slot.name, path=tuple((kind, 1) for kind, _ in slot.path))
+    return next((name for name, usual in SLOTS.items() if usual == bare), "other")
+
+
+def _exported(cell: str, position: int) -> Heading | None:
+    if slot := slots.parse(cell):
+        return Heading(column_of(slot), position, slot.lang, known=True, technical=True)
+    return Heading(PASS, known=True) if cell.casefold().startswith(slots.STAMP) else None
 
 
 def names_columns(cells: list[str], options: Options) -> bool:
@@ -85,14 +147,33 @@ def _heading_of(name: str, kind: str, task: str, tags: tuple[str, ...]) -> Headi
         left, right = " ".join(words[:cut]), " ".join(words[cut:])
         for one, other in ((left, right), (right, left)):
             if (plain := _plain(one, options)) and (language := _language(other, options)):
-                if plain.column in (PASS, "pos", "label"):
-                    return plain
-                return replace(language, rank=language.rank + 1, known=True, technical=True)
+                return _in_language(plain, language, options)
+    if kind == "dictionary":
+        if name.startswith(("example sentence ", "sample sentence ")):
+            return Heading("translation" if _TRANSLATION.search(name) else "example", 200, known=True)
+        # One of several: "gloss 2", "example2 (fr)".
+        if (bare := " ".join(re.sub(r"\d+", " ", name).split())) not in ("", name):
+            heading = _heading_of(bare, kind, task, tags)
+            if heading.known and heading.column not in SINGLE:
+                return replace(heading, rank=heading.rank + 1, technical=False)
     return Heading()
+
+
+def _in_language(plain: Heading, language: Heading, options: Options) -> Heading:
+    if plain.column in (PASS, "pos", "label"):
+        return plain
+    if plain.column in ("", *main_columns(options)):
+        return replace(language, rank=language.rank + 1, known=True, technical=True, doubtful=False)
+    foreign = language.language != options.language
+    if foreign and plain.column not in ("example", "translation", "definition", "note"):
+        return Heading(PASS, known=True)
+    column = "translation" if foreign and plain.column == "example" else plain.column
+    return replace(plain, column=column, language=language.language)
 
 
 def _heading(cell: str, options: Options) -> Heading:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", cell))
+    spaced = re.sub(r"(?i)\(id\)$", "(ind)", spaced)  # Indonesian, and not an identifier.
     name = " ".join(re.sub(r"[-_.:*\\/()\[\]\x00]", " ", spaced).casefold().split())
     return _heading_of(name, options.kind, options.task, (options.language, *options.gloss_languages))
 
@@ -103,6 +184,8 @@ def _plain(name: str, options: Options) -> Heading | None:
     technical = name in _TECHNICAL
     for column in COLUMNS[options.kind]:
         key = {"label": f"{options.task} label", "text": "token" if tags_words(options) else "text"}
+        if options.kind == "dictionary":
+            key["translation"] = "example translation"
         names = _SYNONYMS[key.get(column, column)]
         if name in names:
             rank = 0 if name == "headword" else 100 + names.index(name)
@@ -126,6 +209,8 @@ def _language(name: str, options: Options) -> Heading | None:
         column = main[0] if match == options.language else other
         return Heading(column, 10 + 2 * ours.index(match), match, known=True)
     # Most short words are some language's tag.
-    if named or len(tag.partition("-")[0]) == 2:
-        return Heading(other, 200, tag, known=bool(named) and len(name) > 3)
+    major = len(tag.partition("-")[0]) == 2
+    if named or major:
+        known = bool(named) and len(name) > 3
+        return Heading(other, 200, tag, known=known, doubtful=not (known and major))
     return None

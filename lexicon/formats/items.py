@@ -41,7 +41,7 @@ class Skip:
     reason: str
 
 
-Item = Word | Text | Pair | Labelled
+Item = Text | Pair | Labelled
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,11 @@ class Options:
     sheet: str = ""
     header: bool | None = None
 
+    @property
+    def gloss_language(self) -> str:
+        """The tag for glosses whose language the file does not name."""
+        return next(iter(self.gloss_languages), "und")
+
 
 @dataclass
 class Reading:
@@ -67,7 +72,7 @@ class Reading:
     items: list[Item] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     gloss_language: str = ""
-    """The tag of the glosses' or translations' language, when the file's header names it."""
+    """The tag of the translations' language, when the file's header names it."""
 
 
 @dataclass(frozen=True)

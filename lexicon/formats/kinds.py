@@ -4,7 +4,25 @@ from lexicon.formats.items import Options
 from workbench.errors import Refusal
 
 COLUMNS = {
-    "dictionary": ("headword", "gloss", "pos"),
+    "dictionary": (
+        "headword",
+        "gloss",
+        "pos",
+        "id",
+        "citation",
+        "homograph",
+        "definition",
+        "example",
+        "translation",
+        "note",
+        "domain",
+        "variant",
+        "pronunciation",
+        "dialect",
+        "audio",
+        "picture",
+        "other",
+    ),
     "sentences": ("text",),
     "parallel": ("text", "translation"),
     "labelled": ("text", "label"),
@@ -13,6 +31,8 @@ COLUMNS = {
 KINDS = tuple(COLUMNS)
 TASKS = ("pos", "ner", "classify")
 PASS = "-"
+SINGLE = ("headword", "id", "citation", "homograph")
+"""The columns that a dictionary has at most one of."""
 
 
 def check(options: Options) -> None:
@@ -45,7 +65,7 @@ def naming_fault(options: Options) -> str:
             return (
                 f"There is no column “{name}” in {options.kind} data: use {choices}, or - to pass one over."
             )
-        if names.count(name) > 1:
+        if names.count(name) > 1 and (options.kind != "dictionary" or name in SINGLE):
             return f"Two columns are named {name}: name one of them, and pass the other over with -."
     for name in allowed[:1] if options.kind == "dictionary" else allowed:
         if name not in names:

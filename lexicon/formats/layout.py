@@ -1,6 +1,7 @@
 """Where a table's records start, and what its columns hold."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lexicon.formats import columns, tags
 from lexicon.formats.headers import Heading, headings, names_columns
@@ -20,16 +21,27 @@ class Layout:
     body: list[Row] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     """Rows above the body that may have been records."""
+    doubts: list[Skip] = field(default_factory=list)
+    """Rows above the body that are unlikely to have been."""
+    titles: list[Skip] = field(default_factory=list)
+    """Rows above the header that cannot have been."""
     width: int = 0
-    columns: dict[str, int] = field(default_factory=dict)
+    headings: list[Heading] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    """What each column holds, or `-`."""
     gloss_language: str = ""
     fault: str = ""
     """Why the columns cannot be read as they stand, in a sentence."""
 
-    @property
-    def names(self) -> list[str]:
-        by_position = {position: name for name, position in self.columns.items()}
-        return [by_position.get(position, PASS) for position in range(self.width)]
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """The position of the first column of each name."""
+        return {name: self.names.index(name) for name in self.names if name != PASS}
+
+    @cached_property
+    def strict(self) -> list[int]:
+        """The columns in which a spoiled cell costs its row. A date is a fair value for a note."""
+        return [position for position, name in enumerate(self.names) if name not in (PASS, "note", "other")]
 
 
 def lay_out(table: Table, name: str, options: Options) -> Layout:
@@ -37,24 +49,31 @@ def lay_out(table: Table, name: str, options: Options) -> Layout:
     if not layout.body:
         raise Refusal(f"{name} has no rows of data: choose the file that holds them.")
     sample = layout.body[:SAMPLE]
-    layout.width = max(len(layout.header), *(len(row.cells) for row in sample))
-    while layout.width > len(options.columns) and not _filled(layout, layout.width - 1, sample):
+    # A dictionary keeps every column, and a sheet's last one may be filled only far down.
+    measured = layout.body if options.kind == "dictionary" and layout.header and table.sheet else sample
+    layout.width = max(len(layout.header), *(len(row.cells) for row in measured))
+    while layout.width > len(options.columns) and not _filled(layout, layout.width - 1, measured):
         layout.width -= 1
     content = {
         position: cells
         for position in range(layout.width)
         if (cells := [cell for row in sample if (cell := row.cell(position))])
     }
-    named = headings((layout.header + [""] * layout.width)[: layout.width], options)
+    named = layout.headings = headings((layout.header + [""] * layout.width)[: layout.width], options)
     if options.columns:
         _take_names(layout, name, options)
     else:
-        layout.columns = columns.propose(named, content, options)
-        if not columns.is_enough(layout.columns, named, content, options):
+        chosen = {at: column for column, at in columns.propose(named, content, options).items()}
+        if options.kind == "dictionary":
+            chosen = columns.further(named, chosen) | chosen
+        layout.names = [chosen.get(position, PASS) for position in range(layout.width)]
+        if not columns.is_enough(layout.names, named, content, options):
             layout.fault = _cannot_tell(layout, content, name, options)
-    for column in ("gloss", "translation"):
-        if column in layout.columns and (tag := named[layout.columns[column]].language) != options.language:
-            layout.gloss_language = tag
+        if options.kind == "dictionary" and layout.header:
+            _keep_the_rest(layout)
+    if "translation" in layout.names:
+        tag = named[layout.columns["translation"]].language
+        layout.gloss_language = "" if tag == options.language else tag
     return layout
 
 
@@ -73,20 +92,30 @@ def _find_header(table: Table, options: Options) -> Layout:
             # Full rows that run straight into the header may be records, so they are accounted for.
             above = [] if row.after_gap else [r for r in top[:index] if len(r.filled) >= len(row.filled)]
             skipped = [Skip(table.place(r), "it stands above the header") for r in above]
-            return Layout(table, row.cells, rows[index + 1 :], skipped)
+            titles = _titles(table, [r for r in top[:index] if r not in above])
+            return Layout(table, row.cells, rows[index + 1 :], skipped, titles=titles)
     first = rows[start]
     named = headings(first.cells, options)
     lone = max(len(row.filled) for row in top) == 1 and any(
         h.column == main_columns(options)[0] for h in named
     )
     if options.header or lone or any(heading.technical for heading in named):
-        return Layout(table, first.cells, rows[start + 1 :])
-    skipped = [Skip(table.place(row), "it looks like a title; --no-header reads it") for row in top[:start]]
+        return Layout(table, first.cells, rows[start + 1 :], titles=_titles(table, top[:start]))
+    layout = Layout(table, body=rows[start:])
+    for row in top[:start]:
+        # One word straight above the table may be a record that lacks its other cells.
+        word = not first.after_gap and " " not in row.filled[0]
+        skip = Skip(table.place(row), "it looks like a title; --no-header reads it")
+        (layout.skipped if word else layout.doubts).append(skip)
     if options.kind != "labelled" and _may_name_languages(first, named):
-        shown = quote(", ".join(first.filled))
-        skipped.append(Skip(table.place(first), f"{shown} was taken as the header; --no-header reads it"))
-        return Layout(table, first.cells, rows[start + 1 :], skipped)
-    return Layout(table, body=rows[start:], skipped=skipped)
+        reason = f"{quote(', '.join(first.filled))} was taken as the header; --no-header reads it"
+        layout.doubts.append(Skip(table.place(first), reason))
+        layout.header, layout.body = first.cells, rows[start + 1 :]
+    return layout
+
+
+def _titles(table: Table, rows: list[Row]) -> list[Skip]:
+    return [Skip(table.place(row), f"{quote(', '.join(row.filled))} is a title") for row in rows]
 
 
 def _below_titles(top: list[Row], options: Options) -> int:
@@ -111,6 +140,13 @@ def _filled(layout: Layout, position: int, rows: list[Row]) -> bool:
     return any(layout.header[position : position + 1]) or any(row.cell(position) for row in rows)
 
 
+def _keep_the_rest(layout: Layout) -> None:
+    # In delimited text, a cell past the header's last is a sign of a split cell and not of a column.
+    for position in range(layout.width if layout.table.sheet else min(layout.width, len(layout.header))):
+        if layout.names[position] == PASS and _filled(layout, position, layout.body):
+            layout.names[position] = "other"
+
+
 def _take_names(layout: Layout, name: str, options: Options) -> None:
     names = named_columns(options)
     while names and names[-1] == PASS:
@@ -123,7 +159,9 @@ def _take_names(layout: Layout, name: str, options: Options) -> None:
         # The user did not count the empty columns.
         used = [position for position in positions if _filled(layout, position, layout.body[:SAMPLE])]
         positions = used if len(used) >= len(names) else positions
-    layout.columns = {column: at for column, at in zip(names, positions, strict=False) if column != PASS}
+    given = dict(zip(positions, names, strict=False))
+    layout.names = [given.get(position, PASS) for position in range(layout.width)]
+    layout.headings += [Heading()] * (layout.width - len(layout.headings))
     layout.fault = naming_fault(options)
     if not layout.fault and max(main) >= len(positions):
         layout.fault = (
@@ -134,7 +172,7 @@ def _take_names(layout: Layout, name: str, options: Options) -> None:
 
 def _cannot_tell(layout: Layout, content: columns.Content, name: str, options: Options) -> str:
     main = main_columns(options)
-    if tags_words(options) and "label" not in layout.columns:
+    if tags_words(options) and "label" not in layout.names:
         values = [columns.words_of(cells) for cells in content.values()]
         if options.task == "pos" and any(map(tags.are_names, values)):
             return f"{name} has tags for names, not parts of speech: give --task ner."

@@ -1,11 +1,11 @@
-"""Read a file of words, sentences, translations or labels, or show its start."""
+"""Read a file of sentences, translations or labels, or show the start of one or of a dictionary's table."""
 
 from itertools import islice
 
 from lexicon.formats import kinds, tagged
-from lexicon.formats.checks import item_fault
+from lexicon.formats.checks import item_fault, nothing_usable
 from lexicon.formats.decoding import ENCODINGS
-from lexicon.formats.items import Item, Labelled, Options, Preview, Reading, Skip, Word
+from lexicon.formats.items import Item, Labelled, Options, Preview, Reading, Skip
 from lexicon.formats.kinds import COLUMNS, KINDS, TASKS
 from lexicon.formats.layout import lay_out
 from lexicon.formats.limits import MAX_BYTES, MAX_HEADWORD, MAX_LABEL, MAX_TEXT, MAX_UNPACKED_BYTES
@@ -35,6 +35,8 @@ PREVIEW_CELL = 500
 def read(data: bytes, name: str, options: Options) -> Reading:
     """Every record of the file, as an item or as a skip. A file with no usable record is refused."""
     kinds.check(options)
+    if options.kind == "dictionary":
+        raise ValueError("A dictionary's table is read by `sheets.reading`.")
     opened = open_file(data, name, options)
     if opened.fault:
         raise Refusal(opened.fault)
@@ -43,7 +45,7 @@ def read(data: bytes, name: str, options: Options) -> Reading:
         layout = lay_out(stream, name, options)
         if layout.fault:
             raise Refusal(layout.fault)
-        reading = Reading(skipped=layout.skipped, gloss_language=layout.gloss_language)
+        reading = Reading(skipped=layout.skipped + layout.doubts, gloss_language=layout.gloss_language)
         stream = (tagged.sentences if kinds.tags_words(options) else records)(layout, name, options)
     for record in stream:
         if isinstance(record, Skip):
@@ -53,8 +55,7 @@ def read(data: bytes, name: str, options: Options) -> Reading:
         else:
             reading.items.append(record)
     if not reading.items:
-        example = "".join(f" ({skip.place}: {skip.reason})" for skip in reading.skipped[-1:])
-        raise Refusal(f"{name} has no record that can be used{example}: mend it, or choose another file.")
+        raise nothing_usable(name, reading.skipped)
     reading.skipped += opened.skipped
     return reading
 
@@ -75,7 +76,7 @@ def preview(data: bytes, name: str, options: Options) -> Preview:
 def _cells(item: Item) -> list[str]:
     if isinstance(item, Labelled):
         return [" ".join(item.tokens), " ".join(item.tags)]
-    return [item.headword if isinstance(item, Word) else item.text]
+    return [item.text]
 
 
 def _shown(cells: list[str], width: int | None = None) -> list[str]:

@@ -1,16 +1,15 @@
-"""The rows of a table as words, sentences, pairs or classified texts."""
+"""The rows of a table as sentences, pairs or classified texts."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from lexicon.formats.items import Item, Labelled, Options, Pair, Skip, Text, Word
+from lexicon.formats.items import Item, Labelled, Options, Pair, Skip, Text
 from lexicon.formats.layout import Layout
 from lexicon.formats.limits import SAMPLE
 from lexicon.formats.table import Row, Spoiled, quote
 from workbench.errors import Refusal
 
-_ITEMS: dict[str, type[Word | Text | Pair | Labelled]] = {
-    "dictionary": Word,
+_ITEMS: dict[str, type[Text | Pair | Labelled]] = {
     "sentences": Text,
     "parallel": Pair,
     "labelled": Labelled,
@@ -44,7 +43,7 @@ def row_fault(row: Row, layout: Layout, width: int | None) -> str:
     if cells == layout.header:
         return "it repeats the header"
     overflows = width is not None and any(cells[width:])
-    for position in range(len(cells)) if overflows else layout.columns.values():
+    for position in range(len(cells)) if overflows else layout.strict:
         if isinstance(cell := row.cell(position), Spoiled):
             return cell.reason
     if overflows:

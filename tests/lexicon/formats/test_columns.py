@@ -1,14 +1,14 @@
 import pytest
 
-from tests.lexicon.formats.files import reading, shown, values
+from tests.lexicon.formats.files import first_sense, reading, shown, values
 from workbench.errors import Refusal
 
 
 @pytest.mark.parametrize(
     ("header", "gloss_language"),
     [
-        ("Gloss\tHEADWORD", ""),
-        ("Meaning\tWord", ""),
+        ("Gloss\tHEADWORD", "en"),
+        ("Meaning\tWord", "en"),
         ("English\tWolof", "en"),
         ("en\two", "en"),
         ("eng_Latn\twol_Latn", "en"),
@@ -21,12 +21,12 @@ from workbench.errors import Refusal
 def test_a_header_says_which_column_is_the_language(header, gloss_language):
     result = reading(f"{header}\nwater\tndox\n")
     assert (values(result), result.skipped) == ([("ndox", "water")], [])
-    assert result.gloss_language == gloss_language
+    assert first_sense(result) == [f"gloss@{gloss_language} water"]
 
 
-def test_the_likeliest_gloss_language_is_taken_among_several():
+def test_every_gloss_language_is_read():
     result = reading("id,Wolof,English,French,POS\n1,ndox,water,eau,n\n", gloss_languages=("fr", "en"))
-    assert (values(result), result.gloss_language) == ([("ndox", "eau", "n")], "fr")
+    assert first_sense(result) == ["gloss@en water", "gloss@fr eau", "pos n"]
 
 
 @pytest.mark.parametrize("first", ["water\tndox", "source\ttarget", "English\tFrench", "Wolof\tword"])
@@ -49,7 +49,7 @@ def test_a_header_is_not_imported_when_columns_are_named():
     result = reading(
         "id\theadword\tpos\tenglish\tnote\n1\tndox\tn\twater\t?\n", columns="-,headword,pos,gloss"
     )
-    assert (values(result), result.gloss_language) == ([("ndox", "water", "n")], "en")
+    assert (len(result.entries), first_sense(result)) == (1, ["pos n", "gloss@en water"])
 
 
 @pytest.mark.parametrize(
@@ -57,15 +57,15 @@ def test_a_header_is_not_imported_when_columns_are_named():
 )
 def test_a_first_entry_that_resembles_a_header_is_kept(first):
     result = reading(f"{first}\nwater\tndox\n", columns="gloss,headword")
-    assert [item.gloss for item in result.items] == [first.split()[0], "water"]
+    assert [gloss for _, gloss in values(result)] == [first.split()[0], "water"]
 
 
 def test_a_doubtful_header_is_reported_and_the_option_settles_it():
     content = "English\tangale\nwater\tndox\n"
-    (skip,) = reading(content, columns="gloss,headword").skipped
-    assert "--no-header" in skip.reason
-    assert len(reading(content, columns="gloss,headword", header=False).items) == 2
-    assert reading(content, columns="gloss,headword", header=True).skipped == []
+    result = reading(content, columns="gloss,headword")
+    assert (result.skipped, ["--no-header" in note for note in result.notes]) == ([], [True])
+    assert len(reading(content, columns="gloss,headword", header=False).entries) == 2
+    assert reading(content, columns="gloss,headword", header=True).notes == []
     assert values(reading("a\tb\nwater\tndox\n", columns="gloss,headword", header=True)) == [
         ("ndox", "water")
     ]
@@ -98,7 +98,7 @@ def test_wrong_column_names_are_refused_but_can_be_previewed(columns, cause):
 
 def test_a_preview_proposes_columns_and_pads_its_rows():
     start = shown("id,Wolof,English\n1,ndox\n" + "2,kër,house\n" * 20)
-    assert (start.header, start.columns) == (["id", "Wolof", "English"], ["-", "headword", "gloss"])
+    assert (start.header, start.columns) == (["id", "Wolof", "English"], ["id", "headword", "gloss"])
     assert start.rows == [["1", "ndox", ""]] + [["2", "kër", "house"]] * 7
 
 

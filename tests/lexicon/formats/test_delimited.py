@@ -47,7 +47,7 @@ def test_words_that_look_like_values_stay_as_written():
         "a\x85b",
     ]
     result = reading("".join(f"{word}\tx\n" for word in words), columns="headword,gloss")
-    assert [item.headword for item in result.items] == words
+    assert [headword for headword, _ in values(result)] == words
 
 
 def test_a_greek_question_mark_is_not_a_separator():
@@ -68,7 +68,7 @@ def test_quote_marks_in_a_plain_tsv_are_text():
 def test_a_quoted_cell_holds_separators_quotes_and_line_breaks():
     result = reading('headword,gloss\nndox,"water, ""rain""\nsap"\nkër,house\n')
     assert values(result) == [("ndox", 'water, "rain"\nsap'), ("kër", "house")]
-    assert [item.place for item in result.items] == ["line 2", "line 4"]
+    assert [item.place for item in result.entries] == ["line 2", "line 4"]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_what_a_csv_writer_wrote_is_read_back(rows, separator, quoting, wide):
 @settings(seeded, max_examples=20)
 @given(tables)
 def test_what_a_workbook_holds_is_read_back(rows):
-    assert values(reading(workbook(Words=[("headword", "gloss"), *rows]))) == rows
+    assert values(reading(workbook(Pairs=[("text", "translation"), *rows]), "parallel")) == rows
 
 
 def is_read_or_refused(content, **chosen):
@@ -64,7 +64,7 @@ def is_read_or_refused(content, **chosen):
         result = reading(content, **chosen)
     except Refusal as refusal:
         return "\n" not in str(refusal) and "\x00" not in str(refusal)
-    return bool(result.items) and "\\x00" not in repr(result)
+    return bool(values(result)) and "\\x00" not in repr(result)
 
 
 @settings(seeded, max_examples=400)

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 
 from lexicon.formats.tags import UPOS
-from tests.lexicon.formats.files import reading
+from tests.lexicon.formats.files import reading, values
 
 SAMPLE = files("frontend") / "sample"
 KINDS = {
@@ -28,13 +28,13 @@ def letters(text):
 @pytest.mark.parametrize("name", KINDS)
 def test_each_file_reads_whole(name):
     result = sample(name)
-    assert len(result.items) >= 30
+    assert len(values(result)) >= 30
     assert result.skipped == []
-    assert {tag for item in result.items for tag in getattr(item, "tags", ())} <= UPOS
+    assert {tag for item in getattr(result, "items", ()) for tag in getattr(item, "tags", ())} <= UPOS
 
 
 def test_the_dictionary_covers_the_english_sentences():
-    glosses = {word.gloss.lower() for word in sample("dictionary.tsv").items}
+    glosses = {word[1].lower() for word in values(sample("dictionary.tsv"))}
     lacking = {
         token.lower()
         for item in sample("english-pos.conll").items

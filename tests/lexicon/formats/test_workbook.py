@@ -13,7 +13,7 @@ WORDS = [["headword", "gloss"], ["ndox", "water"]]
 
 def test_a_table_is_found_under_a_title_and_keeps_its_row_numbers():
     result = reading(workbook(at=(2, 1), Words=[["My words"], [], *WORDS]))
-    assert (values(result), result.items[0].place) == ([("ndox", "water")], "row 6")
+    assert (values(result), result.entries[0].place) == ([("ndox", "water")], "row 6")
 
 
 def test_numbers_and_booleans_read_as_they_are_shown():
@@ -61,7 +61,8 @@ def test_a_sheet_of_notes_is_passed_over():
 
 def test_a_second_table_without_a_header_is_reported():
     result = reading(workbook(Plants=[["guy", "baobab"]], Words=WORDS))
-    assert (values(result), result.skipped[0].place) == ([("ndox", "water")], "sheet “Plants”")
+    assert (values(result), result.skipped) == ([("ndox", "water")], [])
+    assert result.notes[0].startswith("Sheet “Plants” was left out")
 
 
 def test_the_user_picks_among_like_sheets():
