@@ -1,0 +1,1 @@
+"""LIFT, the XML in which FieldWorks, WeSay and The Combine exchange dictionaries."""
