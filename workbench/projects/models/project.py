@@ -1,12 +1,13 @@
 """A project, its writing systems and its dialects."""
 
+from functools import cached_property
 from typing import ClassVar, Self
 
 from django.db import models
 from django_scopes import ScopedManager
 
 from workbench.projects.scoping import current_project
-from workbench.writing import tags, words
+from workbench.writing import folding, ordering, tags, words
 
 
 class Project(models.Model):
@@ -43,7 +44,12 @@ class WritingSystem(Scoped):
     tag = models.CharField(max_length=tags.MAX_TAG)
     name = models.CharField(max_length=100)
     own = models.BooleanField()
-    alphabet = models.JSONField(default=list)
+    alphabet = models.JSONField(
+        default=list, help_text="Its letters in order, each of one character or several."
+    )
+    confusables = models.JSONField(default=list, help_text="Groups of spellings that search takes as one.")
+    rules = models.TextField(blank=True, help_text="ICU rules, for what the letters leave unsaid.")
+    ldml = models.BinaryField(default=b"", help_text="The LDML file that came with an import, for export.")
 
     class Meta:
         ordering = ["-own", "pk"]
@@ -54,6 +60,36 @@ class WritingSystem(Scoped):
 
     def words(self, text: str) -> list[str]:
         return words.split(text, self.alphabet)
+
+    def sort_key(self, text: str) -> bytes:
+        return self._order.sort_key(text)
+
+    def initial(self, text: str) -> str:
+        """The letter that a word is browsed under."""
+        return self._order.initial(text)
+
+    def fold(self, text: str) -> str:
+        """The search key."""
+        return self._folding(text)
+
+    @property
+    def special_letters(self) -> list[str]:
+        """The letters, and the spellings confused with them, that an ASCII keyboard lacks."""
+        spellings = [*self.alphabet, *(spelling for group in self.confusables for spelling in group)]
+        return [spelling for spelling in dict.fromkeys(spellings) if not spelling.isascii()]
+
+    def set_alphabet(self, letters: list[str], confusables: list[list[str]], rules: str) -> None:
+        self.alphabet, self.confusables, self.rules = letters, confusables, rules
+        for derived in ("_order", "_folding"):
+            vars(self).pop(derived, None)
+
+    @cached_property
+    def _order(self) -> ordering.Order:
+        return ordering.order(self.tag, tuple(self.alphabet), self.rules)
+
+    @cached_property
+    def _folding(self) -> folding.Folding:
+        return folding.folding(tuple(self.alphabet), tuple(map(tuple, self.confusables)))
 
 
 class Dialect(Scoped):

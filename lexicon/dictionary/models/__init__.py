@@ -1,0 +1,4 @@
+from lexicon.dictionary.models.entries import Entry, Suggestion
+from lexicon.dictionary.models.search import Form, Key
+
+__all__ = ["Entry", "Form", "Key", "Suggestion"]
