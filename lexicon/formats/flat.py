@@ -110,12 +110,11 @@ def assemble(found: list[Line], key: str) -> Part:
     }
     entry = heads.pop("")
     _nest(entry, heads.items())
-    if len(found) > 1:
-        drop_repeated_ids(entry)
+    _drop_repeated_ids(entry)
     return entry
 
 
-def drop_repeated_ids(entry: Part) -> None:
+def _drop_repeated_ids(entry: Part) -> None:
     """A copied row or a shared example brings its id along, and only the first part keeps it."""
     seen = set()
     for part in entry.walk():

@@ -40,6 +40,11 @@ class Skip:
     place: str
     reason: str
 
+    @property
+    def note(self) -> str:
+        """The same as a sentence, for what is not a record."""
+        return f"{self.place[0].upper()}{self.place[1:]} was left out: {self.reason}."
+
 
 Item = Text | Pair | Labelled
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lexicon.formats import columns, tags
-from lexicon.formats.headers import Heading, headings, names_columns
+from lexicon.formats.headers import Heading, headings, is_exported, names_columns
 from lexicon.formats.items import Options, Skip
 from lexicon.formats.kinds import PASS, main_columns, named_columns, naming_fault, tags_words
 from lexicon.formats.limits import SAMPLE
@@ -67,7 +67,8 @@ def lay_out(table: Table, name: str, options: Options) -> Layout:
         if options.kind == "dictionary":
             chosen = columns.further(named, chosen) | chosen
         layout.names = [chosen.get(position, PASS) for position in range(layout.width)]
-        if not columns.is_enough(layout.names, named, content, options):
+        exported = options.kind == "dictionary" and is_exported(layout.header)
+        if not (exported or columns.is_enough(layout.names, named, content, options)):
             layout.fault = _cannot_tell(layout, content, name, options)
         if options.kind == "dictionary" and layout.header:
             _keep_the_rest(layout)

@@ -1,7 +1,8 @@
 """A slot is what one column of a dictionary's table holds. Its title spells it out, to be read back."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from lexicon.documents.vocabulary import FIELDS, KINDS, MAX_DEPTH
 
@@ -20,7 +21,7 @@ STAMP = "kusanya"
 
 class Slot(NamedTuple):
     owner: str
-    """entry or sense; example where examples have a table of their own."""
+    """entry or sense."""
     name: str
     type: str = ""
     lang: str = ""
@@ -62,8 +63,12 @@ def parse(text: str) -> Slot | None:
     return Slot(owner, name, type_, match["lang"] or "", path)
 
 
-def order(slot: Slot, languages: tuple[str, ...]) -> tuple[object, ...]:
-    """Sorts the headword first, then the sense, then the rest of the entry, and ids last."""
+def in_order(slots: Iterable[Slot], languages: tuple[str, ...]) -> list[Slot]:
+    """The headword first, then the sense, then the rest of the entry, and ids last."""
+    return sorted(slots, key=lambda slot: _rank(slot, languages))
+
+
+def _rank(slot: Slot, languages: tuple[str, ...]) -> tuple[Any, ...]:
     names = [*FIELDS, REF, ID]
     heads = slot.owner == "entry" and slot.name in _HEAD and not slot.path
     return (

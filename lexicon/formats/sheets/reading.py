@@ -34,8 +34,7 @@ def read(data: bytes, name: str, options: Options) -> Contents:
     if layout.fault:
         raise Refusal(layout.fault)
     contents = Contents("sheet", skipped=list(layout.skipped))
-    for aside in (*layout.titles, *layout.doubts, *opened.skipped):
-        contents.notes.append(f"{aside.place[0].upper()}{aside.place[1:]} was left out: {aside.reason}.")
+    contents.notes = [aside.note for aside in (*layout.titles, *layout.doubts, *opened.skipped)]
     renamed = []
     for group in _groups(layout, options, contents.skipped):
         entry = flat.assemble(group.lines, group.key)

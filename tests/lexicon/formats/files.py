@@ -40,7 +40,7 @@ def values(result):
     else:
         rows = [list(astuple(item)[1:]) for item in result.items]
     for row in rows:
-        while not row[-1]:
+        while row and not row[-1]:
             row.pop()
     return [tuple(row) for row in rows]
 
