@@ -93,12 +93,13 @@ def _values(element: Element, path: str) -> Iterator[Value]:
     for name, value in element.items():
         if value.strip() and name != "lang":
             yield f"{path}@{name}", _nfc(value)
-    if element.tag in ("text", "span"):
+    # Early LIFT has no <text> in a form.
+    bare = element.tag in ("form", "gloss") and element.find("text") is None
+    if bare or element.tag in ("text", "span"):
         texts = ["".join(element.itertext())]
     else:
         texts = [text.strip() for text in (element.text, *(child.tail for child in element)) if text]
-    # Early LIFT has no <text> in a form.
-    yield from ((path.removesuffix("/text"), _nfc(text)) for text in texts if text.strip())
+    yield from ((path, _nfc(text)) for text in texts if text.strip())
     if element.tag == "span":
         yield path, _nfc(element.get("lang"))
     places: Counter[str] = Counter()
@@ -108,9 +109,10 @@ def _values(element: Element, path: str) -> Iterator[Value]:
         if child.tag == "trait" and child.get("name") == "kusanya":
             continue
         places[child.tag] += 1
-        names = [f"{name}={_nfc(child.get(name))}" for name in _NAMING if child.get(name)]
+        names = dict.fromkeys(_nfc(child.get(name)) for name in _NAMING if child.get(name))
         label = str(places[child.tag]) if child.tag in _PLACED else " ".join(names)
-        yield from _values(child, f"{path}/{child.tag}" + (f"[{label}]" if label else ""))
+        step = "" if child.tag == "text" else f"/{child.tag}" + (f"[{label}]" if label else "")
+        yield from _values(child, path + step)
 
 
 def _missing(name: str, wanted: Counter[Value], present: Counter[Value]) -> list[str]:

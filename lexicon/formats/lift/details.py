@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lexicon.formats.lift.mapping import FREE_TRANSLATION
 from lexicon.formats.lift.nodes import Node, children, text_of
 
 CAPTION = "Caption"
@@ -11,13 +12,13 @@ _NAMING = ("name", "type")
 
 
 def describe(*nodes: Node | None) -> list[tuple[str, str]]:
-    found = (detail for node in nodes if node for detail in _own(node))
-    return [(label, value) for label, value in found if value.strip()]
+    return [detail for node in nodes if node for detail in _own(node) if detail[1].strip()]
 
 
 def _own(node: Node) -> Iterator[tuple[str, str]]:
     for name, value in node[1].items():
-        if name not in _BOOKKEEPING and (name not in _NAMING or node[0] == "translation"):
+        telling = name not in _NAMING or (node[0] == "translation" and value != FREE_TRANSLATION)
+        if telling and name not in _BOOKKEEPING:
             yield name, value
     for child in node[2:]:
         if isinstance(child, str):

@@ -54,22 +54,26 @@ def _part(element: Element, kind: str) -> Part:
         elif kind == "etymology":
             values.pop(attribute, None)
     names, kinds = _NAMES[kind], _KINDS[kind]
+    # In the order that the writer must use, so that an export reads back the same.
+    traits: list[Field] = []
+    custom: list[Field] = []
     if (stray := element.text) and not stray.isspace():
         rest.append(nfc(stray))
-    for child in element:
+    for child in element[:]:
         tag = child.tag
         if tag in kinds:
             part.parts.append(_part(child, kinds[tag]))
         elif tag not in names:
             rest.append(node(child))
         elif tag in WRAPPERS:
-            fields += _forms(child, tag, names[tag], rest)
+            (custom if tag == "field" else fields).extend(_forms(child, tag, names[tag], rest))
         elif field := _value(child, tag, names[tag], part) if tag in VALUES else _form(child, names[tag], ""):
-            fields.append(field)
+            (traits if tag == "trait" else fields).append(field)
         else:
             rest.append(node(child))
         if (stray := child.tail) and not stray.isspace():
             rest.append(nfc(stray))
+    fields += traits + custom
     if values or len(rest) > 2 or kind == "entry":
         part.kept, part.details = {FORMAT: rest}, describe(rest)
     return part
@@ -116,7 +120,7 @@ def _forms(element: Element, tag: str, name: str, unread: Node) -> list[Field]:
     fields, rest = [], [tag, values]
     if (stray := element.text) and not stray.isspace():
         rest.append(nfc(stray))
-    for child in element:
+    for child in element[:]:
         if child.tag == "form" and (field := _form(child, name, type)):
             fields.append(field)
         else:

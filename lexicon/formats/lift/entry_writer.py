@@ -10,6 +10,7 @@ from lexicon.formats.lift.details import describe
 from lexicon.formats.lift.field_writer import FieldWriter, Setting, annotate
 from lexicon.formats.lift.nodes import Element, add, build, fill, legal
 
+_EXTENSIONS = ("annotation", "trait", "field")
 _NAMESPACE = uuid.UUID("5b0f3c0e-7d0b-4a53-9d3e-6b1f0a4c2e77")
 
 
@@ -33,6 +34,7 @@ class _EntryWriter:
             add(self.root, "trait", {"name": mapping.STAMP, "value": stamp})
             for parent in self.root.iter("entry", "sense", "subsense"):
                 _renumber(list(parent.iterchildren("sense", "subsense")))
+        _group_extensions(self.root)
         yield self.root
         guid = self.root.get("guid")
         for number, part in enumerate(self.subentries):
@@ -73,6 +75,18 @@ class _EntryWriter:
             sense = next(element.iterancestors("sense", "subsense"), None)
             return add(add(self.root, "sense", {}) if sense is None else sense, below, {})
         return add(self.root, below, {})
+
+
+def _group_extensions(root: Element) -> None:
+    """The schema allows any order, but libxml2's validator rejects these when they alternate with others."""
+    for parent in {extension.getparent() for extension in root.iter(*_EXTENSIONS)}:
+        found = list(parent.iterchildren(*_EXTENSIONS))
+        if len(found) > 1:
+            start = parent.index(found[0])
+            found.sort(key=lambda extension: _EXTENSIONS.index(extension.tag))
+            for extension in found:
+                parent.remove(extension)
+            parent[start:start] = found
 
 
 def _renumber(senses: list[Element]) -> None:

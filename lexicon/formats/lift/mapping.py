@@ -66,6 +66,7 @@ COMPONENT = "_component-lexeme"
 MARKS = {f"kusanya-{slot}": slot for slot in ("lang", "type", "ref", "text")}
 """Annotations that carry what a field's element has no room for."""
 NO_LANGUAGE = "und-x-none"
+FREE_TRANSLATION = "Free translation"
 
 _PREFIX = "kusanya-"
 _INTEGER = re.compile(r"[0-9]{1,9}")
@@ -80,7 +81,7 @@ def kept(holder: Field | Part) -> Any:
 def wrapper(tag: str, type: str, lang: str) -> Node:
     """The usual element around a form."""
     if tag == "translation":
-        return [tag, {"type": "Free translation"}]
+        return [tag, {"type": FREE_TRANSLATION}]
     if tag == "reversal":
         return [tag, {"type": lang or NO_LANGUAGE}]
     return [tag, {"type": type} if tag == "field" or (tag == "note" and type) else {}]

@@ -19,7 +19,10 @@ _CONTROL_PICTURES = 0x2400
 
 
 def attributes(element: Element) -> dict[str, str]:
-    return {name: nfc(value) for name, value in element.items()}
+    values = {}
+    for name, value in element.items():
+        values[name] = value if value.isascii() else nfc(value)
+    return values
 
 
 def node(element: Element, prose: bool = False) -> Node:
@@ -29,7 +32,7 @@ def node(element: Element, prose: bool = False) -> Node:
     result = [tag, attributes(element)]
     if (text := element.text) and (prose or not text.isspace()):
         result.append(nfc(text))
-    for child in element:
+    for child in element[:]:  # lxml makes a slice several times faster than an iterator.
         result.append(node(child, prose))
         if (text := child.tail) and (prose or not text.isspace()):
             result.append(nfc(text))

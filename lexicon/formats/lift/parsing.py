@@ -1,9 +1,8 @@
 """XML from a stranger. Nothing that it links to is opened, and no entity is expanded."""
 
-import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import webencodings
 from lxml import etree
@@ -22,6 +21,7 @@ _SAFE = {
 }
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _FIRST_TAG = re.compile(r"<(?:!DOCTYPE\s+)?([^?!\s/>\[]+)")
+_LATE_DECLARATION = re.compile(rb"(\xef\xbb\xbf)?\s+(?=<\?xml)")
 _DECLARED = re.compile(rb"(\xef\xbb\xbf)?\s*<\?xml[^>]*encoding\s*=\s*.(?!utf-?(8|16))\w", re.IGNORECASE)
 
 
@@ -45,8 +45,8 @@ def top_elements(data: bytes, name: str, root: str) -> Iterator[Element]:
     if root_tag(data) != root:
         raise _not_lift(name)
     encoding = _utf16(data) or (None if _DECLARED.match(data[:200]) else "utf-8")
-    if not _utf16(data):
-        data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    if late := _LATE_DECLARATION.match(data):
+        data = data[late.end() :]
     options = {**_SAFE, "encoding": encoding}
     try:
         _check_start(data, name, root, options)
@@ -72,7 +72,7 @@ def _utf16(data: bytes) -> str:
     )
 
 
-def _check_start(data: bytes, name: str, root: str, options: dict[str, object]) -> None:
+def _check_start(data: bytes, name: str, root: str, options: Mapping[str, object]) -> None:
     _, first = next(etree.iterparse(io.BytesIO(data), events=("start",), resolve_entities=False, **options))
     declared = first.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():

@@ -28,17 +28,12 @@ def read(data: bytes, name: str, beside: Files = MappingProxyType({})) -> Conten
     contents = Contents(mapping.FORMAT)
     headers: list[Node] = []
     parents: list[str] = []
-    strays = []
     for element in top_elements(data, name, "lift"):
         if element.tag == "header":
             headers.append(node(element))
-        elif element.tag != "entry":
-            strays.append(element.tag)
-            headers.append(["header", {}, node(element)])
         elif incoming := _entry(element, contents):
             contents.entries.append(incoming)
             parents.append(_take(incoming.entry, mapping.SUBENTRY))
-    contents.notes += _note("Elements that are not entries, kept with the header", strays)
     contents.header = _header(header.merged(headers), name, beside)
     contents.ldml = _writing_systems(beside)
     parts = [part for incoming in contents.entries for part in incoming.entry.walk()]
@@ -61,6 +56,8 @@ def _entry(element: Element, contents: Contents) -> Incoming | None:
     place = f"line {element.sourceline}"
     key = nfc(element.get("guid") or element.get("id", ""))
     try:
+        if element.tag != "entry":
+            raise Broken(f"<{element.tag}> is not an entry")
         if element.get("dateDeleted"):
             contents.deleted.append(key)
             raise Broken("the file marks it as deleted")
