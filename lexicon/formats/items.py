@@ -4,14 +4,6 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
-    place: str
-    headword: str
-    gloss: str = ""
-    pos: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class Text:
     place: str
     text: str

@@ -1,6 +1,7 @@
 """A slot is what one column of a dictionary's table holds. Its title spells it out, to be read back."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -31,10 +32,11 @@ class Slot(NamedTuple):
 
 _HEAD = ("lexeme", "citation", "homograph", "morph-type")
 _KINDS = "|".join(KINDS)
+_TAG = r"[a-z]{1,3}(?:[-_ ][^()]+)?"
 _STEP = re.compile(rf"({_KINDS})(?: ([1-9]\d{{0,3}}))? ")
 _TITLE = re.compile(
     rf"(?:(?P<owner>entry|sense) )?(?P<path>(?:(?:{_KINDS})(?: [1-9]\d{{0,3}})? ){{0,{MAX_DEPTH}}})"
-    rf"(?:(?P<name>headword|{ID}|{REF}|{'|'.join(FIELDS)}) )?(?:\((?P<lang>[^()]*)\) )?",
+    rf"(?:(?P<name>headword|{ID}|{REF}|{'|'.join(FIELDS)}) )?(?:\((?P<lang>{_TAG}|)\) )?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -53,7 +55,7 @@ def title(slot: Slot) -> str:
 def parse(text: str) -> Slot | None:
     """The slot with this title, in any letter case. A field that has a language must state it."""
     start, _, type_ = text.partition(": ")
-    if not (match := _TITLE.fullmatch(f"{start} ")):
+    if not (match := _TITLE.fullmatch(unicodedata.normalize("NFKC", f"{start} "))):
         return None
     path = tuple((kind, int(number or 1)) for kind, number in _STEP.findall(match["path"].lower()))
     name = (match["name"] or ("form" if path else "")).lower().replace("headword", "lexeme")

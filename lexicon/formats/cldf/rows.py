@@ -11,8 +11,9 @@ from workbench.errors import Refusal
 
 
 def rows(data: bytes, name: str, dialect: Dialect, encoding: str) -> Iterator[Row | Skip]:
-    if len(dialect.delimiter) != 1 or len(dialect.quote_char or "") > 1:
-        raise Refusal(f"The metadata gives {name} a delimiter or quote of several characters: use one.")
+    delimiter, mark = dialect.delimiter, dialect.quote_char or ""
+    if len(delimiter) != 1 or len(mark) > 1 or delimiter in f"{mark}\r\n":
+        raise Refusal(f"The metadata gives {name} an unusable delimiter or quote: make each one character.")
     stated = dialect.encoding.lower().removesuffix("-sig")
     lines = decode(data, name, encoding or ("" if stated == "utf-8" else stated)).split("\n")
     start = max(dialect.skip_rows, 0)

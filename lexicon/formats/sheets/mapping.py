@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lexicon.documents.vocabulary import FIELDS
-from lexicon.formats import slots
+from lexicon.formats import languages, slots
 from lexicon.formats.headers import SLOTS, column_of, is_exported
 from lexicon.formats.items import Options
 from lexicon.formats.kinds import PASS
@@ -59,5 +59,9 @@ def _language(slot: Slot, named: str, options: Options) -> str:
 
 
 def _spelling(tag: str, options: Options) -> str:
+    """A tag as it was before someone changed the header's letter case or spacing."""
+    if tag[:1].islower() and " " not in tag:
+        return tag
+    tag = tag.replace(" ", "-").lower()
     ours = (options.language, *options.gloss_languages)
-    return next((own for own in ours if own.casefold() == tag.casefold()), tag)
+    return next((own for own in ours if own.lower() == tag), languages.by_tag(tag) or tag)

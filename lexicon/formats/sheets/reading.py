@@ -76,12 +76,15 @@ def _groups(layout: Layout, options: Options, skipped: list[Skip]) -> list[_Grou
 
 
 def _line(row: Row, columns: Plan) -> tuple[Line, dict[str, str]]:
-    if columns.exported:
-        row = row._replace(cells=[unguard(cell) for cell in row.cells])
-    marks = {mark: str(row.cell(position)) for mark, position in columns.marks.items()}
+    filled = {
+        position: unguard(str(cell)) if columns.exported else str(cell)
+        for position, cell in enumerate(row.cells)
+        if cell and not is_blank(cell)
+    }
+    marks = {mark: filled.get(position, "") for mark, position in columns.marks.items()}
     line = Line({}, {}, marks.get(SENSE_NUMBER, ""), marks.get(SUBENTRY_NUMBER, ""))
-    for position, slot in columns.slots.items():
-        if not is_blank(cell := str(row.cell(position))):
+    for position, cell in filled.items():
+        if slot := columns.slots.get(position):
             cells = line.head if slot.owner == "entry" else line.sense
             cells.setdefault(slot, []).extend(flat.split(cell) if columns.exported else [cell])
     return line, marks

@@ -172,7 +172,7 @@ def test_a_table_outside_the_data_set_is_never_opened(tmp_path):
         (metadata(table("w.csv", "ValueTable", "N:id")), "", "no table of entries or forms"),
         (metadata(WORDS), "N;Word\n1;ndox\n", "header and separator"),
         (metadata(WORDS), "N,Word\n", "no record that can be used"),
-        (metadata(WORDS, dialect={"delimiter": ", "}), "", "several characters"),
+        (metadata(WORDS, dialect={"delimiter": ", "}), "", "unusable delimiter"),
     ],
 )
 def test_an_unusable_data_set_is_refused_with_the_cause(described, content, cause):

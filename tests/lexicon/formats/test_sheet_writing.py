@@ -78,11 +78,18 @@ def test_a_sheet_can_be_sorted_added_to_and_saved_as_a_workbook():
     entries = outgoing(NDOX)
     header, first, second = rows_of(written(write_csv, entries))
     added = [entries[0].uuid, "", "", "", "tears"]
-    rows = [[*header, "Spanish"], added, second, [*first, "agua"], ["", "kër", "", "", "house"]]
+    rows = [[*header, "gloss (Spanish)"], added, second, [*first, "agua"], ["", "kër", "", "", "house"]]
     result = reading(workbook(Words=rows))
     assert values(result) == [("ndox", "water", "n"), ("ndox", "tears"), ("kër", "house")]
     assert "gloss@es agua" in first_sense(result)
     assert result.entries[0].entry.parts[0].of_kind("sense")[0].text("gloss") == "sap"
+
+
+@pytest.mark.parametrize("change", [str.upper, str.title, lambda text: text.replace("(", "（")])
+def test_a_retyped_header_names_the_same_fields(change):
+    entries = outgoing(part("entry", "lexeme@wo ndox", "lexeme@wo-Arab ندخ", part("sense", "gloss@fr eau")))
+    header, rest = written(write_tsv, entries).decode("utf-8-sig").split("\n", 1)
+    assert received(reading(f"{change(header)}\n{rest}")) == sent(entries)
 
 
 @WRITERS
