@@ -1,4 +1,4 @@
-"""An entry arranged for reading: on a page, in a list's row or in print. It holds only what the gate shows."""
+"""An entry arranged for reading on a page, in a list or in print, with only what the gate shows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence, Set

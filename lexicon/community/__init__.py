@@ -1,0 +1,1 @@
+"""The dictionary outside the workbench: a read-only site, and an API for scripts."""

@@ -1,0 +1,1 @@
+"""The read-only dictionary at /d/SLUG/."""
