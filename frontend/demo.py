@@ -11,6 +11,7 @@ from collection.tasks.models import Campaign
 from collection.tasks.submitting import Submission, submit
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.importing import import_file
+from lexicon.formats.dictionaries import File
 from workbench.projects import accounts, consents, languages, people, projects
 from workbench.projects.models import Channel, Person, Project, Purpose
 from workbench.projects.roles import Role
@@ -41,7 +42,7 @@ def install() -> None:
     owner = projects.create(SLUG, name=NAME, language="sw", gloss_languages=["en"], by=accounts.operator())
     with within(owner.project_id):
         for name, choices in FILES.items():
-            import_file((SAMPLE / name).read_bytes(), name, choices, by=owner)
+            import_file(File((SAMPLE / name).read_bytes(), name), choices, by=owner)
         author = people.save(Person(), name="Sample answers", roles=[Role.CONTRIBUTOR], by=owner)
         consents.give([Purpose.TRAIN], by=author)
         with (SAMPLE / "prompts.tsv").open(encoding="utf-8", newline="") as file:

@@ -14,9 +14,13 @@ MENU = {
         ("Review", "review", Permission.REVIEW),
         ("Campaigns", "admin:campaigns", Permission.COORDINATE),
         ("Import", "import", Permission.IMPORT),
+        ("Export", "export", Permission.IMPORT),
     ],
     "Language": [
-        ("Dictionary", "admin:dictionary", Permission.READ),
+        ("Dictionary", "dictionary", Permission.READ),
+        ("Suggestions", "suggestions", Permission.CURATE),
+        ("Decisions", "decisions", Permission.CURATE),
+        ("Duplicates", "duplicates", Permission.CURATE),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
         ("Dialects", "admin:dialects", Permission.CURATE),
@@ -28,11 +32,12 @@ MENU = {
     ],
     "Project": [
         ("People", "admin:people", Permission.COORDINATE),
+        ("Dictionary site", "site-settings", Permission.GOVERN),
         ("Grants", "admin:grants", Permission.GOVERN),
         ("Audit log", "admin:log", Permission.GOVERN),
         ("Settings", "settings", Permission.GOVERN),
     ],
-    "You": [("Consent", "consent", Permission.CONTRIBUTE)],
+    "You": [("Consent", "consent", Permission.CONTRIBUTE), ("API tokens", "tokens", Permission.IMPORT)],
 }
 
 

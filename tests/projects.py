@@ -12,6 +12,7 @@ from collection.tasks.models import Contribution
 from collection.tasks.submitting import Submission, submit
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.importing import import_file
+from lexicon.formats.dictionaries import File
 from training.snapshots.freezing import freeze
 from workbench.projects import accounts, consents, languages, people, projects
 from workbench.projects.models import Channel, Person, Purpose
@@ -48,7 +49,11 @@ class Bench:
         return client
 
     def load(self, text, kind, name="file.tsv", **choices):
-        return import_file(text.encode(), name, Choices(kind, **choices), by=self.owner)
+        return import_file(
+            File.of(text if isinstance(text, bytes) else text.encode(), name),
+            Choices(kind, **choices),
+            by=self.owner,
+        )
 
     def campaign(self, kind, *prompts, **options):
         return campaigns.start(

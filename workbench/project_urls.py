@@ -1,10 +1,15 @@
 """The addresses under /p/SLUG/. Only the project's people reach them, and every query is scoped to it."""
 
-from django.urls import path
+from django.urls import include, path
 from django.utils.module_loading import autodiscover_modules
 
 from collection.tasks import views as tasks
 from frontend import home
+from lexicon.community import views as community
+from lexicon.dictionary import alphabets_page
+from lexicon.dictionary.bulk import views as bulk
+from lexicon.dictionary.duplicates import views as duplicates
+from lexicon.exchange import decision_pages, export_pages
 from lexicon.exchange import views as exchange
 from training.runs import views as runs
 from workbench.jobs import views as jobs
@@ -17,14 +22,31 @@ urlpatterns = [
     path("", home.project, name="home"),
     path("consent/", projects.consent, name="consent"),
     path("settings/", projects.project_settings, name="settings"),
+    path("site/", community.site_settings, name="site-settings"),
+    path("tokens/", community.token_list, name="tokens"),
+    path("tokens/<int:pk>/revoke/", community.revoke_token, name="revoke-token"),
     path("people/<int:pk>/link/", projects.person_link, name="person-link"),
     path("people/<int:pk>/withdraw/", projects.person_withdraws, name="person-withdraws"),
+    path("alphabets/<int:pk>/", alphabets_page.page, name="alphabet"),
     path("contribute/", tasks.contribute, name="contribute"),
     path("review/", tasks.review_queue, name="review"),
     path("review/<int:pk>/", tasks.decide, name="decide"),
+    path("dictionary/duplicates/", duplicates.offers, name="duplicates"),
+    path("dictionary/duplicates/look/", duplicates.look, name="find-duplicates"),
+    path("dictionary/merge/", duplicates.merge, name="merge"),
+    path("dictionary/merge/<int:pk>/undo/", duplicates.undo, name="merge-undo"),
+    path("dictionary/bulk/", bulk.edit, name="bulk-edit"),
+    path("dictionary/bulk/<int:pk>/", bulk.preview, name="bulk-preview"),
+    path("dictionary/bulk/<int:pk>/undo/", bulk.undo, name="bulk-undo"),
     path("import/", exchange.upload, name="import"),
     path("import/<int:pk>/", exchange.upload_page, name="upload"),
+    path("imports/<int:pk>/undo/", exchange.undo, name="undo-import"),
+    path("decisions/", decision_pages.decide, name="decisions"),
+    path("export/", export_pages.export, name="export"),
+    path("export/<int:pk>/", export_pages.download, name="download"),
+    path("dictionary/", include("lexicon.dictionary.editor.urls")),
     path("jobs/<int:pk>/", jobs.progress, name="job"),
+    path("work/<int:pk>/", jobs.page, name="work"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),
     path("runs/<int:pk>/live/", runs.live, name="run-live"),
     path("runs/<int:pk>/try/", runs.ask, name="run-try"),

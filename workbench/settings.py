@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "training.runs",
     "training.snapshots",
     "collection.tasks",
+    "lexicon.community",
     "lexicon.exchange",
     "lexicon.dictionary",
     "lexicon.corpus",
@@ -81,6 +82,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME.files
 SCRATCH = HOME.scratch
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # The largest entry's form.
 FILE_UPLOAD_PERMISSIONS = 0o600
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
@@ -91,7 +93,14 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_IMPORTS = ["workbench.jobs.worker"]
 JOB_KINDS = {
+    "alphabet": "lexicon.dictionary.alphabets.work",
+    "bulk-preview": "lexicon.dictionary.bulk.previewing.work",
+    "bulk-edit": "lexicon.dictionary.bulk.applying.work",
+    "bulk-undo": "lexicon.dictionary.bulk.applying.undo_work",
+    "duplicates": "lexicon.dictionary.duplicates.offering.work",
     "import": "lexicon.exchange.uploads.work",
+    "undo-import": "lexicon.exchange.undoing.work",
+    "export": "lexicon.exchange.exporting.work",
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
 }

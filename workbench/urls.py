@@ -1,7 +1,7 @@
 """The addresses outside any project."""
 
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from frontend import home
 from workbench.projects import views
@@ -14,4 +14,6 @@ urlpatterns = [
     path("invitation/<str:token>/", views.invitation, name="invitation"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", views.password, name="password"),
+    path("d/<slug:slug>/", include("lexicon.community.site.urls")),
+    path("api/v1/", include("lexicon.community.api.urls")),
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from collection.tasks.models import Contribution
 from lexicon.corpus.models import Sentence, Translation
 from lexicon.dictionary import words
-from lexicon.formats.items import Word
+from lexicon.documents.parts import Field
 from workbench.errors import Refusal
 from workbench.projects import revisions
 from workbench.projects.models import Change
@@ -46,9 +46,9 @@ class Kind:
 def _accept_word(contribution: Contribution, change: Change) -> None:
     prompt = contribution.assignment.prompt
     words.add(
-        [Word("", contribution.answer["text"], prompt.payload["text"])],
-        writing_system=prompt.campaign.writing_system,
-        gloss_language=prompt.campaign.prompt_language.tag,
+        Field("lexeme", contribution.answer["text"], prompt.campaign.writing_system.tag),
+        Field("gloss", prompt.payload["text"], prompt.campaign.prompt_language.tag),
+        dialect=contribution.assignment.payee.dialect,
         source=contribution.source,
         change=change,
     )

@@ -6,7 +6,7 @@ from django.db.models import Exists, Q
 
 from workbench.projects import held_out
 from workbench.projects.gate import Gate
-from workbench.projects.models import Dialect, Record, Split, WritingSystem
+from workbench.projects.models import Dialect, Record, Scoped, Split, WritingSystem
 from workbench.writing.text import fingerprints, normalise
 
 
@@ -72,3 +72,15 @@ class Annotation(Record):
     @classmethod
     def passing(cls, gate: Gate) -> Q:
         return super().passing(gate) & Q(sentence__in=gate.filter(Sentence.objects.all()))
+
+
+class Media(Scoped):
+    """A recording or picture, stored once. The records that name its hash say whose it is and who sees it."""
+
+    hash = models.CharField(max_length=64)
+    file = models.FileField(max_length=200)
+    content_type = models.CharField(max_length=100)
+    size = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "hash"], name="one_file_a_hash")]

@@ -9,13 +9,24 @@ from workbench.projects.models import Project, Source, Split, Visibility, Writin
 from workbench.writing import tags
 
 KINDS = {
-    "dictionary": "A word list: words with their glosses",
+    "dictionary": "A dictionary or word list",
     "sentences": "Running text: a sentence or paragraph a line",
     "parallel": "Sentences with their translations",
     "labelled": "Labelled data: parts of speech, names or classes",
 }
-VISIBILITIES = (Visibility.MEMBERS, Visibility.TEAM)
-READ_AS = ("kind", "language", "gloss_language", "task", "split", "columns", "encoding", "sheet", "header")
+VISIBILITIES = (Visibility.MEMBERS, Visibility.TEAM, Visibility.PUBLIC)
+READ_AS = (
+    "kind",
+    "language",
+    "gloss_language",
+    "task",
+    "split",
+    "columns",
+    "encoding",
+    "sheet",
+    "header",
+    "markers",
+)
 TERMS = ("visibility", "dialect", "machine")
 
 
@@ -30,6 +41,7 @@ class Choices:
     encoding: str = ""
     sheet: str = ""
     header: bool | None = None
+    markers: dict[str, str] = field(default_factory=dict)
     dialect: str = ""
     licence: str = ""
     credit: str = ""
@@ -42,9 +54,7 @@ class Choices:
         if self.kind != "labelled" and self.task:
             raise Refusal("Only labelled data has a task: leave it out, or import the file as labelled data.")
         if self.kind == "dictionary" and self.split != Split.TRAIN:
-            raise Refusal("A word list cannot be a development or test set: leave the split out.")
-        if self.kind == "dictionary" and self.dialect:
-            raise Refusal("A word list has no dialect: leave it out.")
+            raise Refusal("A dictionary cannot be a development or test set: leave the split out.")
         for name in ("licence", "credit"):
             if len(getattr(self, name)) > (limit := Source._meta.get_field(name).max_length):  # type: ignore[union-attr,operator]
                 raise Refusal(f"The {name} is longer than {limit} characters: shorten it.")

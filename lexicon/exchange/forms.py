@@ -10,10 +10,14 @@ from lexicon.exchange import uploads
 from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
 from lexicon.formats import reading
 from lexicon.formats.decoding import WrongEncoding
+from lexicon.formats.toolbox import mapping
 from workbench.errors import Refusal
+from workbench.jobs import queueing
+from workbench.jobs.models import Queue
 from workbench.projects.forms import RowField
 from workbench.projects.models import Dialect, Split, WritingSystem
 from workbench.projects.pages import OperationForm
+from workbench.writing import tags
 
 
 class UploadForm(OperationForm):
@@ -24,7 +28,8 @@ class UploadForm(OperationForm):
 
     file = forms.FileField(
         allow_empty_file=True,
-        help_text=f"CSV, TSV, Excel, text, CoNLL-U or CoNLL, up to {reading.MAX_BYTES // 10**6} MB.",
+        help_text="LIFT, Toolbox, CLDF, Excel, CSV, text or CoNLL, "
+        f"up to {reading.MAX_BYTES // 10**6} MB. Zip a folder.",
     )
     kind = forms.ChoiceField(
         label="What does it hold?",
@@ -64,7 +69,7 @@ class UploadForm(OperationForm):
         if given["kind"] != "labelled":
             given["task"] = ""
         if given["kind"] == "dictionary":
-            given["split"], given["dialect"] = Split.TRAIN.value, ""
+            given["split"] = Split.TRAIN.value
         data = file.read(reading.MAX_BYTES + 1)
         upload = uploads.receive(data, file.name, Choices(**given), by=self.request.person)
         return reverse("upload", args=[upload.pk])
@@ -78,16 +83,25 @@ class PreviewForm(OperationForm):
 
     def prepare(self) -> None:
         choices = self.instance.choices
-        self.preview, self.problem = None, ""
+        self.shown, self.preview, self.problem = None, None, ""
         try:
-            self.preview = uploads.preview(self.instance)
+            self.shown = uploads.preview(self.instance)
+            self.preview = self.shown.table
         except Refusal as refusal:
             self.problem = str(refusal)
             undecoded = isinstance(refusal, WrongEncoding)
         if choices["encoding"] or (self.problem and undecoded):
             self._choice("encoding", "Encoding", {"": "Unicode", **reading.ENCODINGS}, choices["encoding"])
-        if not self.preview:
+        if not self.shown or not self.preview:
             return
+        for index, marker in enumerate(self.shown.markers):
+            self._choice(f"marker-{index}", f"\\{marker.marker} holds", mapping.TARGETS, marker.target)
+            self.fields[f"marker-{index}-lang"] = forms.CharField(
+                label=f"Language of \\{marker.marker}",
+                max_length=tags.MAX_TAG,
+                required=False,
+                initial=marker.lang,
+            )
         if len(self.preview.sheets) > 1:
             self._choice("sheet", "Sheet", {name: name for name in self.preview.sheets}, self.preview.sheet)
         if self.preview.columns:
@@ -109,7 +123,23 @@ class PreviewForm(OperationForm):
 
     @property
     def settings(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith("column-")]
+        return [field for field in self if not field.name.startswith(("column-", "marker-"))]
+
+    @property
+    def markers(self) -> list[tuple[mapping.Marker, forms.BoundField, forms.BoundField]]:
+        found = enumerate(self.shown.markers if self.shown else [])
+        return [(marker, self[f"marker-{index}"], self[f"marker-{index}-lang"]) for index, marker in found]
+
+    def _mapped(self) -> dict[str, str]:
+        """The markers that the person changed."""
+        changed = {}
+        for marker, target, lang in self.markers:
+            if {target.name, lang.name} & set(self.changed_data) and self.cleaned_data[target.name]:
+                tag = self.cleaned_data[lang.name]
+                if tag and lang.name in self.changed_data:
+                    tag = tags.clean(tag)
+                changed[marker.marker] = self.cleaned_data[target.name] + (f":{tag}" if tag else "")
+        return changed
 
     def perform(self) -> None:
         changed: dict[str, Any] = {name: self.cleaned_data[name] for name in self.changed_data}
@@ -121,9 +151,29 @@ class PreviewForm(OperationForm):
         elif self.preview:
             columns = [self.cleaned_data[field.name] or "-" for field in self.columns]
             choices |= {"columns": columns if set(columns) - {"-"} else [], "sheet": self.preview.sheet}
+            choices["markers"] |= self._mapped()
             choices["header"] = self.cleaned_data.get("header")
             if "import" in self.data:
                 if columns and not choices["columns"]:
                     raise Refusal("Say what each column holds, with the lists above the columns.")
                 uploads.start(self.instance, by=self.request.person)
         self.instance.save(update_fields=["choices"])
+
+
+class UndoForm(OperationForm):
+    intro = (
+        "What the file added is taken out, and what it changed is put back. "
+        "Edits made since are kept, and test text stays held out."
+    )
+    button = "Undo the import"
+    done = ""
+
+    def prepare(self) -> None:
+        self.title = f"Undo the import of {self.instance.name}"
+
+    def perform(self) -> str:
+        page = {"title": self.title, "back": reverse("import")}
+        job = queueing.enqueue(
+            "undo-import", Queue.QUICK, by=self.request.person, imported=self.instance.pk, **page
+        )
+        return reverse("work", args=[job.pk])

@@ -2,26 +2,28 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
-from typing import Any, TypedDict, cast
+from typing import TypedDict
 
 from django.db import transaction
 
-from lexicon.dictionary import words
+from lexicon.corpus import media
+from lexicon.documents.parts import Field
+from lexicon.exchange import ancestors, dictionary_files, texts
 from lexicon.exchange.choices import READ_AS, TERMS, Choices
+from lexicon.exchange.entries import Entries
 from lexicon.exchange.models import Import
-from lexicon.exchange.texts import Texts
 from lexicon.formats import reading
-from lexicon.formats.items import Item
+from lexicon.formats.dictionaries import File
+from lexicon.formats.entries import Contents
 from workbench.errors import Refusal
 from workbench.projects import audit, languages
 from workbench.projects.models import Change, Channel, Person, Source
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 
-BATCH = 5000
+Progress = Callable[[str, float], None]
 
 
 class Report(TypedDict):
@@ -30,100 +32,108 @@ class Report(TypedDict):
     updated: int
     unchanged: int
     skipped: list[dict[str, str]]
+    decisions: int
+    notes: list[str]
+
+
+def opened(data: bytes, name: str, choices: Choices) -> File:
+    return File.of(data, name) if choices.kind == "dictionary" else File(data, name)
 
 
 def import_file(
-    data: bytes,
-    name: str,
-    choices: Choices,
-    *,
-    by: Person,
-    dry_run: bool = False,
-    progress: Callable[[str, float], None] = lambda stage, fraction: None,
+    file: File, choices: Choices, *, by: Person, dry_run: bool = False, progress: Progress = lambda *_: None
 ) -> Report:
     by.require(Permission.IMPORT)
     choices.check()
     progress("Reading the file", 0)
     options = choices.for_reader(by.project)
-    found = reading.read(data, name, options)
-    outcomes: Counter[words.Outcome] = Counter()
+    found = (
+        file.read(options, choices.markers)
+        if choices.kind == "dictionary"
+        else reading.read(file.data, file.name, options)
+    )
+    records = (
+        sum(record.records for record in found.entries) if isinstance(found, Contents) else len(found.items)
+    )
+    attached = dictionary_files.attach_media(found, file) if isinstance(found, Contents) else {}
+    digest = hashlib.sha256(file.data)
+    for part in sorted(attached) + [name for name in sorted(file.beside) if name.endswith(".csv")]:
+        digest.update(part.encode() if part in attached else file.beside[part]())
+
     with transaction.atomic():
         lock("corpus")
-        digest = hashlib.sha256(data).hexdigest()
-        repeated = _is_repeat(digest, choices)
-        imported = Import.objects.create(
-            name=name[:255],
-            sha256=digest,
-            choices=asdict(choices),
-            change=Change.objects.create(by=by, action="imported"),
-            source=Source.objects.create(
-                channel=Channel.IMPORT,
-                licence=choices.licence,
-                credit=choices.credit,
-                machine=choices.machine,
-            ),
+        if _is_repeat(digest.hexdigest(), choices):
+            imported, outcomes = None, Counter({"unchanged": records})
+        elif isinstance(found, Contents):
+            imported = _record(
+                file, digest.hexdigest(), choices, by, format=found.format, header=found.header
+            )
+            outcomes = _entries(imported, file, found, choices, by, progress)
+        else:
+            imported = _record(file, digest.hexdigest(), choices, by)
+            outcomes = texts.store(imported, found, choices, by, progress)
+        report = Report(
+            read=records + len(found.skipped),
+            added=outcomes["added"],
+            updated=outcomes["updated"],
+            unchanged=outcomes["unchanged"],
+            skipped=[asdict(skip) for skip in found.skipped],
+            decisions=outcomes["decisions"],
+            notes=found.notes if isinstance(found, Contents) else [],
         )
-        gloss_language = choices.gloss_language or found.gloss_language or options.gloss_languages[0]
-        store = _store(imported, choices, options.language, gloss_language, by)
-        for batch in _batches(found.items):
-            progress("Storing", outcomes.total() / len(found.items))
-            outcomes += Counter({"unchanged": len(batch)}) if repeated else store(batch)
-        counts = {key: outcomes[key] for key in ("added", "updated", "unchanged")}
-        imported.report = {"read": len(found.items) + len(found.skipped), **counts}
-        audit.record(by, "imported", imported, kind=choices.kind, **imported.report)
-        imported.report["skipped"] = [asdict(skip) for skip in found.skipped]
-        imported.save(update_fields=["report"])
-        transaction.set_rollback(dry_run or not (outcomes["added"] or outcomes["updated"]))
-    return cast(Report, imported.report)
+        if dry_run or not imported or not (report["added"] or report["updated"] or report["decisions"]):
+            transaction.set_rollback(True)
+            return report
+        for index, load in enumerate(attached.values()):
+            progress("Storing recordings and pictures", index / len(attached))
+            media.store(load())
+        Import.objects.filter(pk=imported.pk).update(report=report)
+        audit.record(by, "imported", imported, kind=choices.kind, read=report["read"], **outcomes)
+    return report
+
+
+def _record(file: File, digest: str, choices: Choices, by: Person, **columns: object) -> Import:
+    terms = {name: getattr(choices, name) for name in ("licence", "credit", "machine")}
+    return Import.objects.create(
+        name=file.name[:255],
+        sha256=digest,
+        choices=asdict(choices),
+        change=Change.objects.create(by=by, action="imported"),
+        source=Source.objects.create(channel=Channel.IMPORT, **terms),
+        **columns,
+    )
 
 
 def _is_repeat(digest: str, choices: Choices) -> bool:
     """A file that was read the same way before must not undo what later files corrected."""
     now = asdict(choices)
-    for earlier in Import.objects.filter(sha256=digest).values_list("choices", flat=True):
+    for earlier in Import.objects.filter(sha256=digest, change__undone_by=None).values_list(
+        "choices", flat=True
+    ):
         if all(earlier[name] == now[name] for name in READ_AS):
             if name := next((name for name in TERMS if earlier[name] != now[name]), None):
                 raise Refusal(
-                    f"This file is already imported with its {name} as “{earlier[name]}”, "
-                    "and importing it again cannot change that."
+                    f"This file is already imported with its {name} as “{earlier[name]}”: "
+                    "undo that import first to change it."
                 )
             return True
     return False
 
 
-def _store(
-    imported: Import, choices: Choices, language: str, gloss_language: str, by: Person
-) -> Callable[[Any], Counter[words.Outcome]]:
-    system = languages.writing_system(language, by=by)
-    dialect = languages.dialect(choices.dialect) if choices.dialect else None
-    texts = Texts(imported, system, dialect, choices.visibility, choices.split)
-    if choices.kind == "sentences":
-        return texts.sentences
-    if choices.kind == "labelled":
-        return partial(texts.labelled, task=choices.task)
-    other = languages.writing_system(gloss_language, by=by)
-    if not system.own or other.own:
+def _entries(
+    imported: Import, file: File, contents: Contents, choices: Choices, by: Person, progress: Progress
+) -> Counter[str]:
+    options = choices.for_reader(by.project)
+    if not languages.writing_system(options.language, by=by).own:
         raise Refusal(
-            f"This kind of file pairs the project's language ({by.project.language}) with a gloss language, "
-            f"not {system.tag} with {other.tag}: check the languages given."
+            f"A dictionary's headwords are in the project's language ({by.project.language}), "
+            f"not {options.language}: check the language given."
         )
-    if choices.kind == "parallel":
-        return partial(texts.pairs, other_system=other)
-    return partial(
-        words.add,
-        writing_system=system,
-        gloss_language=other.tag,
-        source=imported.source,
-        change=imported.change,
-        visibility=choices.visibility,
-    )
-
-
-def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
-    """The items in the file's order, except that those of one headword or sentence stay together."""
-    groups: dict[str, list[Item]] = {}
-    for item in items:
-        groups.setdefault(getattr(item, "headword", "") or getattr(item, "text", ""), []).append(item)
-    ordered = list(groups.values())
-    for start in range(0, len(ordered), BATCH):
-        yield [item for group in ordered[start : start + BATCH] for item in group]
+    if choices.dialect:
+        name = languages.dialect(choices.dialect).name
+        for record in contents.entries:
+            if name not in (field.text for field in record.entry.named("dialect")):
+                record.entry.fields.append(Field("dialect", name))
+    dictionary_files.add_writing_systems(contents, by)
+    replay = ancestors.replayer(file, contents.format, options, choices.markers, by)
+    return Entries(imported, replay).store(contents, progress)

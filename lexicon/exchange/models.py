@@ -1,5 +1,6 @@
 from django.db import models
 
+from lexicon.dictionary.models import Entry
 from workbench.jobs.models import Job
 from workbench.projects.models import Change, Person, Scoped, Source
 
@@ -13,6 +14,37 @@ class Import(Scoped):
     source = models.OneToOneField(Source, models.PROTECT, related_name="imported")
     change = models.OneToOneField(Change, models.PROTECT, related_name="+")
     report = models.JSONField(default=dict)
+    format = models.CharField(max_length=20, blank=True, help_text="Of a dictionary.")
+    header = models.JSONField(null=True, help_text="What belongs to a dictionary's file and not to an entry.")
+
+
+class Link(Scoped):
+    """What a file said of an entry, to merge a changed copy with. The latest of a lineage counts."""
+
+    imported = models.ForeignKey(Import, models.PROTECT, related_name="+")
+    lineage = models.ForeignKey(
+        Import, models.PROTECT, related_name="+", help_text="The file's first import.", db_index=False
+    )
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")
+    key = models.TextField()
+    headword = models.TextField()
+    digest = models.CharField(max_length=32, help_text="Of the record as read. Empty once the file lacks it.")
+    stamp = models.TextField()
+    version = models.PositiveIntegerField(help_text="The entry's, after the import.")
+    base = models.JSONField(null=True, help_text="The record, unless it is that version of the entry.")
+
+
+class Decision(Scoped):
+    """A change in a file that waits for a linguist. It is deleted once decided."""
+
+    class Kind(models.TextChoices):
+        CLASH = "clash", "Changed on both sides"
+        DELETION = "deletion", "Deleted in the file"
+
+    imported = models.ForeignKey(Import, models.PROTECT, related_name="+")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    conflict = models.JSONField(null=True, help_text="Null if it is about whether the whole entry stays.")
 
 
 class Upload(Scoped):

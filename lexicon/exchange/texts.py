@@ -2,17 +2,52 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from lexicon.corpus.models import Annotation, Sentence, Translation
-from lexicon.dictionary.words import Outcome
+from lexicon.exchange.choices import Choices
 from lexicon.exchange.models import Import
-from lexicon.formats.items import Labelled, Pair, Text
-from workbench.projects import held_out, revisions
-from workbench.projects.models import Channel, Dialect, HeldOutSet, Record, Split, WritingSystem
+from lexicon.formats.items import Item, Labelled, Pair, Reading, Text
+from workbench.errors import Refusal
+from workbench.projects import held_out, languages, revisions
+from workbench.projects.models import Channel, Dialect, HeldOutSet, Person, Record, Split, WritingSystem
 from workbench.writing.text import fingerprints
+
+BATCH = 5000
+
+
+def store(
+    imported: Import, found: Reading, choices: Choices, by: Person, progress: Callable[[str, float], None]
+) -> Counter[str]:
+    options = choices.for_reader(by.project)
+    system = languages.writing_system(options.language, by=by)
+    dialect = languages.dialect(choices.dialect) if choices.dialect else None
+    texts = Texts(imported, system, dialect, choices.visibility, choices.split)
+    batch: Callable[[Any], Counter[str]] = texts.sentences
+    if choices.kind == "labelled":
+        batch = partial(texts.labelled, task=choices.task)
+    elif choices.kind == "parallel":
+        other = languages.writing_system(
+            choices.gloss_language or found.gloss_language or options.gloss_language, by=by
+        )
+        if not system.own or other.own:
+            raise Refusal(
+                f"Parallel text pairs the project's language ({by.project.language}) with a gloss language, "
+                f"not {system.tag} with {other.tag}: check the languages given."
+            )
+        batch = partial(texts.pairs, other_system=other)
+
+    by_text: dict[str, list[Item]] = defaultdict(list)
+    for item in found.items:
+        by_text[item.text].append(item)
+    groups, outcomes = list(by_text.values()), Counter[str]()
+    for start in range(0, len(groups), BATCH):
+        progress("Storing", start / len(groups))
+        outcomes += batch([item for group in groups[start : start + BATCH] for item in group])
+    return outcomes
 
 
 def _labels(item: Labelled) -> dict[str, Any]:
@@ -44,13 +79,13 @@ class Texts:
             "status": Record.Status.ACCEPTED,
         }
 
-    def sentences(self, items: Sequence[Text]) -> Counter[Outcome]:
+    def sentences(self, items: Sequence[Text]) -> Counter[str]:
         rows, new = self._sentences((item.text for item in items), self.writing_system)
         held = self._hold(rows.values(), HeldOutSet.TEXT, self.writing_system)
         updated = sum(row.fingerprint in held for text, row in rows.items() if text not in new)
         return Counter({"added": len(new), "updated": updated, "unchanged": len(items) - len(new) - updated})
 
-    def pairs(self, items: Sequence[Pair], other_system: WritingSystem) -> Counter[Outcome]:
+    def pairs(self, items: Sequence[Pair], other_system: WritingSystem) -> Counter[str]:
         ours, _ = self._sentences((item.text for item in items), self.writing_system)
         theirs, _ = self._sentences((item.translation for item in items), other_system)
         held = self._hold(ours.values(), HeldOutSet.TRANSLATION, self.writing_system)
@@ -67,7 +102,7 @@ class Texts:
         updated = sum(row.fingerprint in held for pair, row in given.items() if pair in known)
         return Counter({"added": len(new), "updated": updated, "unchanged": len(items) - len(new) - updated})
 
-    def labelled(self, items: Sequence[Labelled], task: str) -> Counter[Outcome]:
+    def labelled(self, items: Sequence[Labelled], task: str) -> Counter[str]:
         """New labels for a sentence replace those that an earlier file gave it in the same split.
 
         All the items of one sentence must come in one batch.

@@ -10,12 +10,12 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.functions import Now
 
+from lexicon.exchange import previews
 from lexicon.exchange.choices import Choices
-from lexicon.exchange.importing import import_file
+from lexicon.exchange.importing import import_file, opened
 from lexicon.exchange.models import Upload
-from lexicon.formats import reading
 from lexicon.formats.decoding import WrongEncoding
-from lexicon.formats.items import Preview
+from lexicon.formats.dictionaries import File
 from workbench.errors import Refusal
 from workbench.jobs import queueing
 from workbench.jobs.models import Job, Queue
@@ -31,22 +31,22 @@ def receive(data: bytes, name: str, choices: Choices, *, by: Person) -> Upload:
     by.require(Permission.IMPORT)
     choices.check()
     with suppress(WrongEncoding):  # The preview offers other encodings.
-        reading.preview(data, name, choices.for_reader(by.project))
+        previews.of(opened(data, name, choices), choices, by.project)
     for abandoned in Upload.objects.filter(created_at__lt=Now() - KEPT_FOR).exclude(file=""):
         discard(abandoned)
     file = files.store("uploads", io.BytesIO(data))
     return Upload.objects.create(by=by, name=name[:255], file=file, choices=asdict(choices))
 
 
-def content(upload: Upload) -> bytes:
+def content(upload: Upload) -> File:
     if not upload.file:
         raise Refusal("This upload is no longer kept: choose the file again.")
     with upload.file.open("rb") as file:
-        return file.read()
+        return opened(file.read(), upload.name, Choices(**upload.choices))
 
 
-def preview(upload: Upload) -> Preview:
-    return reading.preview(content(upload), upload.name, Choices(**upload.choices).for_reader(upload.project))
+def preview(upload: Upload) -> previews.Shown:
+    return previews.of(content(upload), Choices(**upload.choices), upload.project)
 
 
 @transaction.atomic
@@ -68,5 +68,5 @@ def discard(upload: Upload) -> None:
 def work(claim: Claim) -> None:
     upload = Upload.objects.get(job=claim.job)
     choices = Choices(**upload.choices)
-    claim.finish(import_file(content(upload), upload.name, choices, by=claim.job.by, progress=claim.progress))
+    claim.finish(import_file(content(upload), choices, by=claim.job.by, progress=claim.progress))
     discard(upload)

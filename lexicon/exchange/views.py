@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from lexicon.exchange.forms import PreviewForm, UploadForm
+from lexicon.exchange.forms import PreviewForm, UndoForm, UploadForm
 from lexicon.exchange.models import Import, Upload
 from workbench.jobs.models import Job
 from workbench.projects.middleware import ProjectRequest
@@ -11,7 +11,7 @@ from workbench.projects.roles import Permission
 
 def upload(request: ProjectRequest) -> HttpResponse:
     request.person.require(Permission.IMPORT)
-    earlier = Import.objects.select_related("change__by", "source").order_by("-pk")[:20]
+    earlier = Import.objects.select_related("change__by", "source").defer("header").order_by("-pk")[:20]
     return form_page(request, UploadForm(request), imports=earlier)
 
 
@@ -22,3 +22,8 @@ def upload_page(request: ProjectRequest, pk: int) -> HttpResponse:
     if upload.job and (upload.job.live or upload.job.status == Job.Status.DONE):
         return render(request, "exchange/report.html", {"upload": upload, "job": upload.job})
     return form_page(request, PreviewForm(request, upload), upload=upload)
+
+
+def undo(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.IMPORT)
+    return form_page(request, UndoForm(request, get_object_or_404(Import, pk=pk)))

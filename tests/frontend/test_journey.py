@@ -110,7 +110,7 @@ def test_a_new_project_imports_a_legacy_file_by_its_preview(visit):
     press(page, "Import")
     expect(page.locator(".figures dd")).to_have_text(["3", "2", "0", "0", "1"])
     open_page(page, "Dictionary")
-    expect(page.get_by_role("row", name="müre")).to_contain_text("niño")
+    expect(page.get_by_role("link", name="müre")).to_contain_text("niño")
 
     page.goto("/p/pemon/admin/runs/add/")
     page.get_by_label("Pretraining").check()

@@ -1,15 +1,19 @@
 """Reading the project's records, through the gate, as a snapshot's rows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from msgspec.structs import replace
 
 from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.dictionary.models import Entry
+from lexicon.documents.parts import Field, Part
+from lexicon.documents.reading import headword, senses
 from training.spec.rows import LabelledRow, PairRow, Row, TextRow, WordRow
 from workbench.projects.gate import Gate
-from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split
+from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split, WritingSystem
 from workbench.writing import words
 from workbench.writing.text import fingerprints
 
@@ -28,27 +32,23 @@ class Rows:
         self.scoring = Gate(reader, Purpose.TRAIN, scoring=True)
 
     def words(self) -> Iterator[Found]:
+        """Each gloss, or failing that each definition, with the headword in each of its writing systems."""
         held = set(HeldOut.objects.values_list("fingerprint", flat=True))
-        entries = self.learning.filter(Entry.objects.select_related("writing_system")).order_by("pk")
-        for entry in entries.iterator():
-            system = entry.writing_system
-            for sense in entry.senses(self.learning):
-                sources = list(self.learning.sources.intersection(sense["sources"]))
-                for tag, glosses in sense["glosses"].items():
-                    for gloss in glosses:
-                        # A phrase can be a whole test sentence. A single word is only vocabulary.
-                        phrases = [text for text in (entry.headword, gloss) if words.is_phrase(text)]
-                        prints = [value for phrase in phrases for value in fingerprints(phrase)]
-                        if not held.isdisjoint(prints):
-                            continue
-                        row = WordRow(
-                            language=system.tag,
-                            headword=entry.headword,
-                            gloss=gloss,
-                            gloss_language=tag,
-                            pos=sense["pos"],
-                        )
-                        yield Found(row, sources, prints)
+        own = list(WritingSystem.objects.filter(own=True).values_list("tag", flat=True))
+        for entry in self.learning.filter(Entry.objects.all()).order_by("pk").iterator():
+            for head, pos, gloss in _glossed(entry.shown(self.learning), own):
+                # A phrase can be a whole test sentence. A single word is only vocabulary.
+                phrases = [field.text for field in (head, gloss) if words.is_phrase(field.text)]
+                prints = [value for phrase in phrases for value in fingerprints(phrase)]
+                if held.isdisjoint(prints):
+                    row = WordRow(
+                        language=head.lang,
+                        headword=head.text,
+                        gloss=gloss.text,
+                        gloss_language=gloss.lang,
+                        pos=pos,
+                    )
+                    yield Found(row, list(self.learning.sources.intersection(gloss.sources)), prints)
 
     def texts(self) -> Iterator[Found]:
         ours = Sentence.objects.filter(writing_system__own=True)
@@ -100,3 +100,17 @@ class Rows:
             in_set = {f"{fingerprint}__in": members}
             yield split.value, self.scoring.filter(records.filter(**in_set)).order_by("pk")
             records = records.exclude(**in_set)
+
+
+def _glossed(entry: Part, own: list[str]) -> Iterator[tuple[Field, str, Field]]:
+    for word in (part for part in entry.walk() if part.kind in ("entry", "subentry")):
+        heads = [
+            replace(head, lang=tag)
+            for tag in own
+            if (head := headword(word, [tag])).lang.lower() == tag.lower()
+        ]
+        for sense in (sense for top in word.of_kind("sense") for sense in senses(top)):
+            glossed_in = {gloss.lang for gloss in sense.named("gloss")}
+            unglossed = [field for field in sense.named("definition") if field.lang not in glossed_in]
+            for head, gloss in product(heads, sense.named("gloss") + unglossed):
+                yield head, sense.text("pos"), gloss

@@ -25,3 +25,10 @@ def progress(request: ProjectRequest, pk: int) -> HttpResponse:
 def cancel(request: ProjectRequest, pk: int) -> HttpResponse:
     queueing.cancel(get_object_or_404(Job, pk=pk), by=request.person)
     return HttpResponse(headers=RELOAD_PAGE)
+
+
+def page(request: ProjectRequest, pk: int) -> HttpResponse:
+    """For a job with a `title` and a `back` address in its params, whose result has a `sentence`."""
+    request.person.require(Permission.IMPORT)
+    job = get_object_or_404(Job, pk=pk, by=request.person, params__has_key="title")
+    return render(request, "jobs/page.html", {"job": job})

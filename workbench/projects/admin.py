@@ -2,6 +2,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils.html import format_html
 
 from workbench.projects import forms
 from workbench.projects.admin_site import ProjectAdmin, site, written
@@ -34,7 +36,7 @@ class WritingSystemAdmin(ProjectAdmin):
     section, title, permission = "writing-systems", "Writing systems", Permission.CURATE
     intro = "The ways the project's language is written, and the languages that it is glossed in."
     add_form = edit_form = forms.WritingSystemForm
-    list_display = ["writing_system", "tag", "writes", "letters"]
+    list_display = ["writing_system", "tag", "writes", "letters", "order_and_search"]
     ordering = ("-own", "pk")
 
     def writing_system(self, row: WritingSystem) -> str:
@@ -45,6 +47,9 @@ class WritingSystemAdmin(ProjectAdmin):
 
     def letters(self, row: WritingSystem) -> str:
         return written(" ".join(row.alphabet), row.tag)
+
+    def order_and_search(self, row: WritingSystem) -> str:
+        return format_html('<a href="{}">Edit the alphabet</a>', reverse("alphabet", args=[row.pk]))
 
 
 @admin.register(Dialect, site=site)

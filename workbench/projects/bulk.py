@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
+import msgspec
 from django.db import connection
 from django.db.models import JSONField, Model
 from psycopg.types.json import Jsonb
@@ -29,7 +30,7 @@ def insert(rows: Sequence[Model]) -> None:
                 row.pk, row._state.adding = pk, False
                 cells = list(values(row))
                 for index in documents:
-                    cells[index] = Jsonb(cells[index])
+                    cells[index] = None if cells[index] is None else Jsonb(cells[index], msgspec.json.encode)
                 copy.write_row(cells)
         # The planner must hear at once of a table that has grown by much: a command's server stops before
         # autovacuum comes round, and the next query would be planned for a table that is nearly empty.

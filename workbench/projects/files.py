@@ -12,9 +12,13 @@ from django.core.files.storage import default_storage
 from workbench.projects.scoping import current_project
 
 
-def store(folder: str, content: IO[bytes]) -> str:
-    """Store a file whole or not at all, and return its name in the storage."""
-    name = f"projects/{current_project()}/{folder}/{uuid4().hex}"
+def store(folder: str, content: IO[bytes], name: str = "") -> str:
+    """Store a file whole or not at all, and return its name in the storage.
+
+    Name it by its hash, and a copy that a rolled-back transaction left behind is replaced.
+    """
+    name = f"projects/{current_project()}/{folder}/{name or uuid4().hex}"
+    default_storage.delete(name)
     try:
         return default_storage.save(name, File(content))
     except BaseException:

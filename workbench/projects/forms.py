@@ -101,21 +101,15 @@ class WritingSystemForm(OperationForm):
         initial=True,
     )
     name = forms.CharField(max_length=100, required=False)
-    alphabet = forms.CharField(
-        max_length=5000,
-        required=False,
-        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
-        help_text="Its letters, with spaces between. List signs such as ' or ! if they spell words.",
-    )
 
     def prepare(self) -> None:
         if system := self.instance:
             self.title = system.name
-            self.initial = forms.model_to_dict(system) | {"alphabet": " ".join(system.alphabet)}
+            self.initial = forms.model_to_dict(system)
             self.fields["tag"].disabled = self.fields["own"].disabled = True
 
     def perform(self) -> None:
-        given = self.cleaned_data | {"alphabet": self.cleaned_data["alphabet"].split()}
+        given = self.cleaned_data
         if not self.instance and WritingSystem.objects.filter(tag=tags.clean(given["tag"])).exists():
             raise Refusal(
                 f"The project already has the writing system {given['tag']}: change it from the list."

@@ -28,11 +28,13 @@ class Gate:
     """What `reader` may use for `purpose`, by today's consent. The public is the reader None.
 
     Models learn nothing that a development or test set holds: `scoring` lets such text through, to be
-    scored and never learnt from.
+    scored and never learnt from. `with_deleted` is for history and restoring.
     """
 
-    def __init__(self, reader: Person | None, purpose: Purpose, *, scoring: bool = False) -> None:
-        self.reader = reader
+    def __init__(
+        self, reader: Person | None, purpose: Purpose, *, scoring: bool = False, with_deleted: bool = False
+    ) -> None:
+        self.reader, self.with_deleted = reader, with_deleted
         self.purpose = purpose if reader else Purpose.PUBLISH
         self.withholds_held_out = purpose in (Purpose.TRAIN, Purpose.OUTSIDE_MODEL) and not scoring
 
@@ -73,11 +75,14 @@ class Gate:
         if self.reader and self.purpose != Purpose.PUBLISH:
             levels += [Visibility.MEMBERS, Visibility.TEAM] if self.reader.on_team else [Visibility.MEMBERS]
         seen = Q(visibility__in=levels)
-        if self.purpose != Purpose.SHOW:
-            # A model or a file goes on to others, so records for named people never enter one.
-            return seen & Q(status=Record.Status.ACCEPTED)
-        named = Source.objects.filter(Q(people=self.reader) | Q(readers=self.reader))
-        return (seen | Q(visibility=Visibility.NAMED, source__in=named)) & ~Q(status=Record.Status.DELETED)
+        # A model or a file goes on to others, so records for named people never enter one.
+        if self.purpose == Purpose.SHOW:
+            named = Source.objects.filter(Q(people=self.reader) | Q(readers=self.reader))
+            seen |= Q(visibility=Visibility.NAMED, source__in=named)
+        statuses = [Record.Status.ACCEPTED]
+        if self.purpose in (Purpose.SHOW, Purpose.TAKE_OUT):
+            statuses.append(Record.Status.DRAFT)
+        return seen & Q(status__in=[*statuses, Record.Status.DELETED] if self.with_deleted else statuses)
 
     def filter(self, records: QuerySet[R]) -> QuerySet[R]:
         return records.filter(records.model.passing(self))

@@ -1,7 +1,5 @@
 """A project's writing systems, gloss languages and dialects."""
 
-from collections.abc import Sequence
-
 from django.db import transaction
 
 from workbench.errors import Refusal
@@ -25,13 +23,12 @@ def writing_system(tag: str, *, by: Person, own: bool | None = None) -> WritingS
 
 
 @transaction.atomic
-def describe(tag: str, *, name: str, own: bool, alphabet: Sequence[str], by: Person) -> WritingSystem:
-    """Add a writing system, or change the name and alphabet of one. Its tag and side never change."""
+def describe(tag: str, *, name: str, own: bool, by: Person) -> WritingSystem:
+    """Add a writing system, or change the name of one. Its tag and side never change."""
     by.require(Permission.CURATE)
     system = writing_system(tag, own=own, by=by)
     system.name = normalise(name) or system.name
-    system.alphabet = [normalise(letter) for letter in alphabet]
-    system.save()
+    system.save(update_fields=["name"])
     audit.record(by, "changed", system)
     return system
 

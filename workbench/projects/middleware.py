@@ -43,6 +43,8 @@ class ProjectMiddleware:
         if not (match := PROJECT_PATH.match(request.path_info)):
             return self.get_response(request)
         if not request.user.is_authenticated:
+            if "HX-Request" in request.headers:  # The sign-in page must not take the place of unsaved work.
+                return HttpResponse(status=401)
             return redirect_to_login(request.get_full_path())
         with scopes_disabled():
             people = Person.objects.filter(user=request.user, project__slug=match[1]).exclude(roles=[])

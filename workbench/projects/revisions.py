@@ -57,12 +57,12 @@ def revise(records: Sequence[R], change: Change) -> None:
     for record in records:
         record.version += 1
         record.change = change
-    Revision.objects.bulk_create(past, batch_size=BATCH)
+    bulk.insert(past)
     # An upsert writes a batch in one pass, where bulk_update builds a CASE with a branch for every row.
     model.objects.bulk_create(
         records,
         batch_size=BATCH,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*kept, "version", "change"],
+        update_fields=[*kept, *model.DERIVED, "version", "change"],
     )

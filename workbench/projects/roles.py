@@ -28,7 +28,7 @@ class Permission(Enum):
     CONTRIBUTE = "contribute"
     REVIEW = "review contributions"
     IMPORT = "import files"
-    CURATE = "change writing systems and dialects"
+    CURATE = "edit the dictionary, writing systems and dialects"
     COORDINATE = "manage people and campaigns"
     TRAIN = "train models"
     GOVERN = "decide how the project's data is used"

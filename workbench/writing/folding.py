@@ -26,7 +26,7 @@ def _plain(text: str) -> str:
 
 
 def _stand_ins(groups: Iterable[Sequence[str]]) -> dict[str, str]:
-    """For each confusable spelling, the one of its group that is easiest to type. Groups that meet are one."""
+    """For each confusable spelling, its group's easiest to type. Groups that meet are one."""
     joined: list[set[str]] = []
     for group in groups:
         members = set(map(_plain, group)) - {""}
@@ -42,7 +42,7 @@ def any_of(spellings: Iterable[str]) -> regex.Pattern[str]:
 
 
 class Folding:
-    """Drops case, marks and punctuation, but for signs that the alphabet lists, and joins confusable letters."""
+    """Drops case, marks and punctuation, but for the alphabet's signs, and joins confusable letters."""
 
     def __init__(self, letters: Iterable[str] = (), confusables: Iterable[Sequence[str]] = ()) -> None:
         self._stand_ins = _stand_ins(confusables)

@@ -16,15 +16,21 @@ LAST = "\uffff"
 AFFIX_SIGNS = "-‐‑=*"
 # Thai and Lao write some vowels before the consonant that the word is listed under.
 FIRST_LETTER = regex.compile(r"\p{Logical_Order_Exception}?(.)", regex.DOTALL)
+# ICU works out every way to spell a tailored letter, which triples with each mark.
+MANY_MARKS = regex.compile(r"(?:\p{M}[^\p{M}<=&]*+){7}")
 
 
 def collator(tag: str = "und", rules: str = "") -> icu.Collator:
     """By these ICU rules or, without any, by what ICU knows of the language."""
+    if MANY_MARKS.search(unicodedata.normalize("NFD", rules)):
+        raise Refusal(
+            "A letter has more than six marks: put spaces between letters, and < between them in rules."
+        )
     try:
         made = icu.RuleBasedCollator(rules) if rules else icu.Collator.createInstance(icu.Locale(tag))
     except icu.ICUError as error:
         raise Refusal(
-            "ICU cannot sort by these letters and rules. Rules look like &n < ng <<< Ng: correct or remove them."
+            "ICU cannot sort by these letters and rules. Rules look like &n < ng: correct or remove them."
         ) from error
     made.setAttribute(icu.UCollAttribute.NORMALIZATION_MODE, icu.UCollAttributeValue.ON)
     return made
@@ -43,7 +49,7 @@ def quoted(text: str) -> str:
 
 
 def _tailoring(letters: Sequence[str], rules: str) -> str:
-    """Rules that put the letters in order. One that is in place stays, so unlisted letters keep their places."""
+    """Rules that put the letters in order. One that is in place stays, and with it the unlisted ones."""
     key = by_letter(rules=rules).getSortKey
     steps, previous, reached = [rules, "\n"], "[last variable]", key("")
     for letter in letters:

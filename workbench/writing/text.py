@@ -9,6 +9,7 @@ import regex
 # copies of one sentence. A script's own vowel signs do not, and stay.
 INCIDENTAL = regex.compile(r"[[^\p{L}\p{M}\p{N}]\p{Lm}\p{Script=Inherited}]+", regex.V1)
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}]+")
+NOT_TEXT = regex.compile(r"[[\p{Cc}\p{Cs}]--[\n\t]]", regex.V1)
 SENTENCE_END = regex.compile(r'[\p{Sentence_Terminal}:;"“”„«»]+')
 # Shorter stretches, such as "Thank you", recur by chance and identify no sentence.
 DISTINCTIVE_BYTES = 12
@@ -16,6 +17,11 @@ DISTINCTIVE_BYTES = 12
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
+
+
+def storable(text: str) -> str:
+    """What a person typed in a box of several lines, with only its line breaks and tabs left of the controls."""
+    return normalise(NOT_TEXT.sub("", text))
 
 
 def typed(text: str) -> str:

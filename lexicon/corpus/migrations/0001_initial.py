@@ -271,6 +271,34 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Media",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hash", models.CharField(max_length=64)),
+                ("file", models.FileField(max_length=200, upload_to="")),
+                ("content_type", models.CharField(max_length=100)),
+                ("size", models.PositiveBigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("project", "hash"), name="one_file_a_hash")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="sentence",
             constraint=models.UniqueConstraint(fields=("project", "uuid"), name="sentence_uuid"),

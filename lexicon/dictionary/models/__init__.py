@@ -1,4 +1,5 @@
+from lexicon.dictionary.models.duplicates import Merge, Pair
 from lexicon.dictionary.models.entries import Entry, Suggestion
 from lexicon.dictionary.models.search import Form, Key
 
-__all__ = ["Entry", "Form", "Key", "Suggestion"]
+__all__ = ["Entry", "Form", "Key", "Merge", "Pair", "Suggestion"]

@@ -10,7 +10,7 @@ from workbench.projects.models import Project, Scoped, WritingSystem
 
 
 class Derived(Scoped):
-    """The database does not check these rows' references: that would take longer than all the rest of indexing."""
+    """The database does not check these rows' references, which would take longer than indexing does."""
 
     project = models.ForeignKey(
         Project, models.DO_NOTHING, db_constraint=False, db_index=False, editable=False, related_name="+"

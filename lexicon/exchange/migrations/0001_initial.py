@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("dictionary", "0001_initial"),
         ("jobs", "0001_initial"),
         ("projects", "0001_initial"),
     ]
@@ -26,6 +27,13 @@ class Migration(migrations.Migration):
                 ("sha256", models.CharField(max_length=64)),
                 ("choices", models.JSONField()),
                 ("report", models.JSONField(default=dict)),
+                ("format", models.CharField(blank=True, help_text="Of a dictionary.", max_length=20)),
+                (
+                    "header",
+                    models.JSONField(
+                        help_text="What belongs to a dictionary's file and not to an entry.", null=True
+                    ),
+                ),
                 (
                     "change",
                     models.OneToOneField(
@@ -48,6 +56,117 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="imported",
                         to="projects.source",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("clash", "Changed on both sides"), ("deletion", "Deleted in the file")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "conflict",
+                    models.JSONField(
+                        help_text="Null if it is about whether the whole entry stays.", null=True
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="dictionary.entry"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="exchange.import"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("headword", models.TextField()),
+                (
+                    "digest",
+                    models.CharField(
+                        help_text="Of the record as read. Empty once the file lacks it.", max_length=32
+                    ),
+                ),
+                ("stamp", models.TextField()),
+                ("version", models.PositiveIntegerField(help_text="The entry's, after the import.")),
+                (
+                    "base",
+                    models.JSONField(
+                        help_text="The record, unless it is that version of the entry.", null=True
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="dictionary.entry"
+                    ),
+                ),
+                (
+                    "imported",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="exchange.import"
+                    ),
+                ),
+                (
+                    "lineage",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="The file's first import.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exchange.import",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
                     ),
                 ),
             ],

@@ -1,7 +1,6 @@
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.contrib.postgres.fields
-import django.core.serializers.json
 import django.db.models.deletion
 import django.utils.timezone
 import pgtrigger.compiler
@@ -385,6 +384,15 @@ class Migration(migrations.Migration):
                 ("action", models.CharField(max_length=50)),
                 ("at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "undone_by",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.change",
+                    ),
+                ),
+                (
                     "by",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.person"
@@ -451,7 +459,7 @@ class Migration(migrations.Migration):
                 ),
                 ("record", models.UUIDField()),
                 ("version", models.PositiveIntegerField()),
-                ("document", models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ("document", models.JSONField()),
                 (
                     "change",
                     models.ForeignKey(
@@ -485,7 +493,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("channel", models.CharField(choices=[("import", "Import"), ("web", "Web")], max_length=20)),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[("import", "Import"), ("web", "Web"), ("editor", "Editor")], max_length=20
+                    ),
+                ),
                 ("licence", models.CharField(blank=True, max_length=200)),
                 ("credit", models.CharField(blank=True, max_length=500)),
                 ("machine", models.BooleanField(default=False)),
@@ -524,7 +537,26 @@ class Migration(migrations.Migration):
                 ("tag", models.CharField(max_length=64)),
                 ("name", models.CharField(max_length=100)),
                 ("own", models.BooleanField()),
-                ("alphabet", models.JSONField(default=list)),
+                (
+                    "alphabet",
+                    models.JSONField(
+                        default=list, help_text="Its letters in order, each of one character or several."
+                    ),
+                ),
+                (
+                    "confusables",
+                    models.JSONField(default=list, help_text="Groups of spellings that search takes as one."),
+                ),
+                (
+                    "rules",
+                    models.TextField(blank=True, help_text="ICU rules, for what the letters leave unsaid."),
+                ),
+                (
+                    "ldml",
+                    models.BinaryField(
+                        default=b"", help_text="The LDML file that came with an import, for export."
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, ClassVar
 from uuid import uuid4
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from workbench.projects.models.people import Person
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 class Channel(models.TextChoices):
     IMPORT = "import"
     WEB = "web"
+    EDITOR = "editor"
 
 
 class Visibility(models.TextChoices):
@@ -43,6 +43,7 @@ class Change(Scoped):
     by = models.ForeignKey(Person, models.PROTECT, related_name="+")
     action = models.CharField(max_length=50)
     at = models.DateTimeField(auto_now_add=True)
+    undone_by = models.OneToOneField("self", models.PROTECT, null=True, related_name="+")
 
 
 class Record(Scoped):
@@ -53,6 +54,8 @@ class Record(Scoped):
 
     CONTENT: ClassVar[tuple[str, ...]]
     """The columns, besides those below, that a revision keeps."""
+    DERIVED: ClassVar[tuple[str, ...]] = ()
+    """The columns that are computed from those."""
 
     uuid = models.UUIDField(default=uuid4)
     source = models.ForeignKey(Source, models.PROTECT, related_name="+")
@@ -76,7 +79,7 @@ class Revision(Scoped):
 
     record = models.UUIDField()
     version = models.PositiveIntegerField()
-    document = models.JSONField(encoder=DjangoJSONEncoder)
+    document = models.JSONField()
     change = models.ForeignKey(Change, models.PROTECT, related_name="+")
     replaced_by = models.ForeignKey(Change, models.PROTECT, related_name="+")
 

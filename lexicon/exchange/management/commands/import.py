@@ -6,6 +6,8 @@ from typing import Any
 from lexicon.corpus.models import Annotation
 from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
 from lexicon.exchange.importing import import_file
+from lexicon.formats import archive
+from lexicon.formats.dictionaries import File
 from lexicon.formats.reading import MAX_BYTES
 from workbench.errors import Refusal
 from workbench.projects.commands import ProjectCommand
@@ -18,17 +20,31 @@ def names(text: str) -> list[str]:
     return [name.strip().lower() for name in text.split(",")]
 
 
+def marker(text: str) -> tuple[str, str]:
+    name, target = text.split("=")
+    return name.strip().lstrip("\\"), target.strip()
+
+
+def load(path: Path, choices: Choices) -> File:
+    if choices.kind == "dictionary" and path.is_dir():
+        return File.among(archive.folder(path), path.name)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+    return File.of(data, path.name).at(path) if choices.kind == "dictionary" else File(data, path.name)
+
+
 class Command(ProjectCommand):
-    help = "Import a word list, text, translations or labelled data."
+    help = "Import a dictionary, text, translations or labelled data."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         add = parser.add_argument
-        add("file", metavar="FILE", type=Path)
+        add("file", metavar="FILE", type=Path, help="a file or, for a dictionary, a folder")
         add("--as", dest="kind", required=True, choices=KINDS, help="what the file holds")
-        add(
-            "--columns", type=names, metavar="A,B", help="headword, gloss, pos, text, translation, label or -"
-        )
+        add("--columns", type=names, metavar="A,B", help="such as headword, gloss, text, label, or -")
         add("--language", metavar="TAG", help="of the words or text (default: the project's)")
         add("--gloss-language", metavar="TAG", help="default: the header's, or the project's first")
         add("--task", choices=Annotation.Task.values, help="what the labels mark")
@@ -36,6 +52,14 @@ class Command(ProjectCommand):
         add("--encoding", metavar="E", help="for a file that is not Unicode, such as windows-1252")
         add("--sheet", metavar="NAME", help="of a workbook")
         add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
+        add(
+            "--marker",
+            dest="markers",
+            type=marker,
+            action="append",
+            metavar="M=FIELD[:TAG]",
+            help="as in dn=definition:fr",
+        )
         add("--dialect", metavar="NAME")
         add("--licence", "--license", metavar="TEXT")
         add("--credit", metavar="TEXT", help="who made the data")
@@ -44,14 +68,9 @@ class Command(ProjectCommand):
         add("--dry-run", action="store_true", help="report, but change nothing")
 
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
-        path = options["file"]
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+        options["markers"] = dict(options["markers"] or ())
         choices = Choices(**{f.name: options[f.name] for f in fields(Choices) if options[f.name] is not None})
-        report = import_file(data, path.name, choices, by=owner, dry_run=options["dry_run"])
+        report = import_file(load(options["file"], choices), choices, by=owner, dry_run=options["dry_run"])
         skipped = report["skipped"]
         lines = [
             f"Read {report['read']:,}: {report['added']:,} added, {report['updated']:,} updated, "
@@ -60,6 +79,9 @@ class Command(ProjectCommand):
         ]
         if len(skipped) > SKIPS_SHOWN:
             lines.append("  --json lists the rest.")
+        lines += report["notes"]
+        if report["decisions"]:
+            lines.append(f"{report['decisions']:,} clashes and deletions wait on the Decisions page.")
         if options["dry_run"]:
             lines.append("This was a dry run: nothing was changed.")
         return report, "\n".join(lines)

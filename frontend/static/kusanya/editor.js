@@ -1,0 +1,91 @@
+// The dictionary's keyboard, its palette of letters, and care for unsaved work.
+const byId = (id) => document.getElementById(id);
+const rows = () => [...document.querySelectorAll("#rows a")];
+const isUnsaved = () => byId("editor")?.hasAttribute("data-unsaved");
+let lastBox = null;
+
+function markOpenRow() {
+  for (const row of rows()) row.ariaCurrent = row.pathname === location.pathname ? "true" : null;
+}
+
+function type(letter) {
+  const box = lastBox?.isConnected ? lastBox : byId("search");
+  box.focus();
+  box.setRangeText(letter, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function step(among, from, key) {
+  return among[among.indexOf(from) + (["ArrowDown", "ArrowRight"].includes(key) ? 1 : -1)];
+}
+
+function shortcut({ altKey, ctrlKey, metaKey, code, key, target }) {
+  const vertical = key === "ArrowDown" || key === "ArrowUp";
+  const palette = [...document.querySelectorAll(".palette button")];
+  // AltGr and a Mac's Option type letters of the language, and are never taken for a shortcut.
+  if (altKey && !ctrlKey) {
+    if (key === "/") return () => byId("search").select();
+    if (key === "n") return () => byId("new").click();
+    if (/^[1-9]$/.test(key) && palette[key - 1]) return () => palette[key - 1].click();
+    if (vertical) return () => step(rows(), document.querySelector("#rows [aria-current]"), key)?.click();
+  }
+  if ((ctrlKey || metaKey) && !altKey && code === "KeyS") return () => byId("save")?.click();
+  if (target.id === "search" && key === "ArrowDown") return () => rows()[0]?.focus();
+  if (target.closest("#rows a") && vertical) return () => (step(rows(), target, key) ?? byId("search")).focus();
+  if (palette.includes(target) && key.startsWith("Arrow")) return () => step(palette, target, key)?.focus();
+  return null;
+}
+
+addEventListener("keydown", (event) => {
+  const act = shortcut(event);
+  if (act) {
+    event.preventDefault();
+    act();
+  }
+});
+addEventListener("focusin", ({ target }) => {
+  if (typeof target.selectionStart === "number") lastBox = target;
+});
+addEventListener("click", ({ target }) => {
+  if (target.matches(".palette button")) type(target.textContent);
+});
+addEventListener("input", ({ target }) => {
+  if (target.form?.id !== "editor" || target.name.startsWith("add-")) return;
+  target.form.toggleAttribute("data-unsaved", true);
+  byId("state").textContent = "Not saved yet.";
+});
+
+addEventListener("beforeunload", (event) => {
+  if (isUnsaved()) event.preventDefault();
+});
+addEventListener("htmx:confirm", (event) => {
+  const { elt, target } = event.detail;
+  const leaving = target.id === "pane" && elt.id !== "editor" && isUnsaved();
+  if (leaving && !confirm("This entry has changes that are not saved. Leave them?")) event.preventDefault();
+});
+addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Redirect")) byId("editor")?.removeAttribute("data-unsaved");
+});
+addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.readyState !== XMLHttpRequest.DONE) return;
+  const trouble = byId("trouble");
+  trouble.hidden = Boolean(detail.successful);
+  trouble.textContent =
+    detail.xhr.status === 401
+      ? "You are signed out. Sign in in another tab, then try again: what you typed is still here."
+      : "That did not go through. Check the connection and try again: what you typed is still here.";
+});
+addEventListener("htmx:afterSettle", ({ detail }) => {
+  markOpenRow();
+  if (detail.target.id !== "pane") return;
+  const changed = byId("changed-row")?.content.firstElementChild;
+  if (changed) byId(changed.id)?.replaceChildren(...changed.children);
+  document.querySelector("#rows [aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (detail.requestConfig.verb === "get") {
+    if (matchMedia("(pointer: fine)").matches) document.querySelector("#editor .part :is(input, textarea)")?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  } else {
+    document.querySelector("#pane [role=alert]")?.scrollIntoView({ block: "center" });
+  }
+});
+markOpenRow();

@@ -1,0 +1,1 @@
+"""The pages where the dictionary is browsed and edited."""

@@ -1,0 +1,63 @@
+"""Undoing an import."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+
+from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.dictionary import editing, undoing
+from lexicon.exchange.models import Decision, Import, Link
+from workbench.errors import Refusal
+from workbench.jobs.running import Claim
+from workbench.projects import revisions
+from workbench.projects.models import Change, Person, Record, Revision
+from workbench.projects.roles import Permission
+from workbench.projects.scoping import lock
+
+LIVE = ~Q(status=Record.Status.DELETED)
+
+
+@transaction.atomic
+def undo(imported: Import, *, by: Person, progress: Callable[[str, float], None] = lambda *_: None) -> str:
+    """Take back what a file added and changed, and say what came of it. Held-out text stays held out."""
+    by.require(Permission.IMPORT if imported.change.by_id == by.pk else Permission.CURATE)
+    lock("corpus")
+    if imported.format:
+        links = Link.objects.filter(imported=imported)
+        if later := Link.objects.filter(
+            lineage__in=links.values("lineage"), imported__gt=imported, imported__change__undone_by=None
+        ).last():
+            raise Refusal(f"A later copy of this file, {later.imported.name}, builds on it: undo that first.")
+        counts = undoing.undo(imported.change, by=by, progress=progress)
+        # An entry that stays keeps its link, or the same file would bring it a second time.
+        links.exclude(entry__source=imported.source_id, entry__status__in=editing.STATUSES).delete()
+        Decision.objects.filter(imported=imported).delete()
+    else:
+        counts = _undo_texts(imported.change, undoing.begin(imported.change, by=by))
+    kept = f" {counts['kept']:,} stay, because they have been edited or used since." if counts["kept"] else ""
+    return f"The import of {imported.name} is undone: {counts['undone']:,} taken back.{kept}"
+
+
+def _undo_texts(change: Change, undoing_: Change) -> Counter[str]:
+    counts = Counter[str]()
+    earlier = dict(Revision.objects.filter(replaced_by=change).values_list("record", "document"))
+    used = Exists(Annotation.objects.filter(LIVE, sentence=OuterRef("pk")))
+    for side in ("sentence", "translation"):
+        used |= Exists(Translation.objects.filter(LIVE, **{side: OuterRef("pk")}))  # type: ignore[assignment]
+    for made in (Annotation.objects.all(), Translation.objects.all(), Sentence.objects.exclude(used)):
+        records = list(made.filter(change=change))
+        for record in records:
+            for column, value in earlier.get(record.uuid, {"status": Record.Status.DELETED}).items():
+                setattr(record, column, value)
+        revisions.revise(records, undoing_)
+        counts["undone"] += len(records)
+    counts["kept"] = Sentence.objects.filter(change=change).count()
+    return counts
+
+
+@transaction.atomic
+def work(claim: Claim) -> None:
+    imported = Import.objects.get(pk=claim.job.params["imported"])
+    claim.finish({"sentence": undo(imported, by=claim.job.by, progress=claim.progress)})
