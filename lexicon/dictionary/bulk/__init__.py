@@ -1,0 +1,1 @@
+"""Editing many entries at once, after a preview."""

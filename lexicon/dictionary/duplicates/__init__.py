@@ -1,0 +1,1 @@
+"""Finding entries that are likely the same word, and merging them."""
