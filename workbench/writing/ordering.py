@@ -13,6 +13,8 @@ from workbench.writing.folding import APOSTROPHES, MARK, any_of
 KEY_BYTES = 120
 LAST = "\uffff"
 """ICU sorts this after every letter."""
+FIRST_REGULAR = "`"
+"""ICU sorts this first after all punctuation."""
 AFFIX_SIGNS = "-‐‑=*"
 # Thai and Lao write some vowels before the consonant that the word is listed under.
 FIRST_LETTER = regex.compile(r"\p{Logical_Order_Exception}?(.)", regex.DOTALL)
@@ -58,6 +60,8 @@ def _tailoring(letters: Sequence[str], rules: str) -> str:
         anchor = letter if whole else first
         if (whole or first not in letters) and key(anchor) > reached:
             previous, reached = quoted(anchor), key(anchor + LAST)
+        elif reached == key(""):
+            reached = key(FIRST_REGULAR)
         if previous != quoted(letter):
             steps.append(f"&{previous}<{quoted(letter)}")
         previous = quoted(letter)

@@ -13,7 +13,7 @@ from workbench.writing.folding import APOSTROPHES, MARK, any_of, unmarked
 from workbench.writing.ordering import by_letter, collator
 from workbench.writing.text import normalise
 
-WORD = regex.compile(r"[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)*")
+WORD = regex.compile(rf"[\p{{L}}\p{{M}}]+(?:[{APOSTROPHES}][\p{{L}}\p{{M}}]+)*")
 CHARACTER = regex.compile(r"(\P{M})(\p{M}*)")
 IDEOGRAPH = regex.compile(r"\p{Han}")
 VOWELS = "aeiouɛɔəɨʉɩʊæøаеиоуыэюя"
@@ -31,21 +31,19 @@ BOUND = 0.95
 
 
 def propose(texts: Iterable[str], tag: str) -> Alphabet:
-    found_words = {
-        word for text in texts for word in WORD.findall(unicodedata.normalize("NFD", text.lower()))
-    }
-    written = _in_main_script(found_words)
+    text = unicodedata.normalize("NFD", _one_apostrophe("\n".join(texts).lower()))
+    written = _in_main_script(set(WORD.findall(text)))
     characters = Counter(found for word in written for found in CHARACTER.findall(word))
     tones = _tones(characters)
     words = [_toneless(word, tones) for word in written]
     enough = max(1, len(words) * LETTER_SHARE)
     letter = regex.compile(rf"{any_of(_digraphs(words)).pattern}|.{MARK.pattern}*", regex.V1)
     counts = Counter(found for word in words for found in letter.findall(word))
-    letters = [normalise(each) for each, count in counts.items() if count >= enough and _is_letter(each)]
+    commonest = counts.most_common(MAX_LETTERS)
+    letters = [normalise(each) for each, count in commonest if count >= enough and _is_letter(each)]
     if not letters:
         raise Refusal("There are no words in an alphabet to go by: import some first, or type the letters.")
     key, finely = by_letter(tag).getSortKey, collator(tag).getSortKey
-    letters = _one_apostrophe(letters[:MAX_LETTERS], counts)
     letters.sort(key=lambda each: (key(each[0]), finely(each[0]), finely(each)))
     marked = {
         normalise(base + marks)
@@ -83,7 +81,7 @@ def _toneless(word: str, tones: set[str]) -> str:
 
 
 def _digraphs(words: list[str]) -> list[str]:
-    """Usual pairs that begin words, letters with a modifier, and pairs whose first half never stands alone."""
+    """Usual pairs that begin words, modified letters, and pairs whose first half never stands alone."""
     counts = Counter(found for word in words for found in MODIFIED.findall(word))
     counts.update(found[0] for word in words if (found := STARTING_DIGRAPH.match(word)))
     singles = Counter("".join(words))
@@ -103,8 +101,6 @@ def _is_letter(spelling: str) -> bool:
     )
 
 
-def _one_apostrophe(letters: list[str], counts: Counter[str]) -> list[str]:
-    """Spelt with the apostrophe that the words use most."""
-    usual = max(APOSTROPHES, key=lambda sign: sum(count for each, count in counts.items() if sign in each))
-    respelt = str.maketrans(dict.fromkeys(APOSTROPHES, usual))
-    return list(dict.fromkeys(letter.translate(respelt) for letter in letters))
+def _one_apostrophe(text: str) -> str:
+    """Spelt with the apostrophe that it uses most."""
+    return text.translate(str.maketrans(dict.fromkeys(APOSTROPHES, max(APOSTROPHES, key=text.count))))

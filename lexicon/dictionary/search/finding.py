@@ -21,7 +21,7 @@ Folded = Mapping[int | None, str]
 
 
 def find(query: str, gate: Gate, *, within: QuerySet[Entry] | None = None, limit: int = 20) -> list[Entry]:
-    """The best matches first: exact, then but for case, marks and confusable letters, prefixes, near misses."""
+    """Exact matches, then those but for case, marks and confusable letters, prefixes, and near misses."""
     text, project = typed(query[: keys.MAX_KEY * 4])[: keys.MAX_KEY], current_project()
     entries = Entry.objects.all() if within is None else within
     if not text or limit < 1 or project is None:

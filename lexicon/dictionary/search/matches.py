@@ -1,4 +1,4 @@
-"""Reading the index. Each query walks it in the order of its results, and stops when the gate has let enough by.
+"""Reading the index. Each query walks it in order, and stops when the gate has let enough by.
 
 The gate is compiled once and tested row by row (`OFFSET 0` keeps the planner from joining instead), so the
 time depends on the number of results wanted and not on the size of the dictionary.

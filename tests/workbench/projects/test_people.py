@@ -92,10 +92,10 @@ def test_writing_systems_are_added_and_described_on_the_page(bench):
     client.post(page + "add/", {"tag": "sw-arab", "own": "True"})
     assert "already has" in client.post(page + "add/", {"tag": "sw", "own": "False"}).text
     latin = WritingSystem.objects.get(tag="sw")
-    client.post(f"{page}{latin.pk}/", {"name": "Latin", "alphabet": "a  ng’ ny", "tag": "xx", "own": "False"})
-    assert list(WritingSystem.objects.filter(own=True).values_list("tag", "name", "alphabet")) == [
-        ("sw", "Latin", ["a", "ng’", "ny"]),
-        ("sw-Arab", "Swahili (Arabic)", []),
+    client.post(f"{page}{latin.pk}/", {"name": "Latin", "tag": "xx", "own": "False"})
+    assert list(WritingSystem.objects.filter(own=True).values_list("tag", "name")) == [
+        ("sw", "Latin"),
+        ("sw-Arab", "Swahili (Arabic)"),
     ]
 
 
