@@ -39,7 +39,7 @@ class Arranger:
         fields = [field for field in part.fields if field.text.strip()]
         children = [child for child in part.parts if holds_text(child)]
         slots = Slots(self._usable(imported, part.kind), self.names.rules, part.kind)
-        first = self._first_lines(part, fields) if part.kind in HEADS else []
+        first = self._first_lines(part, fields, imported) if part.kind in HEADS else []
         fresh = not imported or self.order is Order.STANDARD
         if part.kind == "sense":
             self._number(part, slots, fresh, alone)
@@ -80,16 +80,20 @@ class Arranger:
     def _numbers(self, slot: Slot) -> bool:
         return slot.sign in (KEPT, COUNTED, EMPTY) and self.names.rules[slot.name].target == "sense-number"
 
-    def _first_lines(self, part: Part, fields: list[Field]) -> list[Line]:
+    def _first_lines(self, part: Part, fields: list[Field], imported: list[Slot]) -> list[Line]:
         """Takes the field that starts the record or subentry out of `fields`."""
         self.lead = []
         marker = self.names.opener(part.kind)
-        if part.kind == "subentry" and (imported := layout.slots_of(part)):
-            own = imported[0].name
-            marker = own if self.names.rules.get(own, ("",))[0] == "subentry" else marker
-        for index, field in enumerate(fields):
-            if field.key == self.names.rules[marker].key:
-                return [(marker, unwrap(fields.pop(index).text))]
+        rules = self.names.rules
+        if part.kind == "subentry" and imported and rules[imported[0].name].target == "subentry":
+            marker = imported[0].name
+        found = [index for index, field in enumerate(fields) if field.key == rules[marker].key]
+        # Where the first line came empty, the values that other lines gave stay on those lines.
+        later = imported[1:] if imported and imported[0].sign == EMPTY else []
+        if len(found) > sum(
+            slot.sign == VALUE and rules[slot.name].key == rules[marker].key for slot in later
+        ):
+            return [(marker, unwrap(fields.pop(found[0]).text))]
         headword = unwrap(part.text("lexeme") or part.text("citation"))
         return [(marker, headword), (COPY, headword)] if headword else [(marker, "")]
 
@@ -116,16 +120,21 @@ class Arranger:
             self.lead = texts
 
     def _open(self, kind: str, fields: list[Field], slots: Slots, alone: bool) -> None:
-        """Give a small part an empty form where it would otherwise run into its neighbours."""
+        """Start a small part as its neighbours start, if need be with an empty form, to keep them apart."""
         if alone and any(field.name not in ASIDES for field in fields):
             return
         marker = self.names.opener(kind)
-        if all(slot.name != marker for slot in slots.all):
-            form = slots.first(kind)
-            if form is None:
-                slots.insert(Slot(EMPTY, marker))
-            else:
-                slots.all.insert(form, Slot(EMPTY, marker))
+        form = slots.first(kind)
+        own = [
+            index
+            for index, slot in enumerate(slots.all)
+            if slot in (Slot(VALUE, marker), Slot(EMPTY, marker))
+        ]
+        opening = slots.all.pop(own[0]) if own else Slot(EMPTY, marker)
+        if form is None:
+            slots.insert(opening)
+        else:
+            slots.all.insert(form, opening)
 
     def _fill(
         self, part: Part, slots: Slots, queues: Queues, children: list[Part], first: list[Line], number: str

@@ -7,7 +7,7 @@ from lexicon.documents.parts import Field, Part
 from lexicon.formats.toolbox import layout
 from lexicon.formats.toolbox.layout import FORMAT
 from lexicon.formats.toolbox.lines import Line
-from lexicon.formats.toolbox.markers import COPY, STAMP
+from lexicon.formats.toolbox.markers import COPY, HOMOGRAPH, STAMP
 from lexicon.formats.toolbox.nesting import Nesting, Node
 from lexicon.formats.toolbox.targets import MEANINGS, Rule
 
@@ -73,6 +73,8 @@ class Builder:
 
     def _add_field(self, node: Node, marker: str, value: str, function: str) -> None:
         name, kind, lang = self.keys[marker]
+        if name == "homograph" and not HOMOGRAPH.fullmatch(value):
+            name, kind = "other", marker
         field = Field(name, value, lang, function or kind)
         fields = node.part.fields
         if name == "lexeme" and fields and (fields[0].key, fields[0].text) == (field.key, value):

@@ -14,6 +14,7 @@ Values = dict[str, list[str]]
 MOSTLY = 0.9
 _SOUND = re.compile(r"(?i)\.(wav|mp3|ogg|opus|m4a|flac|aiff?|wma|webm)$")
 _IMAGE = re.compile(r"(?i)\.(jpe?g|png|gif|bmp|tiff?|webp|svg|pcx)\b")
+_DIGITS = re.compile(r"^[\d.]+$")
 _NUMBER = re.compile(r"^\w{1,3}$")
 # Of several markers for one of these, as \ps_Eng and \ps_Fre, the most used has the meaning.
 _SINGLE = {"pos": "other", "domain": "other", "id": "entry-other", "subentry": "lexeme"}
@@ -64,17 +65,22 @@ def _mostly(pattern: re.Pattern[str], texts: list[str]) -> bool:
     return sum(bool(pattern.search(text)) for text in sample) > len(sample) / 2
 
 
-def record_marker(values: Values, targets: dict[str, str]) -> str:
+def headword_marker(values: Values, targets: dict[str, str]) -> str:
+    """The first lexeme's marker, or else the first of any sort that recurs and is no record number."""
+    lexemes = [marker for marker in values if targets.get(marker) == "lexeme"]
+    plain = [marker for marker in lexemes if not look_up(marker)[1]]
+    words = [m for m in values if targets.get(m) != "id" and not _mostly(_DIGITS, values[m])]
+    counts = {marker: len(values[marker]) for marker in plain or lexemes or words or values}
+    most = max(counts.values())
+    return next(marker for marker, count in counts.items() if count > most / 20 and count >= min(most, 2))
+
+
+def record_marker(values: Values, targets: dict[str, str], headword: str) -> str:
     """The headword's marker, or one that stands before it in every record, such as a record number."""
-    counts = {marker: len(texts) for marker, texts in values.items()}
-    lexemes = [marker for marker in counts if targets.get(marker) == "lexeme"]
-    citations = [marker for marker in counts if targets.get(marker) == "citation"]
-    heads = lexemes or citations or list(counts)
-    most = max(counts[marker] for marker in heads)
-    head = next(marker for marker in heads if counts[marker] > most / 20 and counts[marker] >= min(most, 2))
-    first = next(marker for marker in counts if counts[marker] >= counts[head] * MOSTLY)
-    numbering = targets.get(first, "id") == "id" and counts[first] * MOSTLY <= counts[head]
-    return first if numbering else head
+    count = len(values[headword])
+    first = next(marker for marker, texts in values.items() if len(texts) >= count * MOSTLY)
+    numbering = targets.get(first, "id") == "id" and len(values[first]) * MOSTLY <= count
+    return first if numbering else headword
 
 
 def by_place(lines: list[Line], targets: dict[str, str], record: str) -> dict[str, str]:
@@ -104,6 +110,7 @@ def by_place(lines: list[Line], targets: dict[str, str], record: str) -> dict[st
             home == "entry" or (home in SMALL_PARTS and (telling or named))
         ):
             found[marker] = f"{home}-other"
+            homes[marker] = home
     for marker, target in targets.items():
         if target == "example-reference" and _follows_examples(marker, lines, homes, targets):
             found[marker] = "example-note"

@@ -11,7 +11,7 @@ from lexicon.documents.parts import Field, Part
 
 FORMAT = "toolbox"
 
-# Each of these stands before a marker.
+# Each of these, but INHERITED, stands before a marker.
 VALUE = "="
 EMPTY = "-"
 KEPT = "#"
@@ -22,6 +22,7 @@ INHERITED = "^"
 """The part of speech written above an earlier sense."""
 ECHO = "~"
 """The headword once more."""
+MARKED = (VALUE, EMPTY, KEPT, COUNTED, ECHO)
 
 # Each of these stands before the first letters of a kind of part.
 CHILD = ">"

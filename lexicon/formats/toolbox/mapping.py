@@ -60,21 +60,21 @@ def plan(file: Scan, options: Options, chosen: Mapping[str, str] = {}) -> Plan:
     known = guessing.by_name_and_value(values)
     targets = {marker: meaning.target for marker, meaning in known.items()}
     targets |= {marker: words[0] for marker, words in stated.items()}
+    headword = guessing.headword_marker(values, targets)
+    if targets.get(headword) != "citation":
+        targets[headword] = "lexeme"
     record = dict(file.settings).get(RECORD_DECLARATION, "")
     if record not in values:
-        record = guessing.record_marker(values, targets)
-    if not {"lexeme", "citation"} & {targets.get(marker) for marker in values}:
-        targets[record] = "lexeme"
-    elif targets.get(record) not in ("lexeme", "citation", "id"):
+        record = guessing.record_marker(values, targets, headword)
+    if targets.get(record) not in ("lexeme", "citation", "id"):
         targets[record] = "id" if record not in targets else "entry-other"
     targets |= guessing.by_place(file.lines, targets, record)
 
-    headwords = [marker for marker in values if targets.get(marker) == "lexeme" and look_up(marker)[1]]
-    own = look_up(headwords[0])[1] if headwords else _vernacular_suffix(known)
+    own = _vernacular_suffixes(known, options)
     found = Plan(record, {}, dict(values), [])
     for marker, texts in values.items():
         words = stated.get(marker, [])
-        target = words[0] if words and marker != record else targets.get(marker, "other")
+        target = targets.get(marker, "other") if marker in (headword, record) or not words else words[0]
         meaning = _as_target(known.get(marker), target)
         rule = Rule(target, _language(marker, meaning, own, options), meaning.type)
         if MEANINGS[target].field == "other":
@@ -119,13 +119,22 @@ def _as_target(known: Known | None, target: str) -> Known:
     return Known(target, known.side if side in glossing and known.side in (*glossing, "v") else side)
 
 
-def _vernacular_suffix(known: dict[str, Known]) -> str:
-    return next(filter(None, (look_up(marker)[1] for marker in known if known[marker].side == "v")), "")
+def _vernacular_suffixes(known: dict[str, Known], options: Options) -> dict[str, str]:
+    """The writing system of each suffix on a headword or an example, the headwords' first."""
+    found = [
+        suffix
+        for target in ("lexeme", "citation", "subentry", "example", "variant", "pronunciation")
+        for marker, meaning in known.items()
+        if meaning.target == target and (suffix := look_up(marker)[1])
+    ]
+    return {suffix: suffixes.of_vernacular(suffix, suffix == found[0], options) for suffix in found}
 
 
-def _language(marker: str, meaning: Known, own: str, options: Options) -> str:
+def _language(marker: str, meaning: Known, own: dict[str, str], options: Options) -> str:
     suffix = look_up(marker)[1]
     if not suffix or not meaning.side:
         return suffixes.of_side(meaning.side, options)
     tag = suffixes.of_suffix(suffix, options)
-    return options.language if suffix == own and tag.startswith(suffixes.UNKNOWN) else tag
+    if suffix in own and (meaning.side == "v" or tag not in ("en", *options.gloss_languages)):
+        return own[suffix]
+    return tag

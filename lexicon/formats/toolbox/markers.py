@@ -1,5 +1,6 @@
 """The markers of MDF, those of FieldWorks' exports, and other common ones."""
 
+import re
 from typing import NamedTuple
 
 from lexicon.formats.toolbox.targets import MEANINGS
@@ -7,6 +8,8 @@ from lexicon.formats.toolbox.targets import MEANINGS
 STAMP = "kusanya"
 COPY = "kusanya_copy"
 """Repeats a record's or subentry's first value when that is only there because Toolbox needs one."""
+HOMOGRAPH = re.compile(r"\d{1,4}")
+"""Any other value of a homograph's marker becomes an `other` field."""
 
 
 class Known(NamedTuple):
@@ -30,7 +33,7 @@ STEMS = {
 
 # The first marker of a row is the one that Kusanya writes.
 _ROWS = {
-    "lx lex lexeme lemma lem headword head hw hwd entry word wd w me": Known("lexeme", "v"),
+    "lx lex lexeme lemma lem headword head hw hwd entry word wd w": Known("lexeme", "v"),
     "lc cit citation": Known("citation", "v"),
     "hm hom homonym homograph hn": Known("homograph"),
     "mt morphtype": Known("morph-type"),

@@ -12,8 +12,6 @@ from lexicon.formats.toolbox.mapping import plan
 from lexicon.formats.toolbox.markers import COPY, STAMP, look_up, standard
 from lexicon.formats.toolbox.targets import ASIDES, HEADS, MEANINGS, SMALL_PARTS, Rule
 
-_MARKER_SIGNS = (layout.VALUE, layout.EMPTY, layout.KEPT, layout.COUNTED, layout.ECHO)
-
 
 class Names:
     def __init__(self, publication: Publication, entries: Iterable[Part]) -> None:
@@ -28,7 +26,7 @@ class Names:
             for entry in entries
             for part in entry.walk()
             for slot in layout.slots_of(part)
-            if slot.sign in _MARKER_SIGNS
+            if slot.sign in layout.MARKED
         )
         guessed = plan(Scan("", [], list(used) or [("lx", "")], []), self.options)
         for marker, guess in guessed.rules.items():
@@ -71,6 +69,8 @@ class Names:
     def _fits(self, marker: str, kind: str, key: Key, stray: bool = False) -> bool:
         """`stray` admits a marker that the part was read with, away from its usual home."""
         rule = self.rules.get(marker)
+        if stray and rule and rule.target == "homograph" and key == ("other", marker, ""):
+            return True
         if rule is None or rule.key != key or marker in self.retired:
             return False
         if stray and MEANINGS[rule.target].home in SMALL_PARTS:

@@ -92,7 +92,9 @@ class Nesting:
 
     def _new_sense(self, above: Node) -> Node:
         self.sense = Node("sense", above)
-        self.open.pop("example", None)
+        # A pronunciation stays open: its recording can stand among a sense's lines.
+        for kind in ("example", "variant", "etymology"):
+            self.open.pop(kind, None)
         return self.sense
 
     def _in_small_part(self, marker: str, value: str, target: str) -> Node:

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from lexicon.formats.toolbox.layout import CHILD, COUNTED, ECHO, EMPTY, KEPT, RESUME, VALUE, Slot, short
+from lexicon.formats.toolbox.layout import CHILD, EMPTY, MARKED, RESUME, VALUE, Slot, short
 from lexicon.formats.toolbox.targets import HEADS, MEANINGS, Rule
 
-_MARKED = (VALUE, EMPTY, KEPT, COUNTED, ECHO)
 _SENSE, _SUBENTRY = CHILD + short("sense"), CHILD + short("subentry")
 
 # Targets, names of fields, and kinds of parts, in MDF's order as far as it cannot be misread.
 _ORDER = (
     *("sense-number", "example-reference", "lexeme", "homograph", "citation", "morph-type", "form", "pos"),
     *("gloss", "reversal", "definition", "translation", "audio", "dialect", "other", "detail", ">exa"),
-    *("relation", "domain", "picture", "note", ">pro", ">var", _SENSE, ">ety", _SUBENTRY, "date"),
+    *("relation", "relation-type", "domain", "picture", "note"),
+    *(">pro", ">var", _SENSE, ">ety", _SUBENTRY, "date"),
 )
 _RANKS = {name: rank for rank, name in enumerate(_ORDER)}
 
@@ -25,7 +25,7 @@ class Slots:
 
     def first(self, target: str) -> int | None:
         for index, slot in enumerate(self.all):
-            if slot.sign in _MARKED and self.rules[slot.name].target == target:
+            if slot.sign in MARKED and self.rules[slot.name].target == target:
                 return index
         return None
 
@@ -68,9 +68,11 @@ class Slots:
             self.insert(slot, missing)
 
     def _rank(self, slot: Slot) -> int:
-        if slot.sign not in _MARKED:
+        if slot.sign not in MARKED:
             return _RANKS.get(CHILD + slot.name, len(_ORDER))
         target = self.rules[slot.name].target
         if slot.sign == EMPTY and target == "subentry" and self.kind in HEADS:
             return _RANKS[_SUBENTRY]
+        if target == "example-note" and self.kind != "example":
+            return _RANKS["other"]
         return _RANKS[target if target in _RANKS else MEANINGS[target].field]

@@ -40,14 +40,28 @@ def of_suffix(suffix: str, options: Options) -> str:
     word = suffix.lower()
     if exact := [tag for tag in project if tag.lower() == word]:
         return exact[0]
-    for tags in (project, _WIDESPREAD):
-        matches = {tag for tag in tags if _abbreviates(word, tag)}
-        if len(matches) == 1:
-            return matches.pop()
-    if suffix[0].islower() and len(word.split("-")[0]) <= 3 and langcodes.tag_is_valid(suffix):
+    if "-" in word and langcodes.tag_is_valid(suffix):
         return langcodes.standardize_tag(suffix)
-    named = by_name(word) if len(word) > 3 else ""
-    return named or f"{UNKNOWN}-x-{re.sub('[^a-z0-9]', '', word)[:8] or 'other'}"
+    for tags in (project, _WIDESPREAD):
+        matches = {closest(tag.split("-")[0], tags) or tag for tag in tags if _abbreviates(word, tag)}
+        if matches:
+            return matches.pop() if len(matches) == 1 else _private(UNKNOWN, word)
+    if suffix[0].islower() and len(word) <= 3 and langcodes.tag_is_valid(suffix):
+        return langcodes.standardize_tag(suffix)
+    return (by_name(word) if len(word) > 3 else "") or _private(UNKNOWN, word)
+
+
+def of_vernacular(suffix: str, main: bool, options: Options) -> str:
+    """The writing system of a suffix that headwords have. `main` marks the first such suffix."""
+    if closest(suffix, [options.language]):
+        return of_suffix(suffix, options)
+    if suffix.lower() == "ipa":
+        return str(langcodes.get(options.language).update_dict({"variants": ["fonipa"]}))
+    return options.language if main else _private(options.language, suffix.lower())
+
+
+def _private(tag: str, word: str) -> str:
+    return f"{tag}{'' if 'x' in tag.split('-') else '-x'}-{re.sub('[^a-z0-9]', '', word)[:8] or 'other'}"
 
 
 def _abbreviates(word: str, tag: str) -> bool:
