@@ -1,10 +1,14 @@
 """Django's settings. The defaults are safe; docs/running.md lists what the environment can change."""
 
+import gc
+
 import django_stubs_ext
 import environ
 
 from workbench.runtime.home import Home
 
+# An import holds millions of objects: at the default of 700, the collector takes much of its time.
+gc.set_threshold(100_000)
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 HOME = Home.from_environment()
@@ -16,6 +20,7 @@ ROOT_URLCONF = "workbench.urls"
 PROJECT_URLCONF = "workbench.project_urls"
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
 USE_I18N = False
+FORMAT_MODULE_PATH = "frontend.formats"
 
 INSTALLED_APPS = [
     "workbench.command",
@@ -58,7 +63,11 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "frontend.wording",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

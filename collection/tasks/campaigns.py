@@ -57,4 +57,4 @@ def change(campaign: Campaign, *, title: str, instructions: str, open: bool, by:
     by.require(Permission.COORDINATE)
     campaign.title, campaign.instructions, campaign.open = typed(title), typed(instructions), open
     campaign.save()
-    audit.record(by, "changed" if open else "closed", campaign)
+    audit.record(by, "changed", campaign, state="open" if open else "closed")

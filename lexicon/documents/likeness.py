@@ -1,6 +1,6 @@
 """Which entries are likely the same word, in time that grows in step with the dictionary."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ NEIGHBOURS = 12
 LIKELY = 0.5
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 BETWEEN_MEANINGS = regex.compile(r"[,;،؛，；、]")
-COMMON_SHARE, COMMON_COUNT = 0.02, 20
+COMMON_SHARE = 0.02
+BOUND = ("-", "=")
 
 SPELLINGS = {
     "same": "The same headword",
@@ -23,7 +24,12 @@ SPELLINGS = {
     "variant": "One has the other as a variant",
     "near": "Nearly the same spelling",
 }
-MEANINGS = {"same": "a shared meaning", "like": "a similar meaning", "unknown": "no meanings to compare"}
+MEANINGS = {
+    "same": "a shared meaning",
+    "like": "a similar meaning",
+    "mixed": "meanings that agree in only some languages",
+    "unknown": "no meanings to compare",
+}
 
 
 class Profile(NamedTuple):
@@ -75,7 +81,7 @@ def profile(id_: int, entry: Part, own: Sequence[str], fold: Callable[[Field], s
 
 def likely(profiles: Sequence[Profile], progress: Callable[[float], None]) -> list[Likeness]:
     """Pairs that a linguist should look at, the likeliest first."""
-    common, found = _common_words(profiles), {}
+    common, found = _common(profiles), {}
     for one, other in _candidates(profiles, progress):
         if (one.id, other.id) not in found and (likeness := _compare(one, other, common)):
             found[one.id, other.id] = likeness
@@ -86,13 +92,20 @@ def _words(entry: Profile) -> set[tuple[str, str]]:
     return {(lang, word) for lang, meaning in entry.meanings for word in meaning.split()}
 
 
-def _common_words(profiles: Sequence[Profile]) -> set[tuple[str, str]]:
+class _Common(NamedTuple):
+    words: set[tuple[str, str]]
     """The "to", "of" and "kind" of whatever languages the meanings are in."""
-    counts: dict[tuple[str, str], int] = defaultdict(int)
-    for entry in profiles:
-        for word in _words(entry):
-            counts[word] += 1
-    return {word for word, count in counts.items() if count > max(COMMON_COUNT, COMMON_SHARE * len(profiles))}
+    meanings: set[tuple[str, str]]
+    """Those that many entries have, such as "a man's name"."""
+
+
+def _common(profiles: Sequence[Profile]) -> _Common:
+    words = Counter(word for entry in profiles for word in _words(entry))
+    meanings = Counter(meaning for entry in profiles for meaning in entry.meanings)
+    return _Common(
+        {word for word, count in words.items() if count > max(NEIGHBOURS, COMMON_SHARE * len(profiles))},
+        {meaning for meaning, count in meanings.items() if count > NEIGHBOURS},
+    )
 
 
 def _candidates(
@@ -128,30 +141,42 @@ def _spelling(one: Profile, other: Profile) -> tuple[str, float] | None:
     return "near", 0.3 * (1 - distance / length)
 
 
-def _meaning(one: Profile, other: Profile, common: set[tuple[str, str]]) -> tuple[str, float]:
+def _meaning(one: Profile, other: Profile, common: _Common, spelling: str) -> tuple[str, float] | None:
     languages = {lang for lang, _ in one.meanings} & {lang for lang, _ in other.meanings}
     if not languages:
         return "unknown", 0.06
     mine, theirs = ({m for m in entry.meanings if m[0] in languages} for entry in (one, other))
-    if mine & theirs:
-        return "same", 0.2 + 0.2 * len(mine & theirs) / len(mine | theirs)
-    mine, theirs = (
-        {word for word in _words(entry) - common if word[0] in languages} for entry in (one, other)
-    )
-    shared = len(mine & theirs) / (min(len(mine), len(theirs)) or 1)
-    return ("like", 0.15 * shared) if shared >= 0.5 else ("", -1)
-
-
-def _compare(one: Profile, other: Profile, common: set[tuple[str, str]]) -> Likeness | None:
-    if (spelling := _spelling(one, other)) is None:
+    if spelling == "near" and mine & theirs <= common.meanings:
         return None
-    meaning = _meaning(one, other, common)
+    words = [{w for w in _words(entry) - common.words if w[0] in languages} for entry in (one, other)]
+    overlap = len(words[0] & words[1]) / (min(map(len, words)) or 1)
+    if not mine & theirs and overlap < 0.5:
+        return None
+    # Homographs can share a gloss in one language, as when both are borrowed from it.
+    if languages - {lang for lang, _ in mine & theirs | words[0] & words[1]}:
+        return "mixed", -0.01
+    return (
+        ("same", 0.2 + 0.2 * len(mine & theirs) / len(mine | theirs))
+        if mine & theirs
+        else ("like", 0.15 * overlap)
+    )
+
+
+def _attachment(entry: Profile) -> tuple[bool, bool]:
+    return entry.written.startswith(BOUND), entry.written.endswith(BOUND)
+
+
+def _compare(one: Profile, other: Profile, common: _Common) -> Likeness | None:
+    if not (spelling := _spelling(one, other)) or not (meaning := _meaning(one, other, common, spelling[0])):
+        return None
     score = spelling[1] + meaning[1]
     if one.classes and other.classes:
-        score += -0.3 if set(one.classes).isdisjoint(other.classes) else 0.05
-    # Someone has already seen both, and kept them apart.
-    if (one.numbered and other.numbered and spelling[0] == "same") or (
-        one.ref in other.related or other.ref in one.related
-    ):
+        score += -0.4 if set(one.classes).isdisjoint(other.classes) else 0.05
+    if _attachment(one) != _attachment(other):
+        score -= 0.25
+    if one.ref in other.related or other.ref in one.related:
+        score -= 0.3
+    # FLEx numbers every repeated headword, so numbers tell entries apart only where meanings do not agree.
+    if one.numbered and other.numbered and spelling[0] == "same" and meaning[0] != "same":
         score -= 0.3
     return Likeness(round(score, 3), one.id, other.id, spelling[0], meaning[0]) if score >= LIKELY else None

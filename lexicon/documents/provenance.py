@@ -1,6 +1,7 @@
 """Who gave each part and field, and an entry as it stands without some of them."""
 
 from collections.abc import Set
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -17,7 +18,9 @@ def credit(entry: Part, source: int) -> None:
 
 
 def sources(entry: Part) -> set[int]:
-    return {source for part in entry.walk() for item in (part, *part.fields) for source in item.sources}
+    return {
+        source for part in entry.walk() for source in chain(part.sources, *(f.sources for f in part.fields))
+    }
 
 
 def redact(part: Part, allowed: Set[int]) -> Part:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lexicon.documents.checks import clean_field
 from lexicon.documents.parts import Field, Part
-from lexicon.documents.provenance import redact
+from lexicon.documents.provenance import redact, sources
 from lexicon.documents.reading import headword
 from lexicon.documents.vocabulary import FIELDS, KINDS, MEDIA, TYPED
 from workbench.errors import Refusal
@@ -82,8 +82,9 @@ def _fields(part: Part, spot: Spot, allowed: Set[int]) -> list[Field]:
 
 def _parts(within: Part, spot: Spot, allowed: Set[int]) -> Iterator[Part]:
     for part in within.walk():
-        given = (item for inner in part.walk() for item in (inner, *inner.fields))
-        if part.kind == spot.kind and any(not allowed.isdisjoint(item.sources) for item in given):
+        if part.kind == spot.kind and not (
+            allowed.isdisjoint(part.sources) and allowed.isdisjoint(sources(part))
+        ):
             yield part
 
 

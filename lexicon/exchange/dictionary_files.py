@@ -1,21 +1,39 @@
-"""What comes with a dictionary file besides its entries: writing systems, recordings and pictures."""
+"""What a dictionary file has besides entries: its mapping, writing systems, recordings and pictures."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from lexicon.dictionary import alphabets
 from lexicon.documents.vocabulary import MEDIA
+from lexicon.exchange.choices import Choices
+from lexicon.exchange.models import Import
 from lexicon.formats.dictionaries import File
 from lexicon.formats.entries import Contents
+from lexicon.formats.items import Options
+from lexicon.formats.toolbox import mapping
 from workbench.errors import Refusal
 from workbench.projects import languages
 from workbench.projects.models import Person, WritingSystem
 
 MOST_WRITING_SYSTEMS = 30
 OWN_SIDE = {"lexeme": True, "citation": True, "gloss": False, "definition": False, "translation": False}
+
+
+def with_earlier_markers(file: File, choices: Choices, options: Options) -> Choices:
+    """A Toolbox file with nearly the markers of an earlier one is read as that one was, by default."""
+    earlier = Import.objects.filter(format="toolbox", change__undone_by=None).order_by("-pk")
+    if not earlier.exists() or file.format(options) != "toolbox":
+        return choices
+    markers = {marker.marker for marker in mapping.propose(file.text(options), options)}
+    for chosen, rules in earlier.values_list("choices__markers", "header__markers"):
+        known = {rule[0] for rule in rules}
+        if len(markers & known) >= 0.8 * len(markers | known):
+            return replace(choices, markers=chosen | choices.markers)
+    return choices
 
 
 def add_writing_systems(contents: Contents, by: Person) -> None:

@@ -19,6 +19,8 @@ from workbench.projects.models import Dialect, Split, WritingSystem
 from workbench.projects.pages import OperationForm
 from workbench.writing import tags
 
+COLUMN_LABELS = {"-": "Leave out", "pos": "Part of speech", "other": "Keep as another field"}
+
 
 class UploadForm(OperationForm):
     title = "Import a file"
@@ -92,6 +94,8 @@ class PreviewForm(OperationForm):
             undecoded = isinstance(refusal, WrongEncoding)
         if choices["encoding"] or (self.problem and undecoded):
             self._choice("encoding", "Encoding", {"": "Unicode", **reading.ENCODINGS}, choices["encoding"])
+        if choices["kind"] == "labelled":
+            self._choice("task", "What do the labels mark?", dict(Annotation.Task.choices), choices["task"])
         if not self.shown or not self.preview:
             return
         for index, marker in enumerate(self.shown.markers):
@@ -108,7 +112,10 @@ class PreviewForm(OperationForm):
             self.fields["header"] = forms.BooleanField(
                 label="The first row names the columns", required=False, initial=bool(self.preview.header)
             )
-        names = {"-": "Leave out"} | {name: name.capitalize() for name in reading.COLUMNS[choices["kind"]]}
+        names = {
+            name: COLUMN_LABELS.get(name, name.capitalize())
+            for name in ("-", *reading.COLUMNS[choices["kind"]])
+        }
         for index, proposed in enumerate(self.preview.columns):
             self._choice(f"column-{index}", f"Column {index + 1}", names, proposed)
 
@@ -144,10 +151,9 @@ class PreviewForm(OperationForm):
     def perform(self) -> None:
         changed: dict[str, Any] = {name: self.cleaned_data[name] for name in self.changed_data}
         choices = self.instance.choices
-        if "sheet" in changed or "encoding" in changed:
+        if anew := {name: changed[name] for name in ("sheet", "encoding", "task") if name in changed}:
             # Another table: its columns and header are proposed afresh.
-            choices |= {"columns": [], "header": None}
-            choices |= {name: changed[name] for name in ("sheet", "encoding") if name in changed}
+            choices |= {"columns": [], "header": None, **anew}
         elif self.preview:
             columns = [self.cleaned_data[field.name] or "-" for field in self.columns]
             choices |= {"columns": columns if set(columns) - {"-"} else [], "sheet": self.preview.sheet}

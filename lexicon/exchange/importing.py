@@ -47,6 +47,8 @@ def import_file(
     choices.check()
     progress("Reading the file", 0)
     options = choices.for_reader(by.project)
+    if choices.kind == "dictionary":
+        choices = dictionary_files.with_earlier_markers(file, choices, options)
     found = (
         file.read(options, choices.markers)
         if choices.kind == "dictionary"

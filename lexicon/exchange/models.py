@@ -3,6 +3,7 @@ from django.db import models
 from lexicon.dictionary.models import Entry
 from workbench.jobs.models import Job
 from workbench.projects.models import Change, Person, Scoped, Source
+from workbench.writing import tags
 
 
 class Import(Scoped):
@@ -56,3 +57,7 @@ class Upload(Scoped):
     choices = models.JSONField()
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def language(self) -> str:
+        return tags.name(self.choices["language"] or self.project.language)

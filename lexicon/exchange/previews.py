@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from lexicon.documents.reading import glosses, headword, senses
 from lexicon.exchange.choices import Choices
+from lexicon.exchange.dictionary_files import with_earlier_markers
 from lexicon.formats import reading
 from lexicon.formats.dictionaries import File
 from lexicon.formats.items import Preview
@@ -24,6 +25,7 @@ def of(file: File, choices: Choices, project: Project) -> Shown:
     options = choices.for_reader(project)
     if choices.kind != "dictionary" or file.format(options) == "sheet":
         return Shown(reading.preview(file.data, file.name, options))
+    choices = with_earlier_markers(file, choices, options)
     contents = file.read(options, choices.markers)
     rows = [
         [headword(entry).text, next((s.text("pos") for s in senses(entry)), ""), "; ".join(glosses(entry))]

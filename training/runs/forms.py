@@ -1,10 +1,14 @@
 from django import forms
+from django.db.models import Count
 from django.urls import reverse
 
-from lexicon.corpus.models import Annotation
+from lexicon.corpus.models import Annotation, Sentence
+from lexicon.dictionary.models import Entry
 from training.runs import starting
 from training.runs.models import Run
 from training.spec.bases import DEFAULT_MODEL, SUGGESTED
+from workbench.projects.gate import Gate
+from workbench.projects.models import Purpose, Split
 from workbench.projects.pages import OperationForm
 
 
@@ -31,6 +35,24 @@ class StartForm(OperationForm):
         initial=starting.DEFAULT_MINUTES,
         help_text="For the whole run, with its baseline and scoring. With little data it ends sooner.",
     )
+
+    def holdings(self) -> list[tuple[str, int]]:
+        """What a run would find, so that a researcher sees what is missing before they start one."""
+        gate = Gate(self.request.person, Purpose.TRAIN, scoring=True)
+        labelled = gate.filter(Annotation.objects.all()).values_list(
+            "task", "sentence__writing_system__name", "split"
+        )
+        return [
+            ("Dictionary entries with a gloss", gate.filter(Entry.objects.filter(glossed=True)).count()),
+            ("Lines of text", gate.filter(Sentence.objects.filter(writing_system__own=True)).count()),
+            *(
+                (
+                    f"{Annotation.Task(task).label} in {language}: {Split(split).label.lower()} sentences",
+                    count,
+                )
+                for task, language, split, count in labelled.annotate(Count("pk")).order_by("task", "split")
+            ),
+        ]
 
     def perform(self) -> str:
         given = self.cleaned_data

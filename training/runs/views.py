@@ -55,4 +55,6 @@ def ask(request: ProjectRequest, pk: int) -> HttpResponse:
 def answer(request: ProjectRequest, pk: int) -> HttpResponse:
     request.person.require(Permission.TRAIN)
     job = Job.objects.filter(pk=pk, kind="try", by=request.person).first()
+    if job is None:  # A later question took its place, and its answer must stay on the page.
+        return HttpResponse(status=204)
     return render(request, "runs/answer.html", {"job": job})

@@ -118,6 +118,6 @@ class AuditAdmin(ProjectAdmin):
         shown = {
             key: ", ".join(value) if isinstance(value, list) else value for key, value in row.details.items()
         }
-        return "; ".join(
-            f"{key.replace('_', ' ')}: {value}" for key, value in shown.items() if value is not None
+        return "; ".join(f"{key}: {value}" for key, value in shown.items() if value is not None).replace(
+            "_", " "
         )

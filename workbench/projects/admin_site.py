@@ -15,7 +15,6 @@ from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Channel, Purpose, Record
 from workbench.projects.pages import OperationForm, form_page
 from workbench.projects.roles import Permission
-from workbench.writing.text import normalise
 
 
 class ProjectSite(admin.AdminSite):
@@ -106,9 +105,6 @@ class RecordAdmin(ProjectAdmin):
 
     def get_queryset(self, request: Any) -> Any:
         return Gate(request.person, Purpose.SHOW).filter(super().get_queryset(request))
-
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        return super().get_search_results(request, queryset, normalise(search_term))
 
     def origin(self, row: Record) -> str:
         made = "imported" if row.source.channel == Channel.IMPORT else "contributed"

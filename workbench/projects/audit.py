@@ -10,7 +10,7 @@ def record(by: Person, action: str, subject: Model, **details: int | str | list[
     AuditEntry.objects.create(
         person=by,
         action=action,
-        subject=str(subject._meta.model_name),
+        subject=str(subject._meta.verbose_name),
         subject_id=subject.pk,
         details=details,
     )

@@ -9,7 +9,7 @@ from workbench.errors import Refusal
 from workbench.projects import consents, grants, languages, people, projects
 from workbench.projects.models import Dialect, Grant, Person, Purpose, WritingSystem
 from workbench.projects.pages import OperationForm
-from workbench.projects.roles import Role
+from workbench.projects.roles import DUTIES, Role
 from workbench.writing import tags
 
 TAG_HELP = "A BCP 47 tag such as wo or bm-Nkoo. For a language with no code, use qaa-x-name."
@@ -71,11 +71,11 @@ class PersonForm(OperationForm):
 
     name = forms.CharField(max_length=100)
     roles = forms.MultipleChoiceField(
-        choices=Role.choices,
+        choices=[(role.value, f"{role.label}: {DUTIES[role]}") for role in Role],
         widget=forms.CheckboxSelectMultiple,
         required=False,
         initial=[Role.CONTRIBUTOR],
-        help_text="With no role they have no access. One above reviewer needs a new sign-in link.",
+        help_text="With no role, they have no access. Make them more than a reviewer, and they need a new link.",
     )
     dialect = RowField(Dialect, required=False, empty_label="Not stated")
 

@@ -43,3 +43,11 @@ PERMISSIONS: dict[str, frozenset[Permission]] = {
     Role.RESEARCHER: MEMBER | {Permission.IMPORT, Permission.TRAIN},
     Role.CONTRIBUTOR: MEMBER,
 }
+DUTIES = {
+    Role.OWNER: "does everything, and decides how data is used",
+    Role.COORDINATOR: "runs campaigns, adds people and reviews",
+    Role.LINGUIST: "edits the dictionary, imports and reviews",
+    Role.REVIEWER: "accepts or rejects contributions",
+    Role.RESEARCHER: "imports data and trains models",
+    Role.CONTRIBUTOR: "gives words and sentences",
+}

@@ -26,6 +26,11 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         login(request, user)
         request.session["by_link"] = True
         return redirect("projects")
+    if request.user.is_authenticated:  # People go on using their link as a bookmark.
+        messages.info(
+            request, f"That link is used up, but you are still signed in as {request.user.username}."
+        )
+        return redirect("projects")
     return render(request, "accounts/stale_link.html", status=403)
 
 

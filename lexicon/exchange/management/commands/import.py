@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from lexicon.corpus.models import Annotation
+from lexicon.exchange import previews
 from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
 from lexicon.exchange.importing import import_file
 from lexicon.formats import archive
@@ -12,6 +13,7 @@ from lexicon.formats.reading import MAX_BYTES
 from workbench.errors import Refusal
 from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person, Split
+from workbench.writing import tags
 
 SKIPS_SHOWN = 20
 
@@ -70,7 +72,8 @@ class Command(ProjectCommand):
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
         options["markers"] = dict(options["markers"] or ())
         choices = Choices(**{f.name: options[f.name] for f in fields(Choices) if options[f.name] is not None})
-        report = import_file(load(options["file"], choices), choices, by=owner, dry_run=options["dry_run"])
+        file = load(options["file"], choices)
+        report = import_file(file, choices, by=owner, dry_run=options["dry_run"])
         skipped = report["skipped"]
         lines = [
             f"Read {report['read']:,}: {report['added']:,} added, {report['updated']:,} updated, "
@@ -83,5 +86,12 @@ class Command(ProjectCommand):
         if report["decisions"]:
             lines.append(f"{report['decisions']:,} clashes and deletions wait on the Decisions page.")
         if options["dry_run"]:
+            start = previews.of(file, choices, owner.project).table
+            names = start.columns or start.header or ["text"]
+            lines.append(
+                f"In {tags.name(choices.for_reader(owner.project).language)}, the first record reads:"
+            )
+            cells = zip(names, next(iter(start.rows), []), strict=False)
+            lines += [f"  {name}: {cell[:100]}" for name, cell in cells if name != "-"]
             lines.append("This was a dry run: nothing was changed.")
         return report, "\n".join(lines)
