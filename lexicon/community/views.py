@@ -55,6 +55,7 @@ def site_settings(request: ProjectRequest) -> HttpResponse:
         SiteForm(request, opening.present()),
         address=request.build_absolute_uri(reverse("site", args=[request.person.project.slug])),
         in_force=granted(None, Purpose.PUBLISH),
+        max_counted=opening.MAX_COUNTED,
         publishable=opening.publishable(by=request.person),
     )
 

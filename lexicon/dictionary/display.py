@@ -169,9 +169,9 @@ class Typesetter:
             by_language[each.lang].append(each)
         meanings, order = [], [*self.systems]
         for lang in sorted(by_language, key=lambda tag: [*order, tag.lower()].index(tag.lower())):
-            definitions = [self.value(each) for each in by_language[lang] if each.name == "definition"]
-            said = {value.text for value in definitions}
-            glosses = [self.value(each) for each in by_language[lang] if each.text not in said]
+            glosses = [self.value(each) for each in by_language[lang] if each.name == "gloss"]
+            said = {value.text for value in glosses}
+            definitions = [self.value(each) for each in by_language[lang] if each.text not in said]
             meanings.append(Meaning(lang, self.language(lang), glosses, definitions))
         return meanings
 

@@ -19,7 +19,9 @@ STATUSES = {Forbidden: 403, EditConflict: 409, HttpError: 400, Refusal: 422}
 
 
 def answer(status: int, sentence: str, headers: dict[str, str] | None = None) -> HttpResponse:
-    return JsonResponse({"error": sentence}, status=status, headers=headers)
+    return JsonResponse(
+        {"error": sentence}, status=status, headers=headers, json_dumps_params={"ensure_ascii": False}
+    )
 
 
 def handle(request: HttpRequest, error: Any) -> HttpResponse:

@@ -17,6 +17,7 @@ from workbench.projects.roles import Permission
 from workbench.writing.text import storable
 
 MAX_ABOUT = 2000
+MAX_COUNTED = 20_000
 HEADWORD_GIVEN_BY = (
     '$.fields[*] ? ((@.name == "lexeme" || @.name == "citation") '
     "&& @.text starts with $headword && @.sources[*] == $allowed[*])"
@@ -56,11 +57,11 @@ def admit(site: Site, member: Person | None) -> Gate | None:
 
 
 def publishable(*, by: Person) -> int:
-    """How many entries the public sees, or would see if the site were open to it."""
+    """How many entries the public sees, or would see if the site were open to it, up to `MAX_COUNTED`."""
     by.require(Permission.GOVERN)
     gate = SiteGate(None)
     gate.is_open = True
-    return gate.filter(Entry.objects.all()).count()
+    return gate.filter(Entry.objects.all())[:MAX_COUNTED].count()
 
 
 @transaction.atomic

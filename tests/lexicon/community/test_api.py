@@ -184,7 +184,7 @@ def test_bad_requests_get_one_sentence_and_change_nothing(call):
         (400, "POST", "entries", '{"document": "\\ud800"}'),
         (400, "POST", "entries", "[" * 41 + "]" * 41),
         (400, "POST", "entries", "[" * 100_000),
-        (400, "GET", "entries?" + "a=1&" * 2000, ""),
+        (400, "GET", "entries?" + "a=1&" * 20_000, ""),
         (413, "POST", "entries", " " * 3_000_000),
         (422, "POST", "entries", ""),
         (422, "POST", "entries", [1]),

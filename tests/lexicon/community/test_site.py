@@ -10,8 +10,8 @@ from lexicon.community.site import letters, opening
 from lexicon.documents.parts import Field
 from tests.lexicon.community.words import every_case, extend, file_of, recording, sense, speaker, word
 from tests.projects import Bench, new_project
-from workbench.projects import consents, grants, languages, people
-from workbench.projects.models import AuditEntry, Grant, Purpose
+from workbench.projects import consents, grants, people
+from workbench.projects.models import AuditEntry, Grant, Purpose, WritingSystem
 from workbench.projects.roles import Forbidden
 from workbench.projects.scoping import within
 
@@ -123,7 +123,7 @@ def test_only_an_owner_opens_it_and_a_grant_alone_does_not(bench):
 
 def test_pages_follow_the_alphabet_both_ways_and_miss_nothing(bench, monkeypatch):
     monkeypatch.setattr(letters, "PAGE", 2)
-    languages.describe("sw", name="", own=True, alphabet=["o", "m", "ch", "a"], by=bench.owner)
+    WritingSystem.objects.filter(own=True).update(alphabet=["o", "m", "ch", "a"])
     for headword in ("ama", "mama", "chama", "mo", "mama", "mcha", "mama"):
         word(bench, headword)
     client = bench.client()

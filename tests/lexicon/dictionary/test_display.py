@@ -49,6 +49,7 @@ def test_an_entry_reads_in_a_dictionarys_order(bench):
         Part("variant", fields=[Field("form", "keti", "sw"), Field("dialect", "Amu")]),
         fields=[Field("lexeme", "كا", "sw-Arab")],
     )
+    entry.refresh_from_db()
     html = typeset(entry, bench.owner)
     assert plain(html) == (
         "kaa2 [kaː] verb كا sw-Arab 1 sit Kaa hapa. Sit here. 1.1 &lt;squat&gt; 2 stay Variant keti Amu "
