@@ -56,6 +56,7 @@ _ROWS = {
     "phd": Known("pronunciation-dialect"),
     "va var variant alt a": Known("variant", "v"),
     "vd": Known("variant-dialect"),
+    "vmt": Known("variant-morph-type"),
     "et etym": Known("etymology", "u"),
     "eg": Known("etymology-gloss", "e"),
     "dl dia dial dialect": Known("dialect"),

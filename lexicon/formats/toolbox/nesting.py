@@ -34,6 +34,7 @@ class Nesting:
     def __init__(self, rules: Mapping[str, Rule]) -> None:
         self.rules = rules
         self.entry = self.head = self.last = Node("entry")
+        self.last_target = ""
         self.sense: Node | None = None
         self.lead: Node | None = None
         self.open: dict[str, Node] = {}
@@ -56,7 +57,7 @@ class Nesting:
             node = self.sense or self.head
         else:
             node = self.entry if target == "date" else self.last
-        self.last = node
+        self.last, self.last_target = node, target
         if value and field:
             holder: Node | None = node
             while holder and not holder.filled:
@@ -67,7 +68,8 @@ class Nesting:
     def _in_sense(self, target: str, value: str) -> Node:
         sense = self.sense or self._new_sense(self.head)
         if target == "sense-number":
-            first = value == "1" and sense.has_pos and self.last is sense
+            # A gloss above the part of speech, as some files have, does not end the first sense.
+            first = value in ("", "1") and self.last_target == "pos"
             if sense.number is not None or (sense.meant and not first):
                 sense = self._new_sense(self._above(value))
                 sense.lead = self.lead

@@ -9,7 +9,7 @@ _SENSE, _SUBENTRY = CHILD + short("sense"), CHILD + short("subentry")
 
 # Targets, names of fields, and kinds of parts, in MDF's order as far as it cannot be misread.
 _ORDER = (
-    *("sense-number", "example-reference", "lexeme", "homograph", "citation", "morph-type", "form", "pos"),
+    *("sense-number", "example-reference", "lexeme", "homograph", "citation", "form", "morph-type", "pos"),
     *("gloss", "reversal", "definition", "translation", "audio", "dialect", "other", "detail", ">exa"),
     *("relation", "relation-type", "domain", "picture", "note"),
     *(">pro", ">var", _SENSE, ">ety", _SUBENTRY, "date"),
@@ -38,7 +38,14 @@ class Slots:
 
     def make_room_for_parts(self, kind: str, count: int) -> None:
         slot = Slot(CHILD, short(kind))
-        self._extend(slot, count, (slot, Slot(RESUME, slot.name)))
+        like = (slot, Slot(RESUME, slot.name))
+        if kind == "sense" and self.kind in HEADS and 0 < self.all.count(slot) < count:
+            # What follows the last sense stays with it, in case the linguist meant it so.
+            end = max(index for index, other in enumerate(self.all) if other in like) + 1
+            while end < len(self.all) and self._rank(self.all[end]) < _RANKS[_SUBENTRY]:
+                end += 1
+            self.all.insert(end, slot)
+        self._extend(slot, count, like)
 
     def resumes(self, index: int) -> bool:
         """Whether the part at this place goes on at a later one."""

@@ -39,6 +39,7 @@ MEANINGS = {
     "pronunciation-dialect": Target("Pronunciation: dialect", "dialect", "pronunciation"),
     "variant": Target("Variant", "form", "variant"),
     "variant-dialect": Target("Variant: dialect", "dialect", "variant"),
+    "variant-morph-type": Target("Variant: morpheme type", "morph-type", "variant"),
     "etymology": Target("Etymology", "form", "etymology"),
     "etymology-gloss": Target("Etymology: gloss", "gloss", "etymology"),
     "dialect": Target("Dialect", "dialect"),

@@ -33,6 +33,7 @@ def test_an_mdf_record():
         ("sn 1|ps n|ge b|sn 2|ge c", [("sense", "n", "b"), ("sense", "c")]),
         ("ps n|ge b|ps v|ge c", [("sense", "n", "b"), ("sense", "v", "c")]),
         ("ps n|ge b|sn|ge c", [("sense", "n", "b"), ("sense", "n", "c")]),
+        ("gv x|ps n|sn|ge b", [("sense", "x", "n", "b")]),
         ("gv x|ps n|sn 1|ge b|sn 2|ge c", [("sense", "x", "n", "b"), ("sense", "n", "c")]),
         ("sn 1|ge b|sn 1.1|ge c|sn 2|ge d", [("sense", "b", ("sense", "c")), ("sense", "d")]),
         ("xv b|xe c|rf d|xv e|rf f", [("sense", ("example", "b", "c", "d"), ("example", "e", "f"))]),

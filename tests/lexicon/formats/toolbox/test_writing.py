@@ -73,6 +73,11 @@ def test_a_changed_headword_is_written_with_its_echo():
             lambda one, two: two.parts.append(one.parts.pop()),
             "lx a||lx d|sn 1|ge e|sn 2|ge b|zz c|dt 1",
         ),
+        (
+            "lx a|ge b|va c|dt 1",
+            lambda e: e.parts.append(part("sense", gloss("d"))),
+            "lx a|ge b|va c|sn 2|ge d|dt 1",
+        ),
         ("lx a|hm 1b|ge c", lambda e: e.parts.clear(), "lx a|hm 1b"),
     ],
 )
@@ -98,6 +103,12 @@ def test_a_citation_form_alone_heads_its_record_and_stays_a_citation_form():
     text = exported([entry])
     assert records(text) == ["lx maji|kusanya_copy maji|lc maji"]
     assert said(contents(text).entries[0].entry) == said(entry)
+
+
+def test_a_variant_keeps_its_morpheme_type():
+    variant = part("variant", Field("form", "-b", "sw"), Field("morph-type", "suffix"))
+    entry = part("entry", Field("lexeme", "-a", "sw"), variant)
+    assert said(contents(exported([entry])).entries[0].entry) == said(entry)
 
 
 def test_what_another_format_showed_beside_a_field_is_written():
