@@ -26,6 +26,10 @@ def made() -> QuerySet[Job]:
     return Job.objects.filter(kind=KIND, status=Job.Status.DONE, result__has_key="change").order_by("-pk")
 
 
+def change_of(edit: Job) -> int:
+    return (edit.result or {})["change"]
+
+
 @transaction.atomic
 def start(preview: Job, *, by: Person) -> Job:
     """A preview is applied once: asking again gives the same job."""
@@ -83,9 +87,7 @@ def _edits(editor: Editor, entry: Entry) -> bool:
 def start_undoing(edit: Job, *, by: Person) -> Job:
     by.require(Permission.CURATE)
     title, back = "Undoing a bulk edit", reverse("bulk-edit")
-    return queueing.enqueue(
-        "bulk-undo", Queue.QUICK, by=by, title=title, back=back, change=edit.result["change"]
-    )
+    return queueing.enqueue("bulk-undo", Queue.QUICK, by=by, title=title, back=back, change=change_of(edit))
 
 
 @transaction.atomic

@@ -63,8 +63,10 @@ class Editor:
         if not (order.rewrite or order.status or order.visibility):
             raise Refusal("Choose what to change.")
         self.order, self.gate = order, Gate(by, Purpose.SHOW)
-        self.rewriter = order.rewrite and Rewriter(
-            order.rewrite, order.condition, self.gate.sources, sources.editorial().pk
+        self.rewriter = (
+            Rewriter(order.rewrite, order.condition, self.gate.sources, sources.editorial().pk)
+            if order.rewrite
+            else None
         )
 
     def entries(self) -> QuerySet[Entry]:

@@ -1,4 +1,3 @@
-from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -21,20 +20,25 @@ def edit(request: ProjectRequest) -> HttpResponse:
     chosen = {name: request.GET.get(name, "") for name in ("filter", "letter")}
     form = BulkForm(request, initial=earlier.values_list("params__typed", flat=True).first() or chosen)
     jobs = list(applying.made()[:RECENT])
-    changes = Change.objects.select_related("by").in_bulk([job.result["change"] for job in jobs])
-    recent = [(job, orders.load(job.params["order"]), changes[job.result["change"]]) for job in jobs]
+    changes = Change.objects.select_related("by").in_bulk([applying.change_of(job) for job in jobs])
+    recent = [(job, orders.load(job.params["order"]), changes[applying.change_of(job)]) for job in jobs]
     return form_page(request, form, recent=recent)
 
 
 def preview(request: ProjectRequest, pk: int) -> HttpResponse:
     request.person.require(Permission.CURATE)
     previews = Job.objects.filter(kind=previewing.KIND, by=request.person).defer("result")
-    job = get_object_or_404(previews.annotate(summary=F("result__summary")), pk=pk)
+    job = get_object_or_404(previews, pk=pk)
     if request.method == "POST":
         return redirect("work", applying.start(job, by=request.person).pk)
     order = orders.load(job.params["order"])
-    samples = previewing.samples(order, job.summary["first"], by=request.person) if job.summary else []
-    return render(request, "dictionary/bulk_preview.html", {"job": job, "order": order, "samples": samples})
+    summary = previews.values_list("result__summary", flat=True).get(pk=pk)
+    samples = previewing.samples(order, summary["first"], by=request.person) if summary else []
+    return render(
+        request,
+        "dictionary/bulk_preview.html",
+        {"job": job, "order": order, "summary": summary, "samples": samples},
+    )
 
 
 @require_POST

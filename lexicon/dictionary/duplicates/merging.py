@@ -25,6 +25,8 @@ SEEN_ALSO_BY: dict[str, set[str]] = {
     Visibility.PUBLIC: set(Visibility),
 }
 """For each visibility, those whose readers all see it. Named people need not be on the team."""
+DEPTHS = ("@", "@.parts", "@.parts.parts", "@.parts.parts.parts.**")
+"""JSON paths to every part. `**` from the top would also go through all that formats keep."""
 
 
 class PathMatches(Func):
@@ -41,6 +43,8 @@ def merged(stays: Entry, goes: Entry, gate: Gate) -> tuple[Entry, dict[str, str]
         raise Refusal(f"Together these would have more than the {MAX_FIELDS:,} fields that an entry can.")
     entry.part_sources = sorted(provenance.sources(entry.whole))
     entry.visibility = _visibility(stays, goes)
+    if goes.headword == stays.headword and not entry.whole.text("homograph"):
+        entry.homograph = 0  # Until it is stored, and numbered among those that are left.
     # Only reviewed entries are published and learnt from.
     if goes.status == Record.Status.DRAFT:
         entry.status = goes.status
@@ -84,11 +88,12 @@ def _repointed(entry: Entry, goes: Entry, ids: dict[str, str], gate: Gate) -> li
     numbered = f"{goes.headword} {goes.homograph}"
     ids, names = ids | {str(goes.uuid): entry.ref}, [goes.headword, numbered]
     tests = [f"@.ref == {json.dumps(id_)}" for id_ in ids]
-    # A relation that has only a headword means this entry if no other has it.
+    # Toolbox and WeSay relate entries by headword, which means this entry if no other has it.
     if not goes.homograph and goes.headword != entry.headword:
-        ids[""] = entry.ref
+        ids |= {"": entry.ref, goes.headword: entry.ref}
         tests.append(f"@.text == {json.dumps(goes.headword)}")
-    path = f'strict $.**.fields[*] ? (@.name == "relation" && ({" || ".join(tests)}))'
+    relation = f'fields[*] ? (@.name == "relation") ? ({" || ".join(tests)})'
+    path = f"$ ? ({' || '.join(f'exists({depth}.{relation})' for depth in DEPTHS)})"
     word = reading.headword(entry.shown(gate), [entry.writing_system.tag]).text
     changed = []
     for other in others.filter(PathMatches("document", Value(path))):
@@ -107,4 +112,12 @@ def undo(done: Merge, *, by: Person) -> bool:
     store.hold()
     if Merge.objects.filter(went=done.stayed_id, change__undone_by=None, pk__gt=done.pk).exists():
         raise Refusal("The entry has since been merged into another: undo that merge first.")
-    return not undoing.undo(done.change, by=by)["kept"]
+    reach = Entry.objects.values_list("status", "visibility").get(pk=done.stayed_id)
+    if not undoing.undo(done.change, by=by)["kept"]:
+        return True
+    # Some of the other entry may be left in the one that stayed, so that must not reach further than it did.
+    entry = Entry.objects.get(pk=done.stayed_id)
+    if (entry.status, entry.visibility) != reach:
+        entry.status, entry.visibility = reach
+        store.save([entry], Change.objects.create(by=by, action="edited"))
+    return False

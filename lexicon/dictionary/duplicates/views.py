@@ -23,7 +23,7 @@ from workbench.projects.models import Purpose
 from workbench.projects.pages import form_page, number
 from workbench.projects.roles import Permission
 
-PAGE = 10
+PAGE, RECENT = 5, 10
 
 
 def _gate(request: ProjectRequest) -> Gate:
@@ -71,7 +71,7 @@ def _merges(request: ProjectRequest) -> QuerySet[Merge]:
 
 
 def _recent(request: ProjectRequest, gate: Gate) -> list[tuple[Merge, display.Summary, display.Summary]]:
-    latest = _merges(request).order_by("-pk")[:PAGE]
+    latest = _merges(request).order_by("-pk")[:RECENT]
     return [(done, display.summary(done.stayed, gate), display.summary(done.went, gate)) for done in latest]
 
 

@@ -77,7 +77,7 @@ def test_a_merge_by_hand_is_one_change_that_relations_follow_and_undo_takes_back
         bench, "mmbwa", sense("dog", part("example", form="Mmbwa hubweka."), id="t"), "scoundrel", id="B"
     )
     stays = word(bench, "mbwa", sense("dog", id="s"), id="A")
-    pointers = [field("relation", "mmbwa", ref=ref) for ref in ("B", "t", "")]
+    pointers = [field("relation", "mmbwa", ref=ref) for ref in ("B", "t", "", "mmbwa")]
     cat = word(
         bench, "paka", pointers[0], sense("cat", sense("kitten", *pointers[1:], field("relation", "simba")))
     )
@@ -92,7 +92,7 @@ def test_a_merge_by_hand_is_one_change_that_relations_follow_and_undo_takes_back
     assert (response.url, headwords()) == (bench.url(f"dictionary/{stays.uuid}/"), ["mbwa", "paka"])
     assert texts(fresh(stays).whole, "gloss") == ["dog", "scoundrel"]
     assert texts(fresh(stays).whole, "form") == ["Mmbwa hubweka.", "mmbwa"]
-    assert relations(cat) == [("mbwa", "A"), ("mbwa", "s"), ("mbwa", "A"), ("simba", "")]
+    assert relations(cat) == [("mbwa", "A"), ("mbwa", "s"), ("mbwa", "A"), ("mbwa", "A"), ("simba", "")]
     change = Change.objects.get(action="merged")
     assert {fresh(each).change for each in (stays, goes, cat)} == {change}
     assert AuditEntry.objects.get(action="merged").details == {
@@ -163,6 +163,31 @@ def test_a_merge_never_widens_who_sees_anything(bench, staying, going, expected)
     else:
         merging.merge(stays, goes, by=linguist)
         assert (fresh(stays).visibility, fresh(stays).status) == (expected, "draft")
+
+
+def test_undoing_does_not_open_up_what_a_later_edit_holds_in_place(bench):
+    stays, goes = (
+        word(bench, "wazi", "open", visibility="public"),
+        word(bench, "siri", "secret", visibility="team"),
+    )
+    done = merging.merge(stays, goes, by=bench.owner)
+    retype(bench.owner, "wazi", "secret", "a secret")
+    assert not merging.undo(done, by=bench.owner)
+    assert (headwords(), fresh(stays).visibility) == (["siri", "wazi"], "team")
+
+
+def test_relations_follow_from_any_depth(bench):
+    stays, goes, inner, others = (
+        word(bench, "a", id="A"),
+        word(bench, "b", id="B"),
+        field("relation", "b", ref="B"),
+        [],
+    )
+    for _ in range(6):
+        others.append(word(bench, "c", inner))
+        inner = sense("deeper", inner)
+    merging.merge(stays, goes, by=bench.owner)
+    assert [relations(other) for other in others] == [[("a", "A")]] * 6
 
 
 def test_a_relation_does_not_spell_out_a_headword_that_its_readers_may_not_see(bench):

@@ -6,7 +6,7 @@ from tests.lexicon.documents.trees import entry, field, part, sense
 
 def likely(*entries):
     def fold(form):
-        return form.text.lower().replace("á", "a")
+        return form.text.strip("-").lower().replace("á", "a")
 
     profiles = [likeness.profile(id_, each, ["sw"], fold) for id_, each in enumerate(entries)]
     return likeness.likely(profiles, lambda done: None)
@@ -24,6 +24,8 @@ def likely(*entries):
         (entry("nymuba", sense("house")), ("near", "same")),
         (entry("nyumba", sense("family")), None),
         (entry("nyumba", homograph="2"), None),
+        (entry("nyumba", sense("house"), homograph="2"), ("same", "same")),
+        (entry("-nyumba"), None),
         (entry("nyumbu", sense("mule")), None),
         (entry("makazi", sense("house")), None),
         (entry("nyumbi", sense("house", pos="v")), None),
@@ -35,6 +37,18 @@ def test_a_pair_needs_a_like_spelling_and_no_difference_in_meaning(other, why):
     assert [(pair.spelling, pair.meaning) for pair in likely(house, other)] == ([why] if why else [])
 
 
+def test_meanings_that_differ_in_one_language_count_for_little():
+    def saw(gloss, **texts):
+        return entry("ari", sense(gloss, field("gloss", "आरी", lang="ne")), **texts)
+
+    assert [pair.meaning for pair in likely(saw("saw"), saw("saw"), saw("tray"))] == [
+        "same",
+        "mixed",
+        "mixed",
+    ]
+    assert likely(saw("saw", homograph="1"), saw("tray", homograph="2")) == []
+
+
 def test_the_likeliest_come_first():
     words = [("nyumba", "house"), ("nyumbe", "house"), ("mbwa", "dog"), ("mbwa", "dog")]
     found = likely(*(entry(word, sense(gloss)) for word, gloss in words))
@@ -44,6 +58,13 @@ def test_the_likeliest_come_first():
 def test_words_that_many_meanings_have_are_no_likeness():
     verbs = [entry(f"{n}" * 9, sense(f"to {n}")) for n in range(30)]
     assert likely(entry("paa", sense("to rise")), entry("paa", sense("to scrape")), *verbs) == []
+
+
+def test_a_meaning_that_many_entries_have_does_not_join_near_spellings():
+    names = [
+        entry(name, sense("a name")) for name in ("kedar", "kesar", *(letter * 5 for letter in "abcdefghijk"))
+    ]
+    assert (len(likely(*names[:2])), likely(*names)) == (1, [])
 
 
 def test_a_crowd_of_like_entries_is_not_compared_each_with_each():
