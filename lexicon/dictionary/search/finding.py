@@ -1,6 +1,8 @@
 """Searching the dictionary, by form and by meaning."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import groupby
+from operator import attrgetter
 
 from django.core.exceptions import EmptyResultSet
 from django.db.models import QuerySet
@@ -8,13 +10,15 @@ from rapidfuzz.distance import OSA
 
 from lexicon.dictionary.models import Entry
 from lexicon.dictionary.search import keys
-from lexicon.dictionary.search.matches import Match, Matches, read
+from lexicon.dictionary.search.matches import Match, Matches, Stretch
 from workbench.projects.gate import Gate
 from workbench.projects.scoping import current_project
 from workbench.writing.text import typed
 
 MAX_WORDS = 6
 MIN_NEAR = 2
+BOTH = (False, True)
+"""Whole texts, then the words in them."""
 
 Folded = Mapping[int | None, str]
 """The query's key in each writing system."""
@@ -30,26 +34,25 @@ def find(query: str, gate: Gate, *, within: QuerySet[Entry] | None = None, limit
         matches = Matches(gate.filter(entries), gate.sources, project, limit)
     except EmptyResultSet:
         return []
-    folded = {system.pk: system.fold(text)[: keys.MAX_KEY] for system in keys.systems().values()}
+    folded: Folded = {system.pk: system.fold(text)[: keys.MAX_KEY] for system in keys.systems().values()}
     best: dict[int, None] = {}
     for stage in (_as_typed, _with_all_words, _near):
         if len(best) < limit:
             best |= dict.fromkeys(match.entry for match in stage(matches, text, folded))
     ids = list(best)[:limit]
     found = entries.order_by().in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+    runs = groupby((found[pk] for pk in ids if pk in found), attrgetter("headword"))
+    return [entry for _, run in runs for entry in sorted(run, key=attrgetter("homograph"))]
 
 
 def _as_typed(matches: Matches, text: str, folded: Folded) -> list[Match]:
-    queries = [
-        query
-        for key in sorted(set(folded.values()))
-        for query in (
-            matches.whole(key, text),
-            matches.word(key),
-            matches.completing(key, word=False),
-            matches.completing(key, word=True),
-        )
+    asked = sorted(set(folded.values()))
+    stretches = [Stretch.equal(key, word=False, text=text) for key in asked]
+    stretches += [
+        stretch(key, word=word)
+        for stretch in (Stretch.equal, Stretch.longer)
+        for word in BOTH
+        for key in asked
     ]
 
     def rank(match: Match) -> tuple[object, ...]:
@@ -57,28 +60,38 @@ def _as_typed(matches: Matches, text: str, folded: Folded) -> list[Match]:
         marks = 0 if longer or match.word else OSA.distance(text, match.text, processor=str.lower)
         return match.text != text, longer > 0, match.word, longer, match.weight, marks, match.key, match.entry
 
-    return sorted((m for m in read(queries) if m.key.startswith(folded[m.writing_system])), key=rank)
+    found = matches.read(stretches, abreast=len(asked))
+    return sorted((match for match in found if match.key.startswith(folded[match.writing_system])), key=rank)
 
 
 def _with_all_words(matches: Matches, text: str, folded: Folded) -> list[Match]:
-    spellings = [keys.words(key)[:MAX_WORDS] for key in sorted(set(folded.values()))]
-    queries = [
-        matches.with_all(words, word=word) for words in spellings if words[1:] for word in (True, False)
-    ]
-    return sorted(read(queries), key=lambda match: (match.weight, match.entry)) if queries else []
+    """Entries that have the query's words in any order. The last may be unfinished."""
+    found = []
+    for key in sorted(set(folded.values())):
+        if len(words := keys.words(key)[:MAX_WORDS]) > 1:
+            others = [Stretch.equal(word, word=True) for word in words[:-1]]
+            others.append(unfinished := Stretch.longer(words[-1], word=True))
+            # The longest word is likely to be the rarest.
+            others.remove(rarest := max(others, key=lambda stretch: len(stretch.first)))
+            kinds = (Stretch.equal, Stretch.longer) if rarest is unfinished else (Stretch.equal,)
+            found += matches.read(
+                [kind(rarest.first, word=word) for kind in kinds for word in BOTH], also=others
+            )
+    return sorted(found, key=lambda match: (len(match.key), match.weight, match.entry))
 
 
-def _near(matches: Matches, text: str, folded: Folded) -> Iterator[Match]:
-    asked = {key for key in folded.values() if MIN_NEAR <= len(key) <= keys.MAX_NEAR + 1}
-    if not asked:
-        return
+def _near(matches: Matches, text: str, folded: Folded) -> list[Match]:
+    if not (asked := {key for key in folded.values() if MIN_NEAR <= len(key) <= keys.MAX_NEAR + 1}):
+        return []
     costs = {key: min(_cost(each, key) for each in asked) for key in matches.near_keys(asked)}
     near = sorted(
-        (key for key in costs if 0 < costs[key][0] <= _typos_allowed(key)), key=lambda k: (costs[k], k)
+        (typos, word, stray, key)
+        for key, (typos, stray) in costs.items()
+        for word in BOTH
+        if 0 < typos <= _typos_allowed(key)
     )
-    if near:
-        found = read([matches.of_keys(near, word=word) for word in (False, True)])
-        yield from sorted(found, key=lambda m: (costs[m.key][0], m.word, costs[m.key], m.weight, m.entry))
+    found = matches.read([Stretch.equal(key, word=word) for _, word, _, key in near]) if near else []
+    return sorted(found, key=lambda m: (costs[m.key][0], m.word, costs[m.key], m.weight, m.entry))
 
 
 def _typos_allowed(key: str) -> int:

@@ -7,13 +7,13 @@ from django.db.backends.utils import CursorWrapper
 
 from lexicon.dictionary.models import Entry
 from lexicon.dictionary.search import keys
-from lexicon.dictionary.search.texts import texts
+from lexicon.dictionary.search.texts import rows
 from workbench.projects.bulk import MANY
 
 ADD_FORMS = """
-    COPY dictionary_form (project_id, entry_id, sense, writing_system_id, key, text, word, weight, sources)
+    COPY dictionary_form (project_id, entry_id, weight, sense, writing_system_id, key, text, word, sources)
     FROM STDIN (FORMAT BINARY)"""
-FORM_TYPES = ["int8", "int8", "text", "int8", "text", "text", "bool", "int2", "int8[]"]
+FORM_TYPES = ["int8", "int8", "int2", "text", "int8", "text", "text", "bool", "int8[]"]
 ADD_KEYS = "COPY dictionary_key (project_id, key, neighbours) FROM STDIN (FORMAT BINARY)"
 KEY_TYPES = ["int8", "text", "int4[]"]
 DROP_UNUSED_KEYS = """
@@ -33,10 +33,12 @@ def add(entries: Sequence[Entry]) -> None:
         with cursor.copy(ADD_FORMS) as copy:
             copy.set_types(FORM_TYPES)
             for entry in entries:
-                for text in texts(entry.whole, systems):
-                    copy.write_row((project, entry.pk, *text[:-1], list(text.sources)))
-                    if len(text.key) <= keys.MAX_NEAR and not (text.sense and " " in text.key):
-                        near.add(text.key)
+                owner = project, entry.pk
+                for row in rows(entry.whole, systems):
+                    copy.write_row(owner + row)
+                    _, sense, _, key, _, _, _ = row
+                    if len(key) <= keys.MAX_NEAR and not (sense and " " in key):
+                        near.add(key)
         _add_keys(cursor, near, project)
         if len(entries) >= MANY:
             cursor.execute("ANALYZE dictionary_form (project_id, entry_id), dictionary_key (project_id)")

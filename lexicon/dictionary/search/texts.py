@@ -1,73 +1,56 @@
 """What an entry is found by."""
 
-from collections.abc import Iterator, Mapping
-from enum import IntEnum
-from typing import NamedTuple
-
-import regex
+import re
+from collections.abc import Iterable, Mapping
 
 from lexicon.dictionary.search.keys import MAX_KEY, words
-from lexicon.documents.parts import Field, Part
+from lexicon.documents.parts import Part
 from workbench.projects.models import WritingSystem
 
-ALTERNATIVES = regex.compile(r"[,;،؛、，；]")
+ALTERNATIVES = re.compile(r"[,;،؛、，；]")
 MAX_WORDS = 200
 
+Row = tuple[int, str, int | None, str, str, bool, list[int]]
+"""A Form's weight, sense, writing system, key, text, word and sources."""
 
-class Weight(IntEnum):
-    HEAD = 0
-    VARIANT = 1
-    GLOSS = 2
-    DEFINITION = 3
-
-
-class Text(NamedTuple):
-    sense: str
-    writing_system: int | None
-    key: str
-    text: str
-    word: bool
-    weight: int
-    sources: tuple[int, ...]
-
-
+HEAD, VARIANT, GLOSS, DEFINITION = range(4)
 WEIGHTS = {
-    ("entry", "lexeme"): Weight.HEAD,
-    ("entry", "citation"): Weight.HEAD,
-    ("subentry", "lexeme"): Weight.VARIANT,
-    ("subentry", "citation"): Weight.VARIANT,
-    ("variant", "form"): Weight.VARIANT,
-    ("sense", "gloss"): Weight.GLOSS,
-    ("sense", "reversal"): Weight.GLOSS,
-    ("sense", "definition"): Weight.DEFINITION,
+    ("entry", "lexeme"): HEAD,
+    ("entry", "citation"): HEAD,
+    ("subentry", "lexeme"): VARIANT,
+    ("subentry", "citation"): VARIANT,
+    ("variant", "form"): VARIANT,
+    ("sense", "gloss"): GLOSS,
+    ("sense", "reversal"): GLOSS,
+    ("sense", "definition"): DEFINITION,
 }
 
 
-def texts(entry: Part, systems: Mapping[str, WritingSystem]) -> list[Text]:
-    """Each once, at its lightest."""
-    found: dict[object, Text] = {}
+def rows(entry: Part, systems: Mapping[str, WritingSystem]) -> Iterable[Row]:
+    """Each text once, at its lightest."""
+    found: dict[object, Row] = {}
     for part in entry.walk():
+        sense = part.id if part.kind == "sense" else ""
         for field in part.fields:
-            if (weight := WEIGHTS.get((part.kind, field.name))) is not None:
-                system = systems.get(field.lang.lower()) or systems[""]
-                for text in _of_field(field, part.id if part.kind == "sense" else "", weight.value, system):
-                    same = text.key, text.text, text.sources, text.writing_system
-                    if text.key and (same not in found or text.weight < found[same].weight):
-                        found[same] = text
-    return list(found.values())
+            if (base := WEIGHTS.get((part.kind, field.name))) is None:
+                continue
+            system = systems.get(field.lang.lower()) or systems[""]
+            pk, sources = system.pk, field.sources
+            for key, text, heavier in _texts(field.text, system, listing=bool(sense)):
+                same, weight = (key, text, pk, *sources), base + heavier
+                if key and (same not in found or weight < found[same][0]):
+                    found[same] = weight, sense, pk, key[:MAX_KEY], text[:MAX_KEY], not text, sources
+    return found.values()
 
 
-def _of_field(field: Field, sense: str, weight: int, system: WritingSystem) -> Iterator[Text]:
-    """The whole text, each meaning in a list such as "house, home", and each word."""
-    pk, sources, key = system.pk, tuple(field.sources), system.fold(field.text)
-    yield Text(sense, pk, key[:MAX_KEY], field.text[:MAX_KEY], False, weight, sources)
-    if len(inner := words(key)) < 2:
-        return
-    if sense and len(alternatives := ALTERNATIVES.split(field.text)) > 1:
-        for alternative in map(str.strip, alternatives[:MAX_WORDS]):
-            if len(alternative) <= MAX_KEY:
-                yield Text(sense, pk, system.fold(alternative)[:MAX_KEY], alternative, False, weight, sources)
-    # A word says more of a short text than of a long one.
-    weight += len(Weight) * min(len(inner), MAX_WORDS)
-    for word in inner:
-        yield Text(sense, pk, word[:MAX_KEY], "", True, weight, sources)
+def _texts(text: str, system: WritingSystem, *, listing: bool) -> list[tuple[str, str, int]]:
+    """The key, text and added weight of the whole, of each meaning in "house, home", and of each word."""
+    texts = [(key := system.fold(text), text, 0)]
+    if len(inner := words(key)) > 1:
+        if listing and len(items := ALTERNATIVES.split(text)) > 1:
+            meanings = (item.strip() for item in items[:MAX_WORDS] if len(item) <= MAX_KEY)
+            texts += [(system.fold(meaning), meaning, 0) for meaning in meanings]
+        # A word says more of a short text than of a long one.
+        heavier = (DEFINITION + 1) * min(len(inner), MAX_WORDS)
+        texts += [(word, "", heavier) for word in inner]
+    return texts

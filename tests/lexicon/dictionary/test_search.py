@@ -89,6 +89,13 @@ def test_every_form_and_meaning_finds_the_entry_but_examples_do_not(bench):
     assert found(bench, "tunakwenda") == []
 
 
+def test_homographs_are_listed_by_number(bench):
+    second = word("paa", "roof")
+    second.fields.append(Field("homograph", "2"))
+    fill(bench, second, word("paa", "gazelle"))
+    assert [entry.homograph for entry in find("paa", Gate(bench.owner, Purpose.SHOW))] == [1, 2]
+
+
 def test_affixes_and_signs_are_found_as_written(bench):
     fill(bench, "a", "-a", "=a", "%", "\u0301")
     assert [found(bench, query)[0] for query in ("a", "-a", "=a", "%", "\u0301")] == [

@@ -1,4 +1,5 @@
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -14,9 +15,12 @@ from workbench.writing.proposing import propose
 SWAHILI = "a b ch d e f g h i j k l m n nd ng ng’ ny o p r s t u v w y z"
 
 
+def is_ascending(keys):
+    return all(one < other for one, other in pairwise(keys))
+
+
 def in_order(words, letters="", rules="", tag="und"):
-    order = Order(tag, letters.split(), rules)
-    return " ".join(sorted(words.split()[::-1], key=order.sort_key)) == words
+    return is_ascending(map(Order(tag, letters.split(), rules).sort_key, words.split()))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,7 @@ def test_icu_knows_languages_and_rules_place_what_letters_do_not():
 )
 def test_any_list_of_letters_is_the_order_and_each_is_its_own_initial(letters):
     order = Order("und", letters)
-    assert sorted(letters[::-1], key=order.sort_key) == letters
+    assert is_ascending(map(order.sort_key, letters))
     assert [order.initial(letter + "w") for letter in letters] == letters
 
 
