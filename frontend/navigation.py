@@ -46,15 +46,16 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         return {}
 
     def menu() -> list[tuple[str, list[tuple[str, str, bool]]]]:
-        groups = []
-        for heading, pages in MENU.items():
-            links = [(label, reverse(name), name) for label, name, needs in pages if person.can(needs)]
-            marked = [
-                (label, url, request.path == url if name == "home" else request.path.startswith(url))
-                for label, url, name in links
-            ]
-            if marked:
-                groups.append((heading, marked))
-        return groups
+        groups = {
+            heading: [(label, reverse(name)) for label, name, needs in pages if person.can(needs)]
+            for heading, pages in MENU.items()
+        }
+        above = (url for links in groups.values() for _, url in links if request.path.startswith(url))
+        here = max(above, key=len, default="")
+        return [
+            (heading, [(*link, link[1] == here) for link in links])
+            for heading, links in groups.items()
+            if links
+        ]
 
     return {"project": person.project, "menu": menu}

@@ -23,7 +23,7 @@ def versions(entry: Entry, gate: Gate) -> list[Version]:
     past = Revision.objects.filter(record=entry.uuid).select_related("change__by").order_by("version")
     now = {"document": entry.document, "status": entry.status, "visibility": entry.visibility}
     states = [*((row.version, row.change, row.document) for row in past), (entry.version, entry.change, now)]
-    found, earlier, standing = [], Part("entry"), None
+    found, earlier, standing = [], Part("entry"), dict[str, str]()
     for number, change, state in states:
         document = provenance.redact(parts.load(state["document"]), gate.sources)
         words = {
@@ -31,9 +31,7 @@ def versions(entry: Entry, gate: Gate) -> list[Version]:
             "Who sees it": Visibility(state["visibility"]).label,
         }
         moved = [
-            Difference(name, "", was, words[name])
-            for name, was in (standing or {}).items()
-            if was != words[name]
+            Difference(name, "", was, words[name]) for name, was in standing.items() if was != words[name]
         ]
         restorable = number != entry.version and state["status"] != Record.Status.DELETED
         found.append(Version(number, change, between(earlier, document) + moved, restorable))

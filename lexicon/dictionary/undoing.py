@@ -73,9 +73,11 @@ def _revert(entry: Entry, before: dict | None, after: dict) -> bool:
         if untouched:
             entry.status = Record.Status.DELETED
         return untouched
+    earlier = parts.load(before["document"])
+    entry.whole, conflicts = (earlier, []) if untouched else merge(made, entry.whole, earlier)
+    if conflicts:  # Some of what the change brought is left, and must reach no further than it did.
+        return False
     for column in ("status", "visibility"):
         if getattr(entry, column) == after[column]:
             setattr(entry, column, before[column])
-    earlier = parts.load(before["document"])
-    entry.whole, conflicts = (earlier, []) if untouched else merge(made, entry.whole, earlier)
-    return not conflicts
+    return True

@@ -62,7 +62,7 @@ KINDS = {
     "entry": Kind("Entry", _HEAD, _UNDER_HEAD),
     "subentry": Kind("Subentry", _HEAD, _UNDER_HEAD),
     "pronunciation": Kind("Pronunciation", ("form", "audio", "dialect", "other")),
-    "variant": Kind("Variant", ("form", "dialect", "other")),
+    "variant": Kind("Variant", ("form", "morph-type", "dialect", "other")),
     "sense": Kind("Sense", _SENSE, ("example", "sense")),
     "example": Kind("Example", ("form", "translation", "audio", "note", "other")),
     "etymology": Kind("Etymology", ("form", "gloss", "other")),

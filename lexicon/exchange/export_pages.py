@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpResponse
@@ -38,6 +40,6 @@ def export(request: ProjectRequest) -> HttpResponse:
 def download(request: ProjectRequest, pk: int) -> FileResponse:
     gate = exporting.require_allowed(request.person)
     done = Job.objects.filter(kind="export", by=request.person, status=Job.Status.DONE)
-    result = get_object_or_404(done.values_list("result", flat=True), pk=pk)
+    result: Any = get_object_or_404(done, pk=pk).result
     gate.require(result["sources"])
     return FileResponse(default_storage.open(result["download"]), as_attachment=True, filename=result["name"])

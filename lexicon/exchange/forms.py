@@ -153,7 +153,7 @@ class PreviewForm(OperationForm):
         choices = self.instance.choices
         if anew := {name: changed[name] for name in ("sheet", "encoding", "task") if name in changed}:
             # Another table: its columns and header are proposed afresh.
-            choices |= {"columns": [], "header": None, **anew}
+            choices.update(anew, columns=[], header=None)
         elif self.preview:
             columns = [self.cleaned_data[field.name] or "-" for field in self.columns]
             choices |= {"columns": columns if set(columns) - {"-"} else [], "sheet": self.preview.sheet}

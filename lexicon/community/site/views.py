@@ -5,9 +5,8 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from lexicon.community import files
-from lexicon.community.site import letters
 from lexicon.community.site.visits import Visit, visited
-from lexicon.dictionary import display
+from lexicon.dictionary import display, letters
 from lexicon.dictionary.models import Entry
 from lexicon.dictionary.search.finding import find
 from lexicon.documents import provenance

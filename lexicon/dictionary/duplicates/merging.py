@@ -112,12 +112,4 @@ def undo(done: Merge, *, by: Person) -> bool:
     store.hold()
     if Merge.objects.filter(went=done.stayed_id, change__undone_by=None, pk__gt=done.pk).exists():
         raise Refusal("The entry has since been merged into another: undo that merge first.")
-    reach = Entry.objects.values_list("status", "visibility").get(pk=done.stayed_id)
-    if not undoing.undo(done.change, by=by)["kept"]:
-        return True
-    # Some of the other entry may be left in the one that stayed, so that must not reach further than it did.
-    entry = Entry.objects.get(pk=done.stayed_id)
-    if (entry.status, entry.visibility) != reach:
-        entry.status, entry.visibility = reach
-        store.save([entry], Change.objects.create(by=by, action="edited"))
-    return False
+    return not undoing.undo(done.change, by=by)["kept"]

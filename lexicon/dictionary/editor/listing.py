@@ -8,8 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
 
-from lexicon.community.site import letters
-from lexicon.dictionary import browsing, display
+from lexicon.dictionary import browsing, display, letters
 from lexicon.dictionary.models import Entry
 from lexicon.dictionary.search.finding import find
 from workbench.projects.gate import Gate
@@ -37,7 +36,7 @@ def rows(request: ProjectRequest, gate: Gate, start: Entry | None = None) -> dic
         found = find(asked["q"], gate, within=entries if asked["filter"] else None, limit=FOUND)
     else:
         entries = gate.filter(entries.filter(initial=asked["letter"]) if asked["letter"] else entries)
-        backwards, mark = "before" in request.GET, start and start.uuid
+        backwards, mark = "before" in request.GET, start.uuid if start else None
         with suppress(ValueError):
             mark = UUID(request.GET.get("before" if backwards else "after", ""))
         shown = letters.page(entries, mark, backwards=backwards)

@@ -375,6 +375,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
+            index=models.Index(
+                condition=models.Q(("status", "accepted"), ("visibility", "public")),
+                fields=["project", "initial", "sort_key", "homograph", "id"],
+                name="entry_public",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
             index=models.Index(fields=["project", "headword"], name="entry_headword"),
         ),
         migrations.AddIndex(

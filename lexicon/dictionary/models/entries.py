@@ -52,6 +52,11 @@ class Entry(Record):
                 condition=~Q(status="accepted"),
                 name="entry_unreviewed",
             ),
+            models.Index(
+                fields=["project", "initial", *DICTIONARY_ORDER],
+                condition=Q(visibility="public", status="accepted"),
+                name="entry_public",
+            ),
             models.Index(fields=["project", "headword"], name="entry_headword"),
             models.Index(fields=["project", "ref"], name="entry_ref"),
         ]

@@ -6,7 +6,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from lexicon.community.site import letters, opening
+from lexicon.community.site import opening
+from lexicon.dictionary import letters
 from lexicon.documents.parts import Field
 from tests.lexicon.community.words import every_case, extend, file_of, recording, sense, speaker, word
 from tests.projects import Bench, new_project

@@ -1,28 +1,41 @@
 """No address or form of one project reaches another. The addresses come from the URL table."""
 
-import re
-from uuid import uuid4
+from datetime import timedelta
+from uuid import UUID, uuid4
 
 import pytest
 from django.apps import apps
 from django.test import Client
 from django.urls import URLResolver
+from django.utils import timezone
 from django_scopes import ScopeError, scopes_disabled
 
 from collection.tasks import assigning
 from lexicon.corpus.models import Sentence
+from lexicon.dictionary import suggesting
+from lexicon.dictionary.models import Entry
 from lexicon.exchange import uploads
 from lexicon.exchange.choices import Choices
 from tests.projects import Bench, new_project
 from training.runs.models import Run
 from workbench import project_urls
-from workbench.jobs import queueing
+from workbench.jobs.models import Job
 from workbench.projects import grants, languages
 from workbench.projects.models import Dialect, Scoped, WritingSystem
 from workbench.projects.scoping import within
 
 TABLES = [model for model in apps.get_models() if issubclass(model, Scoped)]
-FOR_EVERY_MEMBER = {"", "admin/", "consent/", "contribute/", "admin/dictionary/", "admin/sentences/"}
+FOR_EVERY_MEMBER = {
+    "",
+    "tokens/",
+    "admin/",
+    "consent/",
+    "contribute/",
+    "dictionary/",
+    "dictionary/list/",
+    "dictionary/new/",
+    "admin/sentences/",
+}
 
 
 def routes(patterns=project_urls.urlpatterns, prefix=""):
@@ -34,7 +47,10 @@ def routes(patterns=project_urls.urlpatterns, prefix=""):
 
 
 def addresses(ids):
-    return {re.sub("<int:pk>", str(pk), route) for route in routes() for pk in ids}
+    """Each route with each id of the kind that it takes."""
+    slots = [("<uuid:uuid>" if isinstance(id_, UUID) else "<int:pk>", str(id_)) for id_ in ids]
+    filled = {route.replace(*slot).replace("<slug:digest>", "0" * 64) for route in routes() for slot in slots}
+    return {address for address in filled if "<" not in address}
 
 
 def rows(project):
@@ -43,18 +59,21 @@ def rows(project):
 
 
 def ids(project):
-    return {row["id"] for table in rows(project).values() for row in table}
+    tables = rows(project)
+    numbers = {table[-1]["id"] for table in tables.values() if table}
+    return numbers | {row["uuid"] for row in tables["Entry"]}
 
 
 def fill(bench):
     """A row in each table that an address can name."""
     bench.load("headword\tgloss\nSECRET\tSECRET", "dictionary")
+    suggesting.suggest(Entry.objects.get(), comment="SECRET", by=bench.owner)
     bench.load("SECRET sentence", "sentences", "SECRET.txt")
     bench.campaign("word", "SECRET one", "SECRET two")
     bench.answer(speaker := bench.person(), "SECRET")
     uploads.receive(b"SECRET", "a.txt", Choices("sentences"), by=bench.owner)
     grants.approve("take_out", None, by=bench.owner)
-    job = queueing.enqueue("train", "", by=bench.owner)
+    job = Job.objects.create(kind="train", by=bench.owner, heartbeat_at=timezone.now() + timedelta(days=1))
     Run.objects.create(job=job, recipe="pretrain", model="SECRET", minutes=1, seed=0, log=["SECRET"])
     dialect = languages.save_dialect(Dialect(), name="SECRET", by=bench.owner)
     system = WritingSystem.objects.get(own=True)
@@ -77,7 +96,7 @@ def other(bench, tmp_path):
 
 def test_outsiders_get_nothing_at_any_address(bench, other):
     outsider, before = bench.client(bench.person("owner")), rows(other.project)
-    for address in addresses([other.owner.pk]):
+    for address in addresses([other.owner.pk, uuid4()]):
         for method in ("get", "post"):
             assert getattr(outsider, method)(other.url(address)).status_code == 404
             assert getattr(Client(), method)(other.url(address)).url.startswith("/sign-in/")
@@ -121,14 +140,16 @@ def test_a_contributor_reaches_only_a_members_pages(bench):
     fill(bench)
     client = bench.client(bench.person())
     before = rows(bench.project)
-    for address in addresses(ids(bench.project)) - FOR_EVERY_MEMBER:
+    for address in (
+        addresses(ids(bench.project)) - FOR_EVERY_MEMBER - {f"dictionary/{Entry.objects.get().uuid}/"}
+    ):
         for method in (client.get, client.post):
             assert method(bench.url(address)).status_code in (403, 404, 405), address
     assert rows(bench.project) == before
 
 
 def test_a_list_cannot_be_filtered_by_what_it_does_not_show(bench):
-    assert bench.client().get(bench.url("admin/dictionary/?document__icontains=a")).status_code == 400
+    assert bench.client().get(bench.url("admin/sentences/?source__credit__icontains=a")).status_code == 400
 
 
 def test_queries_need_a_project(db):

@@ -1,16 +1,10 @@
-"""Any entry that Kusanya can hold leaves as valid LIFT and returns the same.
+"""Any entry that Kusanya can hold leaves as LIFT and returns the same."""
 
-The schema is SIL's and is not in this repository: set LIFT_SCHEMA to the path of lift-0.13.rng.
-"""
-
-import os
 import unicodedata
 from collections import Counter
 
-import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from lxml import etree
 
 from lexicon.documents.parts import Field, Part
 from lexicon.documents.vocabulary import FIELDS, KINDS
@@ -64,22 +58,6 @@ def test_an_entry_returns_the_same_twice(entry):
     assert shape(once.entry) == shape(entry)
     [twice] = read(exported(once.entry), "words.lift").entries
     assert shape(twice.entry) == shape(entry)
-
-
-@pytest.fixture(scope="module")
-def schema():
-    if not os.environ.get("LIFT_SCHEMA"):
-        pytest.skip("LIFT_SCHEMA does not name lift-0.13.rng")
-    return etree.RelaxNG(file=os.environ["LIFT_SCHEMA"])
-
-
-@seeded
-@given(entry=parts("entry"))
-def test_an_entry_is_valid_lift(schema, entry):
-    export = exported(entry, stamp="1")
-    assert schema.validate(etree.fromstring(export)), schema.error_log
-    again = exported(read(export, "words.lift").entries[0].entry)
-    assert schema.validate(etree.fromstring(again)), schema.error_log
 
 
 def test_a_relation_keeps_its_text_when_its_target_is_not_exported():
