@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from django.urls import URLPattern, URLResolver, get_resolver
 
@@ -33,7 +33,7 @@ QUERIES_OF = {
     ],
     "dictionary/list/": ["", "?after=<uuid:uuid>", "?q=ka&filter=not-reviewed", "?filter=deleted"],
     "dictionary/merge/": ["?entries=<uuid:uuid>", "?entries=<uuid:uuid>,<other>"],
-    "d/<slug:slug>/": ["", "?q=ka", "?q=kalamo"],
+    "d/<slug:slug>/": ["", "?q=ka", "?q=<typo>"],
     "d/<slug:slug>/browse/": ["", "?letter=m", "?letter=m&after=<uuid:uuid>"],
 }
 
@@ -55,7 +55,10 @@ def main() -> None:
             ids = {slug: publish(slug) for slug in ("small", "large")}
             search(server, words, ids["large"], chance, figures)
             shown = [word.headword for word in words if word.headword.startswith("mb")][:2]
-            pages(server, {slug: [ids[slug][each] for each in shown] for slug in ids}, figures)
+            typo = real_words.mistyped(
+                next(word for word in words if real_words.letters(word.headword) >= 7), chance
+            )
+            pages(server, {slug: [ids[slug][each] for each in shown] for slug in ids}, typo, figures)
     figures.end()
 
 
@@ -138,12 +141,13 @@ def addresses() -> Iterator[str]:
                 yield from (f"/{start}{route}{query}" for query in QUERIES_OF.get(route, [""]))
 
 
-def pages(server: Server, entries: dict[str, list[str]], figures: Figures) -> None:
+def pages(server: Server, entries: dict[str, list[str]], typo: str, figures: Figures) -> None:
     """`entries` are two of each project. The site is visited by the public."""
     for address in addresses():
         signed_in, name = address.startswith("/p/"), re.sub(r"/p/<slug:slug>|\w+:|[<>]", "", address)
+        filled = address.replace("<typo>", quote(typo))
         small, large = (
-            address.replace("<slug:slug>", slug).replace("<uuid:uuid>", one).replace("<other>", other)
+            filled.replace("<slug:slug>", slug).replace("<uuid:uuid>", one).replace("<other>", other)
             for slug, (one, other) in entries.items()
         )
         if "<" in large or (status := server.get(large, signed_in=signed_in).status) == 405:

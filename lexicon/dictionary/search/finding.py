@@ -90,7 +90,7 @@ def _near(matches: Matches, text: str, folded: Folded) -> list[Match]:
         for word in BOTH
         if 0 < typos <= _typos_allowed(key)
     )
-    found = matches.read([Stretch.equal(key, word=word) for _, word, _, key in near]) if near else []
+    found = matches.read([Stretch.equal(key, word=word) for _, word, _, key in near])
     return sorted(found, key=lambda m: (costs[m.key][0], m.word, costs[m.key], m.weight, m.entry))
 
 
