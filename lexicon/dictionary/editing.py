@@ -6,14 +6,14 @@ from django.db.models import QuerySet
 from lexicon.corpus.models import Media
 from lexicon.dictionary import store
 from lexicon.dictionary.models import Entry
-from lexicon.documents import checks, parts, provenance
+from lexicon.documents import checks, parts, provenance, reading
 from lexicon.documents.aligning import carry_over, complete_ids
 from lexicon.documents.merging import Conflict, merge
 from lexicon.documents.parts import Part
 from workbench.errors import Refusal
 from workbench.projects import audit, sources
 from workbench.projects.gate import Gate
-from workbench.projects.models import Change, Person, Purpose, Record, Revision, Source, Visibility
+from workbench.projects.models import Change, Channel, Person, Purpose, Record, Revision, Source, Visibility
 from workbench.projects.revisions import EditConflict
 from workbench.projects.roles import Permission
 
@@ -127,7 +127,7 @@ def _prepared(edited: Part, seen: Part, source: Source, by: Person) -> Part:
     document = checks.clean(edited, empty_parts=empty)
     document.id = seen.id
     complete_ids(document)
-    carry_over(document, seen)
+    carry_over(document, seen, revocable=source.channel != Channel.EDITOR)
     fresh = [field for part in document.walk() for field in part.fields if not field.sources]
     files = {field.file for field in fresh if field.file}
     if Media.objects.filter(hash__in=files).count() < len(files):
@@ -143,8 +143,8 @@ def _ref(name: str, reader: Person) -> str:
     """The id of the one entry that a headword names, with its number after it if it has homographs."""
     headword, _, number = name.rpartition(" ")
     named = visible(reader).filter(headword=name)
-    if number.isdecimal() and len(number) < 5:
-        named |= visible(reader).filter(headword=headword, homograph=int(number))
+    if homograph := reading.number(number):
+        named |= visible(reader).filter(headword=headword, homograph=homograph)
     refs = list(named.values_list("ref", flat=True)[:2])
     return refs[0] if len(refs) == 1 else ""
 

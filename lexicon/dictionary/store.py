@@ -61,12 +61,7 @@ def derive(entries: Iterable[Entry]) -> None:
         names = {field.name for part in entry.whole.walk() for field in part.fields}
         entry.glossed, entry.recorded = bool(reading.glosses(entry.whole)), "audio" in names
         if not entry.pk:
-            entry.homograph = _stated_number(entry.whole)
-
-
-def _stated_number(document: Part) -> int:
-    stated = document.text("homograph")
-    return int(stated) if stated.isdecimal() and len(stated) < 5 else 0
+            entry.homograph = reading.number(entry.whole.text("homograph"))
 
 
 def number_homographs(headwords: Collection[str]) -> None:
@@ -74,7 +69,7 @@ def number_homographs(headwords: Collection[str]) -> None:
     live = Entry.objects.filter(headword__in=headwords).exclude(status=Record.Status.DELETED)
     stating = {"document__fields__contains": [{"name": "homograph"}]}
     stated = {
-        pk: _stated_number(parts.load({"kind": "entry", "fields": fields}))
+        pk: reading.number(next(field["text"] for field in fields if field["name"] == "homograph"))
         for pk, fields in live.filter(**stating).values_list("pk", "document__fields")
     }
     groups = defaultdict(list)

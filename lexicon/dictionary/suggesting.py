@@ -55,12 +55,14 @@ def suggest(
         raise Refusal(f"{MOST_OPEN} of your suggestions wait already: ask a linguist to go through them.")
     suggestion = Suggestion(
         entry=entry,
-        version=min(version, entry.version if entry else 0),
+        version=entry.version if entry else 0,
         author=by,
         source=source,
         comment=comment,
     )
     if edited:
+        if version != suggestion.version:  # Its differences would show what the entry said before.
+            raise Refusal("The entry has changed since you opened it: open it again, and then suggest this.")
         suggestion.document = parts.dump(checks.clean(edited))
         if differences([suggestion], Gate(by, Purpose.SHOW)) == [[]]:
             suggestion.document = None

@@ -1,7 +1,7 @@
 """Undoing all that one change did to entries: an import, a merge or a bulk edit."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import islice
 
 from django.db import transaction
@@ -32,11 +32,16 @@ def begin(change: Change, *, by: Person) -> Change:
 
 @transaction.atomic
 def undo(
-    change: Change, *, by: Person, progress: Callable[[str, float], None] = lambda *_: None
+    change: Change,
+    *,
+    by: Person,
+    spared: Container[int] = (),
+    progress: Callable[[str, float], None] = lambda *_: None,
 ) -> Counter[str]:
     """Take the change back, and keep what was done since. Counts the entries `undone` and those `kept`.
 
-    An entry is kept, wholly or in part, where people have since edited what the change made.
+    An entry is kept, wholly or in part, where people have since edited what the change made. One that
+    it created is also kept if it is `spared`.
     """
     by.require(Permission.IMPORT if change.by_id == by.pk else Permission.CURATE)
     undoing = begin(change, by=by)
@@ -47,10 +52,16 @@ def undo(
         progress("Undoing", counts.total() / total)
         entries = list(Entry.objects.filter(pk__in=batch))
         history = Revision.objects.filter(record__in=[entry.uuid for entry in entries])
-        before = dict(history.filter(replaced_by=change).values_list("record", "document"))
-        after = dict(history.filter(change=change).values_list("record", "document"))
+        before = dict(
+            history.filter(replaced_by=change).order_by("-version").values_list("record", "document")
+        )
+        made = history.filter(change=change).exclude(replaced_by=change)
+        after = dict(made.values_list("record", "document"))
         changed = []
         for entry in entries:
+            if entry.pk in spared and entry.uuid not in before:
+                counts["kept"] += 1
+                continue
             was = _state(entry)
             counts[
                 "undone" if _revert(entry, before.get(entry.uuid), after.get(entry.uuid, was)) else "kept"

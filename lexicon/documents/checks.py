@@ -1,7 +1,7 @@
 """Cleaning an entry that a person or a script sent."""
 
 from lexicon.documents.parts import Field, Part
-from lexicon.documents.reading import headword, label
+from lexicon.documents.reading import headword, label, number
 from lexicon.documents.vocabulary import FIELDS, KINDS, MAX_DEPTH, MAX_FIELDS, MAX_TEXT
 from workbench.errors import Refusal
 from workbench.writing.text import storable, typed
@@ -46,7 +46,7 @@ def clean_field(field: Field) -> Field:
         raise Refusal(f"“{label(clean)[:60]}” is longer than {limit:,} characters: shorten it.")
     if not clean.text:
         return clean
-    if field.name == "homograph" and not (clean.text.isdecimal() and len(clean.text) < 5):
+    if field.name == "homograph" and clean.text != "0" and not number(clean.text):
         raise Refusal("A homograph number is a whole number, such as 2.")
     if field.name == "other" and not clean.type:
         raise Refusal(f"The field that holds “{clean.text[:40]}” needs a name.")

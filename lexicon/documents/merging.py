@@ -24,14 +24,15 @@ class Conflict(msgspec.Struct, omit_defaults=True):
 
 
 def merge(
-    base: Part, ours: Part, theirs: Part, *, ask_to_delete: bool = False
+    base: Part, ours: Part, theirs: Part, *, ask_to_delete: bool = False, ask_to_change: bool = False
 ) -> tuple[Part, list[Conflict]]:
     """Ours, with all that theirs changed since `base`. Where both changed one value, ours stands.
 
-    Parts are matched by id. With `ask_to_delete`, what theirs removed stays too, as a conflict.
+    Parts are matched by id. With `ask_to_delete`, what theirs removed stays too, as a conflict;
+    with `ask_to_change`, what it added or replaced is left as a conflict as well.
     """
     merged, theirs = copy(ours), copy(theirs)
-    merger = _Merger(ask_to_delete, {part.id for part in theirs.walk()})
+    merger = _Merger(ask_to_delete, ask_to_change, {part.id for part in theirs.walk()})
     merger.part(base, merged, theirs)
     complete_ids(merged)
     return merged, merger.conflicts
@@ -92,8 +93,8 @@ def _take_changed(base: object, ours: object, theirs: object, *attributes: str) 
 
 
 class _Merger:
-    def __init__(self, ask_to_delete: bool, their_ids: set[str]) -> None:
-        self.ask_to_delete, self.their_ids = ask_to_delete, their_ids
+    def __init__(self, ask_to_delete: bool, ask_to_change: bool, their_ids: set[str]) -> None:
+        self.ask_to_delete, self.ask_to_change, self.their_ids = ask_to_delete, ask_to_change, their_ids
         self.conflicts: list[Conflict] = []
 
     def part(self, base: Part, ours: Part, theirs: Part) -> None:
@@ -124,6 +125,9 @@ class _Merger:
         if both_replaced or (add and only_ours and not FIELDS[add[0].name].repeats):
             self.conflicts.append(Conflict("clash", part.id, drop=drop + only_ours, add=add))
             return
+        if add and self.ask_to_change:
+            self.conflicts.append(Conflict("clash", part.id, drop=drop, add=add))
+            return
         if self.ask_to_delete and (deleted := [f for f in drop[len(add) :] if f.text not in moved]):
             self.conflicts.append(Conflict("deletion", part.id, drop=deleted))
             drop = _without(drop, deleted)
@@ -134,9 +138,9 @@ class _Merger:
         for id_, part in new.items():
             if id_ in mine:
                 self.part(old.get(id_) or Part(part.kind), mine[id_], part)
-            elif id_ not in old:
+            elif id_ not in old and not self.ask_to_change:
                 mine[id_] = part
-            elif _placed(part) != _placed(old[id_]):
+            elif id_ not in old or _placed(part) != _placed(old[id_]):
                 self.conflicts.append(Conflict("clash", ours.id, add_part=part))
         for id_ in [id_ for id_ in old if id_ in mine and id_ not in new]:
             if _placed(mine[id_]) - _placed(old[id_]):

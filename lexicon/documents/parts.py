@@ -26,6 +26,8 @@ class Field(msgspec.Struct, omit_defaults=True, gc=False):
     kept: Any = None
     """What a format needs to write the field back as it came, as {FORMAT: JSON}. `text` overrules it."""
     sources: list[int] = []
+    replaced: "Field | None" = None
+    """The value that a speaker corrected, which stands again if they withdraw."""
 
     @property
     def key(self) -> Key:

@@ -1,12 +1,11 @@
 """Who gave each part and field, and an entry as it stands without some of them."""
 
-from collections.abc import Set
-from itertools import chain
+from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
 from lexicon.documents.merging import merge, settle
-from lexicon.documents.parts import Part
+from lexicon.documents.parts import Field, Part
 
 
 def credit(entry: Part, source: int) -> None:
@@ -18,14 +17,29 @@ def credit(entry: Part, source: int) -> None:
 
 
 def sources(entry: Part) -> set[int]:
-    return {
-        source for part in entry.walk() for source in chain(part.sources, *(f.sources for f in part.fields))
-    }
+    found = set()
+    for part in entry.walk():
+        found.update(part.sources)
+        for field in part.fields:
+            found.update(field.sources)
+            if field.replaced:
+                found.update(source for earlier in _versions(field) for source in earlier.sources)
+    return found
+
+
+def _versions(field: Field | None) -> Iterator[Field]:
+    while field:
+        yield field
+        field = field.replaced
 
 
 def redact(part: Part, allowed: Set[int]) -> Part:
     """Only what an allowed source gave, and the parts that hold it."""
-    fields = [field for field in part.fields if not allowed.isdisjoint(field.sources)]
+    latest = (
+        next((f for f in _versions(field) if not allowed.isdisjoint(f.sources)), None)
+        for field in part.fields
+    )
+    fields = [field for field in latest if field]
     inner = (redact(each, allowed) for each in part.parts)
     parts = [each for each in inner if each.fields or each.parts or not allowed.isdisjoint(each.sources)]
     if allowed.isdisjoint(part.sources):

@@ -42,3 +42,8 @@ def titled(part: Part, title: str = "") -> Iterator[tuple[str, Part]]:
         counts[inner.kind] = counts.get(inner.kind, 0) + 1
         name = f"{KINDS[inner.kind].label} {counts[inner.kind]}"
         yield from titled(inner, f"{title}, {name.lower()}" if title else name)
+
+
+def number(text: str) -> int:
+    """A homograph number, or 0 if the text is not one."""
+    return int(text) if text.isdecimal() and len(text) < 5 else 0

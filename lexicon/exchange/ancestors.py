@@ -1,6 +1,7 @@
 """What a returning record was when it last agreed with its entry: the base of their three-way merge."""
 
 import io
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -16,9 +17,9 @@ from lexicon.formats.dictionaries import WRITERS, File
 from lexicon.formats.entries import Outgoing
 from lexicon.formats.items import Options
 from lexicon.formats.toolbox import mapping
-from workbench.projects.gate import Gate
-from workbench.projects.models import Person, Purpose
+from workbench.projects.models import Person
 
+MOST_BASES = 8
 Replay = Callable[[list[Outgoing]], dict[str, Part]]
 
 
@@ -36,10 +37,8 @@ def replayer(file: File, format_: str, options: Options, markers: Mapping[str, s
         if format_ == "toolbox":
             proposed = mapping.propose(file.text(options), options, markers)
             read_as = {m.marker: f"{m.target}:{m.lang}" if m.lang else m.target for m in proposed}
-        allowed = Gate(by, Purpose.SHOW).sources
-        left = [replace(one, entry=provenance.redact(one.entry, allowed)) for one in entries]
         publication = replace(exporting.publication(by.project, format_), open_media=None)
-        WRITERS[name].write(left, publication, out := io.BytesIO())
+        WRITERS[name].write(entries, publication, out := io.BytesIO())
         plain = Options("dictionary", options.language, options.gloss_languages)
         return {
             record.stamp: record.entry
@@ -49,25 +48,40 @@ def replayer(file: File, format_: str, options: Options, markers: Mapping[str, s
     return replay
 
 
-def find(pairs: Sequence[tuple[Match, Entry]], replay: Replay) -> dict[Match, Part]:
-    """The bases that are known, with the ids of the entries' parts."""
-    # A stamp stays on a record for ever, so one that an earlier import saw is older than that import's link.
-    stamped = [(m, e) for m, e in pairs if m.left_at and (m.link is None or m.link.stamp != m.record.stamp)]
-    left = dict(zip((m for m, _ in stamped), store.past((e, m.left_at) for m, e in stamped), strict=True))
-    outgoing = [Outgoing(str(e.uuid), document, m.record.stamp) for m, e in stamped if (document := left[m])]
-    returned = replay(outgoing) if outgoing else {}
-    bases = {}
-    for match, document in left.items():
-        if document and (base := returned.get(match.record.stamp)):
-            adopt_ids(base, document)
+def find(pairs: Sequence[tuple[Match, Entry]], format_: str, replay: Replay) -> dict[Match, list[Part]]:
+    """All that each record has been since it left or first came, oldest first, with the entry's part ids."""
+    bases: dict[Match, list[Part]] = defaultdict(list)
+    stamped = [(match, entry, match.stamp) for match, entry in pairs if match.stamp and match.stamp.departure]
+    left = {}
+    for (match, entry, stamp), document in zip(
+        stamped, store.past((e, s.version) for _, e, s in stamped), strict=True
+    ):
+        if document and stamp.departure:
+            shown = provenance.redact(document, provenance.sources(document) - {*stamp.departure.withheld})
+            left[match] = Outgoing(str(entry.uuid), shown, match.record.stamp)
+    returned = replay(list(left.values())) if left else {}
+    for match, outgoing in left.items():
+        if base := returned.get(outgoing.stamp):
+            adopt_ids(base, outgoing.entry)
             complete_ids(base)
-            bases[match] = base
+            bases[match].append(base)
 
-    linked = [(match, entry) for match, entry in pairs if match.link and match not in bases]
-    stored = dict(
-        Link.objects.filter(pk__in=[match.link.pk for match, _ in linked]).values_list("pk", "base")
-    )
-    for (match, _), version in zip(linked, store.past((e, m.link.version) for m, e in linked), strict=True):
-        if base := parts.load(stored[match.link.pk]) if stored[match.link.pk] else version:
-            bases[match] = base
-    return bases
+    history = defaultdict(list)
+    links = Link.objects.filter(entry__in=[entry.pk for _, entry in pairs], imported__format=format_)
+    for link in links.exclude(digest="").order_by("pk"):
+        history[link.entry_id].append(link)
+    wanted = []
+    for match, entry in pairs:
+        same = [link for link in history[entry.pk] if link.stamp == match.record.stamp]
+        if match.link and not match.uuid:
+            same = [link for link in same if link.lineage_id == match.link.lineage_id]
+        elif not match.uuid:
+            same = []
+        elif not same and match not in bases:  # Another project's stamp, or one that was taken off.
+            same = history[entry.pk][-1:]
+        wanted += [(match, entry, link) for link in same[-MOST_BASES:]]
+    versions = store.past((entry, link.version) for _, entry, link in wanted)
+    for (match, _, link), version in zip(wanted, versions, strict=True):
+        if base := parts.load(link.base) if link.base else version:
+            bases[match].append(base)
+    return dict(bases)

@@ -14,7 +14,6 @@ KINDS = {
     "parallel": "Sentences with their translations",
     "labelled": "Labelled data: parts of speech, names or classes",
 }
-VISIBILITIES = (Visibility.MEMBERS, Visibility.TEAM, Visibility.PUBLIC)
 READ_AS = (
     "kind",
     "language",
@@ -42,6 +41,8 @@ class Choices:
     sheet: str = ""
     header: bool | None = None
     markers: dict[str, str] = field(default_factory=dict)
+    separate: bool = False
+    """Never take it for a changed copy of an earlier dictionary file."""
     dialect: str = ""
     licence: str = ""
     credit: str = ""

@@ -27,9 +27,7 @@ def decide(request: ProjectRequest) -> HttpResponse:
         messages.success(request, f"Decided on {done:,}.")
         return redirect("decisions")
     gate = Gate(request.person, Purpose.SHOW)
-    first = waiting.select_related("entry__writing_system", "imported").defer(
-        "imported__header", "imported__report"
-    )[:SHOWN]
+    first = waiting.select_related("entry", "imported").defer("imported__header", "imported__report")[:SHOWN]
     context = {
         "questions": [decisions.question(decision, gate) for decision in first],
         "kinds": waiting.order_by("kind").values("kind").annotate(count=Count("pk"), last=Max("pk")),

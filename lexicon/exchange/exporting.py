@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import IO
 
 from django.core.files.storage import default_storage
-from django.db.models.functions import Now
+from django.db.models import TextField
+from django.db.models.functions import Cast, Now
 
 from lexicon.corpus import media
 from lexicon.dictionary.models import Entry
 from lexicon.dictionary.models.entries import DICTIONARY_ORDER
-from lexicon.exchange import stamps
+from lexicon.exchange import departures
 from lexicon.exchange.models import Import, Link
 from lexicon.formats.dictionaries import WRITERS
 from lexicon.formats.entries import Outgoing, Publication
@@ -56,19 +57,22 @@ def export(
     """Write the dictionary. Returns how many entries it holds, and their sources."""
     gate = require_allowed(by)
     entries = gate.filter(Entry.objects.all()).order_by(*DICTIONARY_ORDER)
-    if not (total := entries.count()):
+    held = list(entries.order_by().values_list("pk", flat=True))
+    if not (total := len(held)):
         raise Refusal("The dictionary has no entries to export: add or import some first.")
     writer = WRITERS.get(format_)
-    family, sealed, sources = writer.family if writer else PRINT, stamps.seal(by.project), set[int]()
-    # A record that is still what its file said needs no stamp: the link to that file is its base.
-    as_imported = Link.objects.filter(imported__format=family, base__isnull=True).exclude(digest="")
-    untouched = set(as_imported.values_list("entry", "version")) if family in ("lift", "toolbox") else set()
+    family, sources = writer.family if writer else PRINT, set[int]()
+    departure = departures.record(by.project, held, gate)
+    # A LIFT entry that is still what its file said needs no stamp: its guid leads to that file's link.
+    as_imported = Link.objects.filter(imported__format="lift", base__isnull=True, stamp="").exclude(digest="")
+    named = as_imported.filter(key__iexact=Cast("entry__uuid", TextField()))
+    untouched = set(named.values_list("entry", "version")) if family == "lift" else set()
 
     def outgoing() -> Iterator[Outgoing]:
         for index, entry in enumerate(entries.iterator(1000)):
             progress("Writing", index / total)
             sources.update(gate.sources.intersection(entry.part_sources))
-            stamp = "" if (entry.pk, entry.version) in untouched else stamps.make(entry, sealed)
+            stamp = "" if (entry.pk, entry.version) in untouched else departures.stamp(entry, departure)
             yield Outgoing(str(entry.uuid), entry.shown(gate), stamp)
 
     if writer:

@@ -6,8 +6,9 @@ from django import forms
 from django.urls import reverse
 
 from lexicon.corpus.models import Annotation
+from lexicon.dictionary.editing import VISIBILITIES
 from lexicon.exchange import uploads
-from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
+from lexicon.exchange.choices import KINDS, Choices
 from lexicon.formats import reading
 from lexicon.formats.decoding import WrongEncoding
 from lexicon.formats.toolbox import mapping
@@ -56,9 +57,14 @@ class UploadForm(OperationForm):
         help_text="No model ever learns from a development or test set, and that cannot be undone.",
     )
     dialect = RowField(Dialect, required=False, empty_label="Not stated")
-    visibility = forms.ChoiceField(label="Who sees it", choices=[(v.value, v.label) for v in VISIBILITIES])
+    visibility = forms.ChoiceField(
+        label="Who sees it", choices=list(VISIBILITIES.items()), initial=Choices.visibility
+    )
     licence = forms.CharField(max_length=200, required=False, help_text="Such as CC BY 4.0.")
     credit = forms.CharField(max_length=500, required=False, help_text="Who made it.")
+    separate = forms.BooleanField(
+        label="It is another dictionary, not a changed copy of one imported before", required=False
+    )
     machine = forms.BooleanField(label="A model or a program wrote it", required=False)
 
     def perform(self) -> str:

@@ -83,14 +83,26 @@ def import_file(
             decisions=outcomes["decisions"],
             notes=found.notes if isinstance(found, Contents) else [],
         )
-        if dry_run or not imported or not (report["added"] or report["updated"] or report["decisions"]):
+        if (
+            dry_run
+            or not imported
+            or not any(outcomes[kind] for kind in ("added", "updated", "decisions", "noted"))
+        ):
             transaction.set_rollback(True)
             return report
         for index, load in enumerate(attached.values()):
             progress("Storing recordings and pictures", index / len(attached))
             media.store(load())
         Import.objects.filter(pk=imported.pk).update(report=report)
-        audit.record(by, "imported", imported, kind=choices.kind, read=report["read"], **outcomes)
+        audit.record(
+            by,
+            "imported",
+            imported,
+            kind=choices.kind,
+            read=report["read"],
+            added=report["added"],
+            updated=report["updated"],
+        )
     return report
 
 

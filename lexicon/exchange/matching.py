@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,14 +12,16 @@ import msgspec
 
 from lexicon.dictionary.models import Entry
 from lexicon.documents.aligning import likeness, values
-from lexicon.documents.parts import Part
+from lexicon.documents.parts import Key, Part
 from lexicon.documents.reading import headword
-from lexicon.exchange import stamps
+from lexicon.exchange import departures
 from lexicon.exchange.models import Import, Link
-from lexicon.formats.entries import Incoming
+from lexicon.formats.entries import Contents, Incoming
 from workbench.projects.models import Record, Visibility
 
 ENOUGH_TO_TELL = 20
+MOST_COMPARED = 50
+SAME_TERMS = ("visibility", "machine", "dialect")
 
 
 @dataclass(eq=False, slots=True)
@@ -28,38 +30,33 @@ class Match:
     headword: str
     digest: str
     uuid: UUID | None
-    left_at: int
-    """The version that an export stamped on it, or 0."""
+    stamp: departures.Stamp | None
     entry_id: int | None = None
     link: Any = None
-    known: bool = False
-    """Another file gave exactly this."""
-
-    @property
-    def key(self) -> str:
-        return self.record.key
+    """What this file, or one with the very same record, last said of the entry."""
+    borrowed: bool = False
+    """The link is another file's."""
 
     @property
     def is_unchanged(self) -> bool:
-        link = self.link
-        return self.known or (
-            link is not None and link.digest == self.digest and self.record.stamp in ("", link.stamp)
-        )
+        return bool(self.link) and not self.borrowed and self.link.digest == self.digest
 
 
-def current_links(format_: str) -> list[Any]:
+def _links(format_: str) -> list[Any]:
+    """The latest for each file, entry and stamp, in the order that they were made."""
     columns = ("pk", "lineage_id", "entry_id", "key", "headword", "digest", "stamp", "version")
-    rows = Link.objects.filter(imported__format=format_).order_by("pk").values_list(*columns, named=True)
-    return sorted({(row.lineage_id, row.entry_id): row for row in rows}.values())
+    slot = ("lineage_id", "entry_id", "stamp")
+    latest = Link.objects.filter(imported__format=format_).order_by(*slot, "-pk").distinct(*slot)
+    return sorted(latest.values_list(*columns, named=True))
 
 
-def _match(record: Incoming, sealed: str) -> Match:
-    uuid, version = stamps.read(record.stamp, sealed)
+def _match(record: Incoming, stamp: departures.Stamp | None) -> Match:
+    uuid = stamp.uuid if stamp else None
     if uuid is None and len(record.key) == 36:
         with suppress(ValueError):
             uuid = UUID(record.key)
     digest = hashlib.blake2b(msgspec.json.encode(record.entry), digest_size=16).hexdigest()
-    return Match(record, headword(record.entry).text, digest, uuid, version)
+    return Match(record, headword(record.entry).text, digest, uuid, stamp)
 
 
 @dataclass
@@ -69,53 +66,43 @@ class Matching:
     imported: Import
     matches: list[Match] = field(default_factory=list)
     lineage: int = 0
-    missing: list[Any] = field(default_factory=list)
-    """The links of the earlier copy's entries that this one lacks."""
+    missing: dict[int, Any] = field(default_factory=dict)
+    """The entries that this file had or left with, and now lacks, each with its link if it has one."""
 
-    def run(self, records: list[Incoming], deleted_keys: list[str]) -> None:
-        sealed = stamps.seal(self.imported.project)
-        self.matches = [_match(record, sealed) for record in records]
-        links = current_links(self.imported.format)
+    def run(self, contents: Contents) -> None:
+        stamps = departures.read(record.stamp for record in contents.entries)
+        self.imported.departure = departures.main(stamps.values())
+        self.matches = [_match(record, stamps.get(record.stamp)) for record in contents.entries]
+        links = _links(self.imported.format)
         self._by_uuid(links)
-        self.lineage = self._lineage(links) or self.imported.pk
+        own = [link for link in links if not link.stamp]
+        self.lineage = (not self.imported.choices["separate"] and self._lineage(own)) or self.imported.pk
         taken = {match.entry_id for match in self.matches}
-        self.missing = [
-            link for link in links if link.lineage_id == self.lineage and link.entry_id not in taken
-        ]
-        self._pair(lambda one: one.key)
-        self._pair(lambda one: not one.key and one.digest)
+        self.missing = {link.entry_id: link for link in own if link.lineage_id == self.lineage}
+        self.missing = {pk: link for pk, link in self.missing.items() if pk not in taken}
+        self._by_digest()
         self._by_likeness()
-        self._pair(lambda one: not one.key and one.headword)
-        self._with_other_files(links)
-        gone = set(deleted_keys)
-        self.missing += [
-            link
-            for link in links
-            if link.key in gone and link.lineage_id != self.lineage and len(link.key) == 36
-        ]
-        self.missing = [link for link in self.missing if link.digest]
+        self._with_other_files(own)
+        self._add_missing(links, set(contents.deleted))
 
     @property
     def _open(self) -> list[Match]:
-        return [match for match in self.matches if match.entry_id is None and not match.known]
+        return [match for match in self.matches if match.entry_id is None]
 
     def _by_uuid(self, links: list[Any]) -> None:
         named = Entry.objects.filter(uuid__in=[match.uuid for match in self.matches if match.uuid])
-        ids, latest, seen = (
-            dict(named.values_list("uuid", "pk")),
-            {link.entry_id: link for link in links},
-            set(),
-        )
+        ids, seen = dict(named.values_list("uuid", "pk")), set()
+        latest = {(link.entry_id, link.stamp): link for link in links}
         for match in self.matches:
             if match.uuid in seen:  # A record that was copied with its id is another entry.
-                match.uuid, match.left_at = None, 0
+                match.uuid = match.stamp = None
+                match.record.stamp = ""
             elif match.uuid:
                 seen.add(match.uuid)
                 match.entry_id = ids.get(match.uuid)
-                match.link = latest.get(match.entry_id)
+                match.link = latest.get((match.entry_id, match.record.stamp))
 
     def _lineage(self, links: list[Any]) -> int | None:
-        """The earlier file that mostly stands in this one, or which has its name and half its headwords."""
         digests, heads = {m.digest for m in self.matches}, {m.headword for m in self.matches}
         entries = {match.entry_id for match in self.matches}
         size, same, alike = (Counter[int]() for _ in range(3))
@@ -123,83 +110,125 @@ class Matching:
             size[link.lineage_id] += 1
             same[link.lineage_id] += link.digest in digests or link.entry_id in entries
             alike[link.lineage_id] += link.headword in heads
-        terms = {f"choices__{name}": self.imported.choices[name] for name in ("visibility", "machine")}
+        terms = {f"choices__{name}": self.imported.choices[name] for name in SAME_TERMS}
         on_these_terms = Import.objects.filter(pk__in=list(size), **terms).values_list("pk", flat=True)
-        namesakes = Link.objects.filter(imported__name=self.imported.name)
-        named = set(namesakes.values_list("lineage", flat=True).distinct())
+
+        def lineages(**where: object) -> set[int]:
+            return set(Link.objects.filter(**where).values_list("lineage", flat=True).distinct())
+
+        named = lineages(imported__name=self.imported.name)
+        returned = lineages(imported__departure=self.imported.departure) if self.imported.departure else ()
 
         def is_copy(lineage: int) -> bool:
+            longer = max(size[lineage], len(self.matches))
             return (
-                same[lineage] * 2 > size[lineage]
-                or (lineage in named and alike[lineage] * 2 >= min(size[lineage], len(self.matches)))
-                or alike[lineage] >= max(ENOUGH_TO_TELL, 0.9 * size[lineage], 0.9 * len(self.matches))
+                lineage in returned
+                or same[lineage] * 2 > size[lineage]
+                or (lineage in named and alike[lineage] * 2 >= longer)
+                or alike[lineage] >= max(ENOUGH_TO_TELL, 0.9 * longer)
             )
 
-        return max(
-            filter(is_copy, on_these_terms), key=lambda lineage: (same[lineage], alike[lineage]), default=None
-        )
+        return max(filter(is_copy, on_these_terms), key=lambda one: (same[one], alike[one]), default=None)
 
-    def _take(self, match: Match, link: Any) -> None:
-        match.entry_id, match.link = link.entry_id, link
+    def _take(self, match: Match, entry_id: int) -> None:
+        match.entry_id, match.link = entry_id, self.missing.pop(entry_id)
 
-    def _drop_taken(self) -> None:
-        taken = {match.entry_id for match in self.matches}
-        self.missing = [link for link in self.missing if link.entry_id not in taken]
-
-    def _pair(self, by: Callable[[Any], Hashable]) -> None:
-        """Pair records and links that agree in something, in their order."""
+    def _by_digest(self) -> None:
         waiting = defaultdict(list)
-        for link in reversed(self.missing):
-            waiting[by(link)].append(link)
+        for pk in sorted(self.missing, reverse=True):
+            waiting[self.missing[pk].digest].append(pk)
         for match in self._open:
-            if (shared := by(match)) and waiting.get(shared):
-                self._take(match, waiting[shared].pop())
-        self._drop_taken()
+            if waiting.get(match.digest):
+                self._take(match, waiting[match.digest].pop())
 
     def _by_likeness(self) -> None:
-        """Tell homographs apart by their content, and follow a record whose headword alone was changed."""
-        records = [match for match in self._open if not match.key]
-        links = {link.entry_id: link for link in self.missing if not link.key}
-        if not records or not links:
+        """Pair changed records by their content. A file's own ids only help, since sheets get renumbered."""
+        # Where both sides have a UUID and they differ, it is another entry.
+        records = [match for match in self._open if not match.uuid]
+        if not records or not self.missing:
             return
-        candidates = defaultdict(list)
-        for entry in Entry.objects.filter(pk__in=list(links)).only("document"):
-            for handle in (links[entry.pk].headword, _meaning(entry.whole)):
-                candidates[handle].append((entry.pk, values(entry.whole)))
-        scored = []
+        handles, meanings = defaultdict(list), {}
+        for entry in Entry.objects.filter(pk__in=list(self.missing)).only("document").order_by("pk"):
+            link, meanings[entry.pk] = self.missing[entry.pk], _meaning(entry.whole)
+            for handle in (("key", link.key), ("headword", link.headword), ("meaning", _senses(entry.whole))):
+                handles[handle].append(entry.pk)
+        places, scored = self._places(), []
         for index, match in enumerate(records):
-            mine, meaning = values(match.record.entry), _meaning(match.record.entry)
-            renamed = candidates[meaning] if meaning and len(candidates[meaning]) == 1 else []
-            for rank, group in enumerate((candidates[match.headword][:50], renamed)):
-                scored += [(rank, -likeness(mine, theirs), index, pk) for pk, theirs in group]
-        for _, _, index, pk in sorted(scored):
-            if records[index].entry_id is None and pk in links:
-                self._take(records[index], links.pop(pk))
-        self._drop_taken()
+            mine, key, senses = _meaning(match.record.entry), match.record.key, _senses(match.record.entry)
+            keyed = handles["key", key] if key else []
+            renamed = handles["meaning", senses] if senses and len(handles["meaning", senses]) == 1 else []
+            for pk in {
+                *handles["headword", match.headword][:MOST_COMPARED],
+                *keyed[:MOST_COMPARED],
+                *renamed,
+            }:
+                same_word, alike = self.missing[pk].headword == match.headword, likeness(mine, meanings[pk])
+                # With nothing in common but the headword, it must at least stand where the entry stood.
+                if alike or (same_word and (pk in keyed or places[match] == places[pk])):
+                    scored.append((not same_word, -alike, pk not in keyed, index, pk))
+        for *_, index, pk in sorted(scored):
+            if records[index].entry_id is None and pk in self.missing:
+                self._take(records[index], pk)
+
+    def _places(self) -> dict[Match | int, int]:
+        """Each record's place among the file's homographs, and each entry's among those that it had."""
+        had = {match.entry_id: match.link for match in self.matches if match.link} | self.missing
+        sides: list[list[tuple[Any, str]]] = [
+            [(match, match.headword) for match in self.matches],
+            sorted((pk, link.headword) for pk, link in had.items()),
+        ]
+        places = {}
+        for side in sides:
+            counts = Counter[str]()
+            for one, word in side:
+                places[one] = counts[word]
+                counts[word] += 1
+        return places
 
     def _with_other_files(self, links: list[Any]) -> None:
-        """What another file gave exactly is known, and a plain word list adds to each headword's entry."""
+        """What another file gave exactly is that entry, and a plain word list adds to each headword's."""
         visibility = self.imported.choices["visibility"]
         levels = [visibility, Visibility.PUBLIC] if visibility == Visibility.MEMBERS else [visibility]
         live = Entry.objects.filter(visibility__in=levels, status=Record.Status.ACCEPTED)
-        digests = {match.digest for match in self._open}
+        digests, taken = {match.digest for match in self._open}, {match.entry_id for match in self.matches}
         twins = {
-            link.entry_id: link.digest
-            for link in links
-            if link.digest in digests and link.lineage_id != self.lineage
+            link.entry_id: link for link in links if link.digest in digests and link.entry_id not in taken
         }
-        known = {twins[pk] for pk in live.filter(pk__in=list(twins)).values_list("pk", flat=True)}
+        waiting = defaultdict(list)
+        for pk in live.filter(pk__in=list(twins)).order_by("-pk").values_list("pk", flat=True):
+            waiting[twins[pk].digest].append(twins[pk])
         for match in self._open:
-            match.known = match.digest in known
+            if waiting.get(match.digest):
+                match.link = waiting[match.digest].pop()
+                match.entry_id, match.borrowed = match.link.entry_id, True
         if self.imported.format != "sheet":
             return
-        words = [match for match in self._open if not match.key and not match.record.entry.named("homograph")]
+        words = [m for m in self._open if not m.record.key and not m.record.entry.named("homograph")]
         taken = {match.entry_id for match in self.matches}
         rows = live.filter(headword__in=[match.headword for match in words], homograph=0)
         lone = {word: pk for word, pk in rows.values_list("headword", "pk") if pk not in taken}
         for match in words:
             match.entry_id = lone.pop(match.headword, None)
 
+    def _add_missing(self, links: list[Any], deleted_keys: set[str]) -> None:
+        present = {match.entry_id for match in self.matches}
+        self.missing |= {
+            link.entry_id: link for link in links if len(link.key) == 36 and link.key in deleted_keys
+        }
+        left = set(self.imported.departure.entries) if self.imported.departure else set()
+        if len(left & present) * 2 >= len(left):  # A small part of an export is an excerpt.
+            self.missing |= dict.fromkeys(left - present)
+        latest = {link.entry_id: link for link in links}
+        self.missing = {
+            pk: link
+            for pk, link in self.missing.items()
+            if pk not in present and (pk not in latest or latest[pk].digest)
+        }
 
-def _meaning(entry: Part) -> frozenset[Hashable]:
+
+def _meaning(entry: Part) -> set[tuple[Key, str]]:
+    return {value for value in values(entry) if value[0][0] not in ("lexeme", "citation")}
+
+
+def _senses(entry: Part) -> frozenset[Hashable]:
     return frozenset(value for value in values(entry) if value[0][0] in ("gloss", "definition"))

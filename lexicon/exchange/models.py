@@ -1,9 +1,21 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from lexicon.dictionary.models import Entry
 from workbench.jobs.models import Job
 from workbench.projects.models import Change, Person, Scoped, Source
 from workbench.writing import tags
+
+
+class Departure(Scoped):
+    """The entries that left in an export, and the sources that were withheld from them."""
+
+    key = models.CharField(max_length=10)
+    entries = ArrayField(models.BigIntegerField())
+    withheld = ArrayField(models.BigIntegerField())
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_departure_a_key")]
 
 
 class Import(Scoped):
@@ -17,6 +29,10 @@ class Import(Scoped):
     report = models.JSONField(default=dict)
     format = models.CharField(max_length=20, blank=True, help_text="Of a dictionary.")
     header = models.JSONField(null=True, help_text="What belongs to a dictionary's file and not to an entry.")
+    departure = models.ForeignKey(
+        Departure, models.PROTECT, null=True, related_name="+", help_text="If it is an export."
+    )
+    decided = models.ManyToManyField(Change, related_name="+", help_text="Where its side was taken later.")
 
 
 class Link(Scoped):

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.dictionary import editing, undoing
+from lexicon.dictionary.models import Merge
 from lexicon.exchange.models import Decision, Import, Link
 from workbench.errors import Refusal
 from workbench.jobs.running import Claim
@@ -30,7 +31,20 @@ def undo(imported: Import, *, by: Person, progress: Callable[[str, float], None]
             lineage__in=links.values("lineage"), imported__gt=imported, imported__change__undone_by=None
         ).last():
             raise Refusal(f"A later copy of this file, {later.imported.name}, builds on it: undo that first.")
-        counts = undoing.undo(imported.change, by=by, progress=progress)
+        ours = links.values("entry")
+        if Merge.objects.filter(
+            Q(went__in=ours) | Q(stayed__in=ours), change__gt=imported.change, change__undone_by=None
+        ).exists():
+            raise Refusal(
+                "Some of its entries have since been merged: undo those merges on the Duplicates page first."
+            )
+        for decided in imported.decided.order_by("-pk"):
+            undoing.undo(decided, by=by)
+        others = Link.objects.filter(
+            entry__in=ours, imported__gt=imported, imported__change__undone_by=None
+        ).exclude(digest="")
+        spared = set(others.values_list("entry", flat=True))
+        counts = undoing.undo(imported.change, by=by, spared=spared, progress=progress)
         # An entry that stays keeps its link, or the same file would bring it a second time.
         links.exclude(entry__source=imported.source_id, entry__status__in=editing.STATUSES).delete()
         Decision.objects.filter(imported=imported).delete()

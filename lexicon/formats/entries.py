@@ -45,7 +45,7 @@ class Outgoing:
     uuid: str
     entry: Part
     stamp: str = ""
-    """Set on an entry changed since it was imported, so that its return can be merged with what it left as."""
+    """Says which version of the entry left, so that it can be merged with that on its return."""
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ class PersonForm(OperationForm):
         widget=forms.CheckboxSelectMultiple,
         required=False,
         initial=[Role.CONTRIBUTOR],
-        help_text="With no role, they have no access. Make them more than a reviewer, and they need a new link.",
+        help_text="With no role, they have no access. Above reviewer, a new role needs a new link.",
     )
     dialect = RowField(Dialect, required=False, empty_label="Not stated")
 

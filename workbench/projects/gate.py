@@ -4,14 +4,25 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import Q, QuerySet
 
-from workbench.projects.models import Consent, Grant, Person, Purpose, Record, Source, Visibility
+from workbench.projects.models import Grant, Person, Purpose, Record, Source, Visibility
 from workbench.projects.roles import Forbidden, Permission
+from workbench.projects.scoping import current_project
 
 R = TypeVar("R", bound=Record)
 
 CONSENTED_APART = (Purpose.TRAIN, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
+# Every search runs this, and the ORM takes longer to build it than PostgreSQL takes to answer.
+CONSENTED_SOURCES = """
+    SELECT source.id FROM projects_source source WHERE source.project_id = %s AND NOT EXISTS (
+        SELECT FROM projects_source_people author WHERE author.source_id = source.id AND NOT EXISTS (
+            SELECT FROM projects_consent consent WHERE consent.person_id = author.person_id
+            AND consent.withdrawn_at IS NULL AND consent.purposes @> %s::varchar[]
+        )
+    )
+"""
 
 
 def granted(person: Person | None, purpose: str) -> bool:
@@ -62,11 +73,10 @@ class Gate:
         """The ids of the sources whose people all consent."""
         if not self.is_open:
             return frozenset()
-        consents = Consent.objects.filter(withdrawn_at=None)
-        if self.purpose in CONSENTED_APART:
-            consents = consents.filter(purposes__contains=[self.purpose])
-        unwilling = Person.objects.exclude(pk__in=consents.values("person"))
-        return frozenset(Source.objects.exclude(people__in=unwilling).values_list("pk", flat=True))
+        needed = [self.purpose.value] if self.purpose in CONSENTED_APART else []
+        with connection.cursor() as cursor:
+            cursor.execute(CONSENTED_SOURCES, [current_project(), needed])
+            return frozenset(pk for (pk,) in cursor.fetchall())
 
     @cached_property
     def visible(self) -> Q:

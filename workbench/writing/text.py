@@ -20,7 +20,7 @@ def normalise(text: str) -> str:
 
 
 def storable(text: str) -> str:
-    """What a person typed in a box of several lines, with only its line breaks and tabs left of the controls."""
+    """What a person typed in a box of several lines, with no control characters but line breaks and tabs."""
     return normalise(NOT_TEXT.sub("", text))
 
 

@@ -15,6 +15,7 @@ from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Purpose, Record
 from workbench.projects.roles import Permission
+from workbench.writing.text import normalise
 
 FOUND = 20
 DELETED = "deleted"
@@ -25,14 +26,15 @@ def rows(request: ProjectRequest, gate: Gate, start: Entry | None = None) -> dic
     entries = Entry.objects.all()
     if asked["filter"] == DELETED and request.person.can(Permission.CURATE):
         gate = Gate(request.person, Purpose.SHOW, with_deleted=True)
-        entries = entries.filter(status=Record.Status.DELETED)
+        # The search index leaves deleted entries out.
+        entries = entries.filter(status=Record.Status.DELETED, headword__icontains=normalise(asked["q"]))
     elif asked["filter"] in browsing.FILTERS:
         entries = entries.filter(browsing.FILTERS[asked["filter"]][1])
     context: dict[str, Any] = {
         "asked": asked,
         "query": urlencode({name: value for name, value in asked.items() if value}),
     }
-    if asked["q"].strip():
+    if asked["q"].strip() and not gate.with_deleted:
         found = find(asked["q"], gate, within=entries if asked["filter"] else None, limit=FOUND)
     else:
         entries = gate.filter(entries.filter(initial=asked["letter"]) if asked["letter"] else entries)

@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -14,6 +15,36 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Departure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=10)),
+                (
+                    "entries",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), size=None),
+                ),
+                (
+                    "withheld",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), size=None),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Import",
             fields=[
@@ -38,6 +69,22 @@ class Migration(migrations.Migration):
                     "change",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.change"
+                    ),
+                ),
+                (
+                    "decided",
+                    models.ManyToManyField(
+                        help_text="Where its side was taken later.", related_name="+", to="projects.change"
+                    ),
+                ),
+                (
+                    "departure",
+                    models.ForeignKey(
+                        help_text="If it is an export.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exchange.departure",
                     ),
                 ),
                 (
@@ -216,5 +263,9 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.AddConstraint(
+            model_name="departure",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_departure_a_key"),
         ),
     ]

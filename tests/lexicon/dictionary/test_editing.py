@@ -163,6 +163,20 @@ def test_a_member_suggests_and_a_linguist_decides(bench, maji):
     assert "sap" not in editor(bench, maji).page
 
 
+def test_a_value_that_a_member_corrected_stands_again_when_they_withdraw(bench, maji):
+    member = bench.person()
+    suggestion = suggesting.suggest(maji, edited=retyped(maji.whole, "maji", "mai"), version=1, by=member)
+    suggesting.decide(suggestion, accept=True, by=bench.owner)
+    consents.withdraw(member, by=member)
+    assert entry("mai").shown(Gate(bench.owner, Purpose.SHOW)).text("lexeme") == "maji"
+
+
+def test_a_suggestion_cannot_call_up_an_old_version(bench, maji):
+    retype(bench.owner, "maji", "water", "rain")
+    with pytest.raises(Refusal, match="has changed"):
+        suggesting.suggest(entry("maji"), edited=document("maji"), version=1, by=bench.person())
+
+
 def test_a_suggested_word_becomes_an_entry_only_when_accepted(bench):
     suggestion = suggesting.suggest(None, edited=document("nyota", "star"), by=bench.person())
     assert not Entry.objects.exists()

@@ -18,8 +18,12 @@ def test_an_entry_without_ids_gets_its_own_back(old):
 
 def test_senses_are_known_by_what_they_say_before_their_place():
     old = entry("paa", sense("roof", id="a", pos="n"), sense("gazelle", id="b", pos="n"))
-    for by_position, expected in ((True, ["b", "a"]), (False, ["b", ""])):
-        new = entry("paa", sense("gazelle"), sense("ascend", pos="n"))
+    for glosses, by_position, expected in (
+        (("gazelle", "ascend"), True, ["b", ""]),
+        (("ascend", "gazelle"), True, ["a", "b"]),
+        (("ascend", "gazelle"), False, ["", "b"]),
+    ):
+        new = entry("paa", *(sense(gloss, pos="n") for gloss in glosses))
         adopt_ids(new, old, by_position=by_position)
         assert [inner.id for inner in new.parts] == expected
 

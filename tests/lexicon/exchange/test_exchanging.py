@@ -187,6 +187,10 @@ def test_an_export_needs_a_grant_and_leaves_out_withdrawn_work(bench, format_):
 
 
 def test_a_changed_toolbox_file_is_read_with_the_markers_chosen_before(bench):
-    bench.load(first := "\\lx maji\n\\ge water\n\\dn eau\n", "dictionary", "words", markers={"dn": "definition:fr"})
+    bench.load(
+        first := "\\lx maji\n\\ge water\n\\dn eau\n", "dictionary", "words", markers={"dn": "definition:fr"}
+    )
     assert load(bench, first.replace("eau", "pluie")) == (0, 1, 0)
-    assert [(field.lang, field.text) for field in entry("maji").whole.parts[0].named("definition")] == [("fr", "pluie")]
+    assert [(field.lang, field.text) for field in entry("maji").whole.parts[0].named("definition")] == [
+        ("fr", "pluie")
+    ]

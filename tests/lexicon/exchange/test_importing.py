@@ -5,10 +5,8 @@ from io import StringIO
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.dictionary.models import Entry
@@ -181,7 +179,7 @@ def test_queries_do_not_grow_with_the_file(bench):
             )
         return len(captured)
 
-    assert queries("a", 100) == queries("b", 200)
+    assert queries("a", 400) < queries("b", 4) + 5  # A large batch also has its tables analysed.
 
 
 def test_the_command_reports_and_a_dry_run_changes_nothing(bench, tmp_path):

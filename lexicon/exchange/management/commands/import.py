@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from lexicon.corpus.models import Annotation
+from lexicon.dictionary.editing import VISIBILITIES
 from lexicon.exchange import previews
-from lexicon.exchange.choices import KINDS, VISIBILITIES, Choices
+from lexicon.exchange.choices import KINDS, Choices
 from lexicon.exchange.importing import import_file
 from lexicon.formats import archive
 from lexicon.formats.dictionaries import File
@@ -62,11 +63,16 @@ class Command(ProjectCommand):
             metavar="M=FIELD[:TAG]",
             help="as in dn=definition:fr",
         )
+        add(
+            "--separate",
+            action="store_true",
+            help="another dictionary, not a changed copy of an earlier file",
+        )
         add("--dialect", metavar="NAME")
         add("--licence", "--license", metavar="TEXT")
         add("--credit", metavar="TEXT", help="who made the data")
         add("--machine", action="store_true", help="a model or a program wrote it")
-        add("--visibility", choices=[level.value for level in VISIBILITIES], help="default: members")
+        add("--visibility", choices=VISIBILITIES, help="default: members")
         add("--dry-run", action="store_true", help="report, but change nothing")
 
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
