@@ -155,7 +155,9 @@ class Typesetter:
                 continue
             else:
                 label = each.type
-            block.of.setdefault(name, []).append(self.value(each, label, url))
+            said = block.of.setdefault(name, [])
+            if (each.text, label, url) not in ((value.text, value.label, value.url) for value in said):
+                said.append(self.value(each, label, url))
         numbered = number or part.kind == "sense" or len(part.of_kind("sense")) > 1
         for inner in part.parts:
             kin = block.below.setdefault(inner.kind, [])

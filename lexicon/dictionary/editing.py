@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from lexicon.corpus.models import Media
-from lexicon.dictionary import store
+from lexicon.dictionary import relations, store
 from lexicon.dictionary.models import Entry
 from lexicon.documents import checks, parts, provenance, reading
 from lexicon.documents.aligning import carry_over, complete_ids
@@ -16,6 +16,7 @@ from workbench.projects.gate import Gate
 from workbench.projects.models import Change, Channel, Person, Purpose, Record, Revision, Source, Visibility
 from workbench.projects.revisions import EditConflict
 from workbench.projects.roles import Permission
+from workbench.writing import tags
 
 STATUSES = {Record.Status.ACCEPTED.value: "Reviewed", Record.Status.DRAFT.value: "Not reviewed"}
 VISIBILITIES = {
@@ -132,9 +133,11 @@ def _prepared(edited: Part, seen: Part, source: Source, by: Person) -> Part:
     files = {field.file for field in fresh if field.file}
     if Media.objects.filter(hash__in=files).count() < len(files):
         raise Refusal("A recording or picture of this entry is not stored here: attach it again.")
+    known = {"", *(field.lang for part in seen.walk() for field in part.fields)}
     for field in fresh:
+        field.lang = field.lang if field.lang in known else tags.clean(field.lang)
         if field.name == "relation":
-            field.ref = _ref(field.text, by)
+            field.ref, field.type = _ref(field.text, by), field.type or "See"
     provenance.credit(document, source.pk)
     return document
 
@@ -150,6 +153,14 @@ def _ref(name: str, reader: Person) -> str:
 
 
 def _store(entry: Entry, action: str, by: Person) -> Entry:
-    store.save([entry], Change.objects.create(by=by, action=action))
+    others = []
+    if entry.pk and action == "edited":
+        # Only the project's own word goes into other entries: a speaker's could not be withdrawn from them.
+        head = reading.headword(entry.whole, [entry.writing_system.tag])
+        if head.text != entry.headword and head.sources == [sources.editorial().pk]:
+            others = relations.followed(
+                entry, entry, head.text, {part.id: part.id for part in entry.whole.walk()}
+            )
+    store.save([entry, *others], Change.objects.create(by=by, action=action))
     audit.record(by, action, entry)
     return entry

@@ -58,8 +58,10 @@ def derive(entries: Iterable[Entry]) -> None:
         entry.writing_system_id, entry.headword = system.pk, head.text[:INDEXED_CHARACTERS]
         entry.sort_key, entry.initial = system.sort_key(entry.headword), system.initial(entry.headword)
         entry.ref, entry.part_sources = entry.whole.id[:500], sorted(provenance.sources(entry.whole))
-        names = {field.name for part in entry.whole.walk() for field in part.fields}
-        entry.glossed, entry.recorded = bool(reading.glosses(entry.whole)), "audio" in names
+        fields = [field for part in entry.whole.walk() for field in part.fields]
+        entry.glossed = bool(reading.glosses(entry.whole))
+        entry.recorded = any(field.name == "audio" for field in fields)
+        entry.refs = sorted({(field.ref or field.text)[:500] for field in fields if field.name == "relation"})
         if not entry.pk:
             entry.homograph = reading.number(entry.whole.text("homograph"))
 

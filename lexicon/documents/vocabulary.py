@@ -59,7 +59,7 @@ _SENSE = (
     "other",
 )
 KINDS = {
-    "entry": Kind("Entry", _HEAD, _UNDER_HEAD),
+    "entry": Kind("Entry", _HEAD, (*_UNDER_HEAD, "subentry")),
     "subentry": Kind("Subentry", _HEAD, _UNDER_HEAD),
     "pronunciation": Kind("Pronunciation", ("form", "audio", "dialect", "other")),
     "variant": Kind("Variant", ("form", "morph-type", "dialect", "other")),

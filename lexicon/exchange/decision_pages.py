@@ -29,6 +29,7 @@ def decide(request: ProjectRequest) -> HttpResponse:
     gate = Gate(request.person, Purpose.SHOW)
     first = waiting.select_related("entry", "imported").defer("imported__header", "imported__report")[:SHOWN]
     context = {
+        "shown": SHOWN,
         "questions": [decisions.question(decision, gate) for decision in first],
         "kinds": waiting.order_by("kind").values("kind").annotate(count=Count("pk"), last=Max("pk")),
     }

@@ -50,7 +50,7 @@ def add_writing_systems(contents: Contents, by: Person) -> None:
             if system not in present:
                 present.add(system)
                 side = "the project's language" if system.own else "a gloss language"
-                contents.notes.append(f"The writing system {system.tag} was added, for {side}.")
+                contents.notes.append(f"It brings a new writing system, {system.tag}, for {side}.")
             if data := ldml.pop(tag.lower(), None):
                 alphabets.adopt_ldml(system, data)
 

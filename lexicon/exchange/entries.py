@@ -18,10 +18,12 @@ from lexicon.exchange.matching import Match, Matching
 from lexicon.exchange.models import Decision, Import, Link
 from lexicon.exchange.reconciling import moved_into, reconcile
 from lexicon.formats.entries import Contents
+from workbench.errors import Refusal
 from workbench.projects import bulk
-from workbench.projects.models import Record, Source
+from workbench.projects.models import Record, Source, Visibility
 
 BATCH = 4000
+NOT_FOR_PUBLIC = "do-not-publish-in"
 DELETED = Record.Status.DELETED
 
 
@@ -31,12 +33,18 @@ class Entries:
 
     imported: Import
     replay: ancestors.Replay
+    ends_mid_line: bool
     outcomes: Counter[str] = field(default_factory=Counter)
 
     def store(self, contents: Contents, progress: Callable[[str, float], None]) -> Counter[str]:
         store.hold()
         matching = Matching(self.imported)
         matching.run(contents)
+        if self.ends_mid_line and matching.missing and not matching.matches[-1].is_unchanged:
+            raise Refusal(
+                f"{self.imported.name} seems to be cut short, since it ends in mid-line and lacks "
+                f"{len(matching.missing):,} of its entries: if it is whole, end it with a line break."
+            )
         self.imported.save(update_fields=["departure"])
         self.outcomes["unchanged"] = sum(m.record.records for m in matching.matches if m.is_unchanged)
         # An entry that is back in the file is no longer missing from it.
@@ -56,6 +64,10 @@ class Entries:
             )
         if matching.missing and len(contents.skipped) > len(contents.deleted):
             contents.notes.append("A record that was skipped is also listed as deleted: keep its entry.")
+        if count := self.outcomes["kept back"]:
+            contents.notes.append(
+                f"Entries marked {NOT_FOR_PUBLIC} are for members, not the public: {count:,}."
+            )
         return self.outcomes
 
     def _batch(self, matches: Sequence[Match], lineage: int) -> None:
@@ -100,6 +112,10 @@ class Entries:
         """For a new entry, or one whose import was undone."""
         entry.whole, entry.source_id = match.record.entry, self.imported.source_id
         entry.status, entry.visibility = Record.Status.ACCEPTED, self.imported.choices["visibility"]
+        marks = (each.type for part in entry.whole.walk() for each in part.fields)
+        if entry.visibility == Visibility.PUBLIC and NOT_FOR_PUBLIC in marks:
+            entry.visibility = Visibility.MEMBERS
+            self.outcomes["kept back"] += 1
 
     def _link(self, match: Match, entry: Entry, lineage: int) -> Link:
         return Link(

@@ -63,7 +63,7 @@ class UploadForm(OperationForm):
     licence = forms.CharField(max_length=200, required=False, help_text="Such as CC BY 4.0.")
     credit = forms.CharField(max_length=500, required=False, help_text="Who made it.")
     separate = forms.BooleanField(
-        label="It is another dictionary, not a changed copy of one imported before", required=False
+        label="It is another dictionary, not a changed copy of an earlier one", required=False
     )
     machine = forms.BooleanField(label="A model or a program wrote it", required=False)
 
@@ -165,10 +165,10 @@ class PreviewForm(OperationForm):
             choices |= {"columns": columns if set(columns) - {"-"} else [], "sheet": self.preview.sheet}
             choices["markers"] |= self._mapped()
             choices["header"] = self.cleaned_data.get("header")
-            if "import" in self.data:
+            if "import" in self.data or "check" in self.data:
                 if columns and not choices["columns"]:
                     raise Refusal("Say what each column holds, with the lists above the columns.")
-                uploads.start(self.instance, by=self.request.person)
+                uploads.start(self.instance, by=self.request.person, dry_run="check" in self.data)
         self.instance.save(update_fields=["choices"])
 
 

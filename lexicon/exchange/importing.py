@@ -14,7 +14,7 @@ from lexicon.exchange import ancestors, dictionary_files, texts
 from lexicon.exchange.choices import READ_AS, TERMS, Choices
 from lexicon.exchange.entries import Entries
 from lexicon.exchange.models import Import
-from lexicon.formats import reading
+from lexicon.formats import reading, workbook
 from lexicon.formats.dictionaries import File
 from lexicon.formats.entries import Contents
 from workbench.errors import Refusal
@@ -150,4 +150,6 @@ def _entries(
                 record.entry.fields.append(Field("dialect", name))
     dictionary_files.add_writing_systems(contents, by)
     replay = ancestors.replayer(file, contents.format, options, choices.markers, by)
-    return Entries(imported, replay).store(contents, progress)
+    lines = contents.format in ("toolbox", "sheet") and not workbook.is_workbook(file.data)
+    ends_mid_line = lines and not file.text(options).endswith("\n")
+    return Entries(imported, replay, ends_mid_line).store(contents, progress)

@@ -10,18 +10,20 @@ from uuid import UUID
 
 import msgspec
 
+from lexicon.dictionary import store
 from lexicon.dictionary.models import Entry
 from lexicon.documents.aligning import likeness, values
-from lexicon.documents.parts import Key, Part
+from lexicon.documents.parts import Key, Part, load
 from lexicon.documents.reading import headword
 from lexicon.exchange import departures
 from lexicon.exchange.models import Import, Link
 from lexicon.formats.entries import Contents, Incoming
+from workbench.errors import Refusal
 from workbench.projects.models import Record, Visibility
 
 ENOUGH_TO_TELL = 20
 MOST_COMPARED = 50
-SAME_TERMS = ("visibility", "machine", "dialect")
+SAME_TERMS = ("visibility", "machine")
 
 
 @dataclass(eq=False, slots=True)
@@ -91,10 +93,13 @@ class Matching:
 
     def _by_uuid(self, links: list[Any]) -> None:
         named = Entry.objects.filter(uuid__in=[match.uuid for match in self.matches if match.uuid])
-        ids, seen = dict(named.values_list("uuid", "pk")), set()
+        rows = named.values_list("uuid", "pk", "headword")
+        ids, words, seen = {row[0]: row[1] for row in rows}, {row[0]: row[2] for row in rows}, set()
         latest = {(link.entry_id, link.stamp): link for link in links}
-        for match in self.matches:
-            if match.uuid in seen:  # A record that was copied with its id is another entry.
+        for match in sorted(
+            self.matches, key=lambda one: not one.uuid or one.headword != words.get(one.uuid)
+        ):
+            if match.uuid in seen:  # Of a record and its copy, the one that kept the headword is the entry.
                 match.uuid = match.stamp = None
                 match.record.stamp = ""
             elif match.uuid:
@@ -110,8 +115,10 @@ class Matching:
             size[link.lineage_id] += 1
             same[link.lineage_id] += link.digest in digests or link.entry_id in entries
             alike[link.lineage_id] += link.headword in heads
-        terms = {f"choices__{name}": self.imported.choices[name] for name in SAME_TERMS}
-        on_these_terms = Import.objects.filter(pk__in=list(size), **terms).values_list("pk", flat=True)
+        alike_files = Import.objects.filter(
+            pk__in=list(size), choices__dialect=self.imported.choices["dialect"]
+        )
+        candidates = alike_files.defer("header", "report").in_bulk()
 
         def lineages(**where: object) -> set[int]:
             return set(Link.objects.filter(**where).values_list("lineage", flat=True).distinct())
@@ -128,7 +135,15 @@ class Matching:
                 or alike[lineage] >= max(ENOUGH_TO_TELL, 0.9 * longer)
             )
 
-        return max(filter(is_copy, on_these_terms), key=lambda one: (same[one], alike[one]), default=None)
+        best = max(filter(is_copy, candidates), key=lambda one: (same[one], alike[one]), default=None)
+        for term in SAME_TERMS if best and not self.imported.departure else ():
+            if (earlier := candidates[best]).choices[term] != self.imported.choices[term]:
+                raise Refusal(
+                    f"This looks like a changed copy of {earlier.name}, "
+                    f"whose {term} is “{earlier.choices[term]}”: "
+                    "choose the same, or say that it is another dictionary (--separate)."
+                )
+        return best
 
     def _take(self, match: Match, entry_id: int) -> None:
         match.entry_id, match.link = entry_id, self.missing.pop(entry_id)
@@ -148,10 +163,10 @@ class Matching:
         if not records or not self.missing:
             return
         handles, meanings = defaultdict(list), {}
-        for entry in Entry.objects.filter(pk__in=list(self.missing)).only("document").order_by("pk"):
-            link, meanings[entry.pk] = self.missing[entry.pk], _meaning(entry.whole)
-            for handle in (("key", link.key), ("headword", link.headword), ("meaning", _senses(entry.whole))):
-                handles[handle].append(entry.pk)
+        for pk, had in sorted(self._as_last_read().items()):
+            link, meanings[pk] = self.missing[pk], _meaning(had)
+            for handle in (("key", link.key), ("headword", link.headword), ("meaning", _senses(had))):
+                handles[handle].append(pk)
         places, scored = self._places(), []
         for index, match in enumerate(records):
             mine, key, senses = _meaning(match.record.entry), match.record.key, _senses(match.record.entry)
@@ -169,6 +184,14 @@ class Matching:
         for *_, index, pk in sorted(scored):
             if records[index].entry_id is None and pk in self.missing:
                 self._take(records[index], pk)
+
+    def _as_last_read(self) -> dict[int, Part]:
+        """The missing entries as the file had them, whatever has been edited here since."""
+        entries = list(Entry.objects.filter(pk__in=list(self.missing)))
+        versions = store.past((entry, self.missing[entry.pk].version) for entry in entries)
+        links = Link.objects.filter(pk__in=[link.pk for link in self.missing.values()], base__isnull=False)
+        had = {entry.pk: version or entry.whole for entry, version in zip(entries, versions, strict=True)}
+        return had | {pk: load(base) for pk, base in links.values_list("entry", "base")}
 
     def _places(self) -> dict[Match | int, int]:
         """Each record's place among the file's homographs, and each entry's among those that it had."""

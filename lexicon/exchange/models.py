@@ -77,3 +77,7 @@ class Upload(Scoped):
     @property
     def language(self) -> str:
         return tags.name(self.choices["language"] or self.project.language)
+
+    @property
+    def is_imported(self) -> bool:
+        return self.job is not None and self.job.status == Job.Status.DONE and not self.job.params["dry_run"]

@@ -18,7 +18,7 @@ from lexicon.formats.decoding import WrongEncoding
 from lexicon.formats.dictionaries import File
 from workbench.errors import Refusal
 from workbench.jobs import queueing
-from workbench.jobs.models import Job, Queue
+from workbench.jobs.models import Queue
 from workbench.jobs.running import Claim
 from workbench.projects import files
 from workbench.projects.models import Person
@@ -50,12 +50,12 @@ def preview(upload: Upload) -> previews.Shown:
 
 
 @transaction.atomic
-def start(upload: Upload, *, by: Person) -> None:
+def start(upload: Upload, *, by: Person, dry_run: bool = False) -> None:
     """Queue the import. Pressing the button twice queues it once."""
     by.require(Permission.IMPORT)
-    job = Upload.objects.select_for_update().get(pk=upload.pk).job
-    if job is None or job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
-        upload.job = queueing.enqueue("import", Queue.QUICK, by=by)
+    stored = Upload.objects.select_for_update().get(pk=upload.pk)
+    if stored.job is None or not (stored.job.live or stored.is_imported):
+        upload.job = queueing.enqueue("import", Queue.QUICK, by=by, dry_run=dry_run)
         upload.save()
 
 
@@ -68,5 +68,9 @@ def discard(upload: Upload) -> None:
 def work(claim: Claim) -> None:
     upload = Upload.objects.get(job=claim.job)
     choices = Choices(**upload.choices)
-    claim.finish(import_file(content(upload), choices, by=claim.job.by, progress=claim.progress))
-    discard(upload)
+    dry_run = claim.job.params["dry_run"]
+    claim.finish(
+        import_file(content(upload), choices, by=claim.job.by, dry_run=dry_run, progress=claim.progress)
+    )
+    if not dry_run:
+        discard(upload)

@@ -3,7 +3,6 @@ from django.shortcuts import get_object_or_404, render
 
 from lexicon.exchange.forms import PreviewForm, UndoForm, UploadForm
 from lexicon.exchange.models import Import, Upload
-from workbench.jobs.models import Job
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.pages import form_page
 from workbench.projects.roles import Permission
@@ -19,7 +18,7 @@ def upload_page(request: ProjectRequest, pk: int) -> HttpResponse:
     """The preview; then the progress; then the report, or the preview again with what went wrong."""
     request.person.require(Permission.IMPORT)
     upload = get_object_or_404(Upload, pk=pk, by=request.person)
-    if upload.job and (upload.job.live or upload.job.status == Job.Status.DONE):
+    if upload.job and (upload.job.live or upload.is_imported):
         return render(request, "exchange/report.html", {"upload": upload, "job": upload.job})
     return form_page(request, PreviewForm(request, upload), upload=upload)
 

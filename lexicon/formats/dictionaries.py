@@ -105,6 +105,8 @@ class File:
                 return cldf.read(self.data, self.name, self.beside, options)
             case "toolbox":
                 return toolbox.read(self.text(options), self.name, options, markers)
+        if self.data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<?xml"):
+            raise Refusal(f"{self.name} is XML, but not a LIFT dictionary: give the file that ends in .lift.")
         return sheets.read(self.data, self.name, options)
 
 

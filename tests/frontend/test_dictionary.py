@@ -51,6 +51,19 @@ def test_a_linguist_imports_searches_edits_merges_undoes_and_exports(server, vis
     expect(rows).to_contain_text("cattle")
     assert accessible(page) is True
 
+    held = []
+    page.route("**/dictionary/*/", lambda route: held.append(route), times=1)
+    page.keyboard.press("Control+s")
+    page.get_by_label("Part of speech").fill("noun")
+    page.wait_for_function("() => document.querySelector('#editor.htmx-request')")
+    with page.expect_response("**/dictionary/*/"):
+        held.pop().continue_()
+    expect(page.locator("#editor.htmx-request")).to_have_count(0)
+    expect(page.get_by_label("Part of speech")).to_have_value("noun")
+    expect(page.locator("#state")).to_have_text("Not saved yet.")
+    page.keyboard.press("Control+s")
+    expect(rows).to_contain_text("noun")
+
     page.keyboard.press("Alt+n")
     expect(page.get_by_label("Lexeme form")).to_have_value("")
     expect(page.get_by_label("Lexeme form")).to_be_focused()
@@ -76,6 +89,8 @@ def test_a_linguist_imports_searches_edits_merges_undoes_and_exports(server, vis
     expect(rows).to_have_count(4)
 
     import_(page, TOOLBOX.replace("cow", "ox").replace("kept", "still kept").encode())
+    press(page, "Check what would change")
+    expect(page.get_by_text("leave 1 for you to decide")).to_be_visible()
     press(page, "Import")
     page.get_by_role("link", name="Decide on them").click()
     expect(page.locator("del, ins")).to_have_text(["cattle", "ox"])

@@ -55,6 +55,40 @@ addEventListener("input", ({ target }) => {
   byId("state").textContent = "Not saved yet.";
 });
 
+// What is typed while the form is on its way is carried into the form that comes back.
+let sent = new Map();
+let typedSince = [];
+function boxes() {
+  const named = new Map();
+  for (const box of document.querySelectorAll("#editor .part :is(input:not([type]), textarea)[id]")) {
+    let name = `${box.closest(".part").querySelector("legend")?.textContent} ${box.labels[0].textContent}`;
+    while (named.has(name)) name += "+";
+    named.set(name, box);
+  }
+  return named;
+}
+addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (detail.elt.id === "editor") sent = new Map([...boxes()].map(([name, box]) => [name, box.value]));
+});
+addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.elt.id !== "editor") return;
+  typedSince = [...boxes()]
+    .filter(([name, box]) => box.value !== sent.get(name) || (box === document.activeElement && box.value !== box.value.trim()))
+    .map(([name, box]) => ({ name, text: box.value, caret: box === document.activeElement && box.selectionStart }));
+});
+addEventListener("htmx:afterSwap", () => {
+  const fresh = boxes();
+  for (const { name, text, caret } of typedSince.splice(0).filter(({ name }) => fresh.has(name))) {
+    const box = fresh.get(name);
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    if (caret !== false) {
+      box.focus();
+      box.setSelectionRange(caret, caret);
+    }
+  }
+});
+
 addEventListener("beforeunload", (event) => {
   if (isUnsaved()) event.preventDefault();
 });

@@ -1,15 +1,14 @@
 """Merging two entries into one, and taking that back."""
 
-import json
 from copy import copy
 
 from django.db import transaction
-from django.db.models import BooleanField, Func, Value
 
-from lexicon.dictionary import store, undoing
+from lexicon.dictionary import relations, store, undoing
 from lexicon.dictionary.models import Entry, Merge
-from lexicon.documents import parts, provenance, reading
-from lexicon.documents.combining import combine, repoint
+from lexicon.dictionary.relations import SEEN_ALSO_BY
+from lexicon.documents import provenance, reading
+from lexicon.documents.combining import combine
 from lexicon.documents.vocabulary import MAX_FIELDS
 from workbench.errors import Refusal
 from workbench.projects import audit
@@ -17,20 +16,6 @@ from workbench.projects.gate import Gate
 from workbench.projects.models import Change, Person, Purpose, Record, Visibility
 from workbench.projects.revisions import EditConflict
 from workbench.projects.roles import Permission
-
-SEEN_ALSO_BY: dict[str, set[str]] = {
-    Visibility.NAMED: set(),
-    Visibility.TEAM: {Visibility.TEAM},
-    Visibility.MEMBERS: {Visibility.NAMED, Visibility.TEAM, Visibility.MEMBERS},
-    Visibility.PUBLIC: set(Visibility),
-}
-"""For each visibility, those whose readers all see it. Named people need not be on the team."""
-DEPTHS = ("@", "@.parts", "@.parts.parts", "@.parts.parts.parts.**")
-"""JSON paths to every part. `**` from the top would also go through all that formats keep."""
-
-
-class PathMatches(Func):
-    template, arg_joiner, output_field = "(%(expressions)s::jsonpath)", " @? ", BooleanField()
 
 
 def merged(stays: Entry, goes: Entry, gate: Gate) -> tuple[Entry, dict[str, str]]:
@@ -74,35 +59,13 @@ def merge(stays: Entry, goes: Entry, *, by: Person) -> Merge:
         raise EditConflict("Someone has just changed one of these entries: look at them again, then merge.")
     stays, goes = present[stays.pk], present[goes.pk]
     entry, ids = merged(stays, goes, gate)
-    pointing = _repointed(entry, goes, ids, gate)
+    word = reading.headword(entry.shown(gate), [entry.writing_system.tag]).text
+    pointing = relations.followed(goes, entry, word, ids)
     goes.status = Record.Status.DELETED
     change = Change.objects.create(by=by, action="merged")
     store.save([entry, goes, *pointing], change)
     audit.record(by, "merged", entry, other=goes.pk, change=change.pk, repointed=len(pointing))
     return Merge.objects.create(change=change, stayed=entry, went=goes)
-
-
-def _repointed(entry: Entry, goes: Entry, ids: dict[str, str], gate: Gate) -> list[Entry]:
-    """The other entries whose relations led to the one that goes, now leading to the one that stays."""
-    others = Entry.objects.exclude(status=Record.Status.DELETED).exclude(pk__in=[entry.pk, goes.pk])
-    numbered = f"{goes.headword} {goes.homograph}"
-    ids, names = ids | {str(goes.uuid): entry.ref}, [goes.headword, numbered]
-    tests = [f"@.ref == {json.dumps(id_)}" for id_ in ids]
-    # Toolbox and WeSay relate entries by headword, which means this entry if no other has it.
-    if not goes.homograph and goes.headword != entry.headword:
-        ids |= {"": entry.ref, goes.headword: entry.ref}
-        tests.append(f"@.text == {json.dumps(goes.headword)}")
-    relation = f'fields[*] ? (@.name == "relation") ? ({" || ".join(tests)})'
-    path = f"$ ? ({' || '.join(f'exists({depth}.{relation})' for depth in DEPTHS)})"
-    word = reading.headword(entry.shown(gate), [entry.writing_system.tag]).text
-    changed = []
-    for other in others.filter(PathMatches("document", Value(path))):
-        # A relation spells out its target, so it takes the new headword only for people who may see that.
-        tells = word and other.visibility in SEEN_ALSO_BY[entry.visibility]
-        repoint(other.whole, ids, {name: word if tells else name for name in names})
-        if other.whole != parts.load(other.document):
-            changed.append(other)
-    return changed
 
 
 @transaction.atomic

@@ -62,6 +62,11 @@ class Section:
         return "," in self.title
 
 
+def _loose(field: Field) -> list[tuple[str, str]]:
+    unlinked = field.name == "relation" and not field.ref and not field.kept
+    return [("Not linked", "when this was typed, no single entry had this headword")] if unlinked else []
+
+
 class Draft:
     def __init__(self, entry: Part, systems: Sequence[WritingSystem]) -> None:
         self.entry, self.systems = entry, systems
@@ -141,7 +146,7 @@ class Draft:
         sections = []
         for index, (title, part) in enumerate(titled(self.entry)):
             old = stored.get(part.id, Part(part.kind))
-            details = {(field.key, field.text): field.details for field in old.fields}
+            details = {(field.key, field.text): field.details + _loose(field) for field in old.fields}
             boxes = []
             for field in part.fields:
                 system = systems.get(field.lang.lower())

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from lexicon.corpus import media
 from lexicon.corpus.models import Media
-from lexicon.dictionary import display, editing, history, suggesting
+from lexicon.dictionary import browsing, display, editing, history, suggesting
 from lexicon.dictionary.editor import listing
 from lexicon.dictionary.editor.draft import Draft
 from lexicon.dictionary.editor.suggestions import SHOWN
@@ -20,9 +20,10 @@ from lexicon.documents.differences import between
 from lexicon.documents.merging import settle
 from lexicon.documents.parts import Part
 from workbench.errors import explain
+from workbench.projects import consents
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
-from workbench.projects.models import Dialect, Purpose, Record, Visibility, WritingSystem
+from workbench.projects.models import Purpose, Record, Visibility, WritingSystem
 from workbench.projects.pages import number
 from workbench.projects.roles import Permission
 
@@ -142,13 +143,15 @@ class Pane:
     def context(self) -> dict[str, Any]:
         entry, gate = self.entry, self.gate
         context = {"pane": self, "entry": entry, "curates": self.curates, **self.said}
+        context["unconsented"] = not self.curates and not consents.current(self.person)
         if self.draft:
             context |= {
                 "sections": self.draft.sections(entry.shown(gate) if entry else Part("entry")),
                 "palette": list(
                     dict.fromkeys(letter for s in self.systems if s.own for letter in s.special_letters)
                 ),
-                "dialects": Dialect.objects.all(),
+                "usual": browsing.usual_values(gate),
+                "unlettered": self.curates and not self.systems[0].alphabet and self.systems[0],
                 "statuses": editing.STATUSES,
                 "visibilities": editing.VISIBILITIES,
             }

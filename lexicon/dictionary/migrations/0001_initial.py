@@ -59,6 +59,14 @@ class Migration(migrations.Migration):
                 ("initial", models.TextField(help_text="The letter that it is browsed under.")),
                 ("ref", models.TextField(help_text="The document's id, which relations name.")),
                 (
+                    "refs",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        help_text="The ids, or else the headwords, that its relations name.",
+                        size=None,
+                    ),
+                ),
+                (
                     "part_sources",
                     django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), size=None),
                 ),
@@ -388,6 +396,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["project", "ref"], name="entry_ref"),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["refs"], name="entry_refs"),
         ),
         migrations.AddConstraint(
             model_name="entry",

@@ -1,6 +1,7 @@
 from functools import cached_property
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 
@@ -22,6 +23,7 @@ class Entry(Record):
         "sort_key",
         "initial",
         "ref",
+        "refs",
         "part_sources",
         "glossed",
         "recorded",
@@ -35,6 +37,9 @@ class Entry(Record):
     sort_key = models.BinaryField()
     initial = models.TextField(help_text="The letter that it is browsed under.")
     ref = models.TextField(help_text="The document's id, which relations name.")
+    refs = ArrayField(
+        models.TextField(), help_text="The ids, or else the headwords, that its relations name."
+    )
     part_sources = ArrayField(models.BigIntegerField())
     glossed = models.BooleanField()
     recorded = models.BooleanField()
@@ -59,6 +64,7 @@ class Entry(Record):
             ),
             models.Index(fields=["project", "headword"], name="entry_headword"),
             models.Index(fields=["project", "ref"], name="entry_ref"),
+            GinIndex(fields=["refs"], name="entry_refs"),
         ]
 
     def __str__(self) -> str:

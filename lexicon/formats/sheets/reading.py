@@ -47,7 +47,7 @@ def read(data: bytes, name: str, options: Options) -> Contents:
         contents.notes.append(
             f"Rows with one id have different headwords ({len(renamed):,} ids, the first at "
             f"{renamed[0].place}: {quote(renamed[0].key)}): the later ones were kept as variants. "
-            "If the column does not identify entries, name it other."
+            "Empty the id of a row that is a new entry, or leave the column out."
         )
     return contents
 

@@ -103,8 +103,11 @@ def test_parts_and_fields_are_added_moved_and_removed(bench, maji):
         True,
     )
     assert stored.whole.named("relation")[0].ref == str(entry("mvua").uuid)
+    retype(bench.owner, "mvua", "mvua", "mvuaa")
+    assert texts("maji", "relation") == ["mvuaa"]
+    form = editor(bench, maji)
     form.send(remove="2")
-    form.send({"mvua": ""})
+    form.send({"mvuaa": ""})
     assert (texts("maji"), texts("maji", "relation")) == (["water"], [])
 
 

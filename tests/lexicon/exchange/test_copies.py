@@ -161,3 +161,34 @@ def test_undoing_an_import_undoes_the_decisions_that_took_its_side(bench):
     decide(bench, take_theirs=True)
     undo(bench)
     assert "mti" in headwords()
+
+
+def test_a_copy_that_is_cut_short_or_on_other_terms_is_refused(bench):
+    load(bench, whole := toolbox(WORDS))
+    with pytest.raises(Refusal, match="cut short"):
+        load(bench, whole[: whole.index("ard")])
+    with pytest.raises(Refusal, match="whose visibility is “members”"):
+        bench.load(whole.replace("water", "rain"), "dictionary", visibility="public")
+    assert (texts("jiwe", "note"), len(headwords())) == (["hard"], 4)
+
+
+def test_a_record_copied_with_its_stamp_is_a_new_entry(bench):
+    load(bench, toolbox(WORDS))
+    before, left = entry("moto").pk, export(bench, "toolbox").decode()
+    record = left[left.index("\\lx moto") : left.index("\\lx mti")]
+    copied = record.replace("moto", "baridi").replace("fire", "chill")
+    assert load(bench, left.replace(record, copied + record), "back") == (1, 0, 0)
+    assert entry("moto").pk == before
+
+
+def test_a_headword_corrected_there_meets_a_gloss_corrected_here(bench):
+    load(bench, first := toolbox(WORDS))
+    retype(bench.owner, "mti", "tree", "wood")
+    assert load(bench, first.replace("mti", "m-ti")) == (0, 1, 0)
+    assert texts("m-ti") == ["wood"]
+
+
+def test_what_flex_keeps_from_publication_is_not_made_public(bench):
+    marked = lift(WORDS).replace("<sense>", '<trait name="do-not-publish-in" value="Main"/><sense>', 1)
+    bench.load(marked, "dictionary", visibility="public")
+    assert (entry("maji").visibility, entry("moto").visibility) == ("members", "public")

@@ -115,7 +115,7 @@ def test_a_file_and_a_speaker_who_gave_the_same_stand_apart(bench):
 
 def test_a_sense_for_the_team_does_not_join_an_entry_that_members_see(bench):
     bench.load("headword\tgloss\nmaji\twater\n", "dictionary")
-    bench.load("headword\tgloss\nmaji\tsacred\n", "dictionary", visibility="team")
+    bench.load("headword\tgloss\nmaji\tsacred\n", "dictionary", "b.tsv", visibility="team")
     assert "sacred" not in bench.client(bench.person()).get(bench.url("dictionary/")).text
     assert "sacred" in bench.client().get(bench.url("dictionary/")).text
 

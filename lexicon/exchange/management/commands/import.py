@@ -90,7 +90,7 @@ class Command(ProjectCommand):
             lines.append("  --json lists the rest.")
         lines += report["notes"]
         if report["decisions"]:
-            lines.append(f"{report['decisions']:,} clashes and deletions wait on the Decisions page.")
+            lines.append(f"Clashes and deletions for the Decisions page: {report['decisions']:,}.")
         if options["dry_run"]:
             start = previews.of(file, choices, owner.project).table
             names = start.columns or start.header or ["text"]
@@ -98,6 +98,6 @@ class Command(ProjectCommand):
                 f"In {tags.name(choices.for_reader(owner.project).language)}, the first record reads:"
             )
             cells = zip(names, next(iter(start.rows), []), strict=False)
-            lines += [f"  {name}: {cell[:100]}" for name, cell in cells if name != "-"]
+            lines += [f"  {name}: {cell[:100]}" for name, cell in cells if name != "-" and cell]
             lines.append("This was a dry run: nothing was changed.")
         return report, "\n".join(lines)
