@@ -26,18 +26,24 @@ Run this in the folder, after `pip install torch transformers peft`:
 
 ```python
 {code}```
+{remark}"""
+_NEW_HEAD = """
+Transformers' warning that `classifier` is missing or newly initialized is expected: \
+PEFT then loads the trained head.
 """
 _LOAD_WITH_HEAD = """\
-from peft import {loader}
+from peft import AutoPeftModelForTokenClassification
 from transformers import AutoConfig, AutoTokenizer
 
 labels = AutoConfig.from_pretrained(".").id2label
 tokenizer = AutoTokenizer.from_pretrained(".")
-model = {loader}.from_pretrained(".", id2label=labels, ignore_mismatched_sizes=True)
+model = AutoPeftModelForTokenClassification.from_pretrained(
+    ".", id2label=labels, ignore_mismatched_sizes=True
+)
 
 """
 _TAG = (
-    _LOAD_WITH_HEAD.format(loader="AutoPeftModelForTokenClassification")
+    _LOAD_WITH_HEAD
     + """
 def tag(words):
     inputs = tokenizer(words, is_split_into_words=True, return_tensors="pt")
@@ -46,10 +52,11 @@ def tag(words):
 """
 )
 _CLASSIFY = (
-    _LOAD_WITH_HEAD.format(loader="AutoPeftModelForSequenceClassification")
+    _LOAD_WITH_HEAD
     + """
 def classify(text):
-    return labels[model(**tokenizer(text, return_tensors="pt")).logits[0].argmax().item()]
+    by_token = model(**tokenizer(text, return_tensors="pt")).logits[0]
+    return labels[by_token.mean(0).argmax().item()]
 """
 )
 _FILL = """\
@@ -99,7 +106,8 @@ def save(folder: Path, model: Model, card: Card) -> None:
             f"On {result.scored_on:,} held-out sentences, its {result.metric.replace('_', ' ')} "
             f"is {result.after:.2f}, against {result.before:.2f} without the project's data."
         )
-    readme = _README.format(card=card, scores=scores, code=_CODE[card.task])
+    remark = _NEW_HEAD if card.task else ""
+    readme = _README.format(card=card, scores=scores, code=_CODE[card.task], remark=remark)
     (folder / "README.md").write_text(readme, encoding="utf-8")
 
 

@@ -19,17 +19,19 @@ from workbench.errors import Refusal
 
 WARMUP_STEPS = 10
 FEWEST_STEPS = 60
-CLASSIFIER_HEAD_SHARE = 0.2
+CLASSIFIER_HEAD_SHARE = 3.0
 STEPS_TO_MEASURE_PACE = 3
 STEPS_BETWEEN_REPORTS = 5
 # A forward pass costs under half of a training step, and the machine may be busier by then.
 SCORING_COST = 0.65
 SAVING_SECONDS = 2.0
 
+Series = Literal["before", "after"]
+
 
 @dataclass(frozen=True)
 class Learner:
-    series: Literal["before", "after"]
+    series: Series
     model: Model
     batches: Iterator[list[Example]]
 
@@ -113,7 +115,7 @@ def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> 
 
 
 def _optimizer(model: Model) -> torch.optim.Optimizer:
-    """A classifier's head has a full hidden layer, which a rate that suits LoRA would drive to one label."""
+    """A classifier has few labels to learn from, so its head leads and its layers change slowly."""
     trained = {name: weight for name, weight in model.network.named_parameters() if weight.requires_grad}
     lora = [weight for name, weight in trained.items() if "lora_" in name]
     head = [weight for name, weight in trained.items() if "lora_" not in name]

@@ -1,6 +1,7 @@
 """A base model with a head and a LoRA adapter, and its forward pass."""
 
 import copy
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,6 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from safetensors import SafetensorError
 from transformers import (
     AutoModelForMaskedLM,
-    AutoModelForSequenceClassification,
     AutoModelForTokenClassification,
     AutoTokenizer,
 )
@@ -28,10 +28,11 @@ LONGEST_INPUT = 512
 SCORING_BATCH_TOKENS = 1024
 
 # The Transformers class and PEFT's task type for each task. No task is masked language modelling.
+# A classifier takes the mean of its tokens' logits, which learns from fewer texts than the first token does.
 HEADS: dict[Task | None, tuple[Any, str | None]] = {
     "pos": (AutoModelForTokenClassification, "TOKEN_CLS"),
     "ner": (AutoModelForTokenClassification, "TOKEN_CLS"),
-    "classify": (AutoModelForSequenceClassification, "SEQ_CLS"),
+    "classify": (AutoModelForTokenClassification, "TOKEN_CLS"),
     None: (AutoModelForMaskedLM, None),
 }
 
@@ -87,6 +88,16 @@ class Model:
         frozen = {id(weight): weight for weight in self.network.parameters() if not weight.requires_grad}
         return replace(self, network=copy.deepcopy(self.network, frozen))
 
+    @torch.no_grad()
+    def expect(self, counts: Counter[str | None]) -> None:
+        """Start the head at the labels' frequencies: a classifier's with no random leaning besides."""
+        network: Any = self.network.get_base_model()
+        head = network.classifier.modules_to_save["default"]
+        prior = torch.tensor([1.0 + counts[label] for label in self.labels]).log()
+        head.bias.copy_(prior - prior.mean())
+        if self.task == "classify":
+            head.weight.zero_()
+
     @property
     def room(self) -> int:
         """How many tokens fit in one input, between the opening and closing ones."""
@@ -113,6 +124,8 @@ class Model:
         network: Any = self.network.get_base_model()
         with network.base_model.register_forward_hook(keep_places), self.hardware.autocast():
             logits: torch.Tensor = network(input_ids=ids, attention_mask=mask.long()).logits
+        if self.task == "classify":
+            return (logits.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return logits.flatten(0, -2).float()
 
     @torch.no_grad()

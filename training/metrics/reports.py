@@ -32,13 +32,15 @@ def of_labels(
         lambda pairs: metric(*zip(*pairs, strict=True)),
     )
 
-    notes = _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old)
+    wanted = set(chain(*gold))
+    notes = _one_label("The model", wanted, after) + _one_label("The baseline", wanted, before)
+    notes += _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old)
     if len(rows) >= FEW_SENTENCES and abs(new - old) <= (chance := margin(metric, gold, before, after)):
         notes.append(
             f"The difference is within the {chance:.1f} points that chance alone gives on a test set "
             "of this size, so it may mean nothing."
         )
-    if unseen := sorted(set(chain(*gold)) - set(trained)):
+    if unseen := sorted(wanted - set(trained)):
         notes.append(
             f"The test set has labels that no training sentence has, and they count as wrong: "
             f"{', '.join(unseen[:10])}{' and others' if len(unseen) > 10 else ''}."
@@ -53,13 +55,15 @@ def of_labels(
     )
 
 
-def without_labels(task: Task) -> Result:
+def without_labels(task: Task, wanted: set[str], after: Labels) -> Result:
+    """`wanted` and `after` are of some training sentences, which give no score but can show a failure."""
     note = (
         "The model is trained, but how often it is right could not be measured: import test sentences "
         f"in the language, labelled with {LABELS[task]} (--as labelled --task {task} --split test)."
     )
+    notes = [*_one_label("The model", wanted, after), note]
     return Result(
-        metric="f1" if task == "ner" else "accuracy", before=None, after=None, scored_on=0, notes=[note]
+        metric="f1" if task == "ner" else "accuracy", before=None, after=None, scored_on=0, notes=notes
     )
 
 
@@ -96,6 +100,16 @@ def without_text() -> Result:
         "import more running text (--as sentences)."
     )
     return Result(metric="bits_per_byte", before=None, after=None, scored_on=0, notes=[note])
+
+
+def _one_label(who: str, wanted: set[str], predicted: Labels) -> list[str]:
+    given = set(chain(*predicted))
+    if len(given) != 1 or given == wanted:
+        return []
+    return [
+        f"{who} gave the one label “{given.pop()}” to everything that it was tried on, so it is of no use: "
+        "allow more time, or import more sentences with the other labels."
+    ]
 
 
 def _cautions(*, small: bool, worse: bool) -> list[str]:

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from training.spec.needs import Labelled
-from training.spec.rows import Task
+from training.spec.rows import LabelledRow, Task
 from training.synthesis import classes, names, parts_of_speech
 from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
@@ -32,11 +32,11 @@ class Route:
 
 class Mixture:
     def __init__(self, data: Labelled) -> None:
-        self.own = [Sentence.of(row) for row in data.own]
+        self.own = _sentences(data.task, data.own)
         self.source: list[tuple[str, Sentence]] = []
         self.routes: dict[str, list[Route]] = defaultdict(list)
         for language, rows in data.source.items():
-            sentences = [Sentence.of(row) for row in rows]
+            sentences = _sentences(data.task, rows)
             self.source += [(language, sentence) for sentence in sentences]
             sample = rows[:: 1 + len(rows) // 2000]
             tokens = [WORD.findall(row.text) if data.task == "classify" else row.tokens for row in sample]
@@ -47,8 +47,8 @@ class Mixture:
                     self.routes[language].append(
                         Route(f"{rows[0].language} into {system}", coverage, rewrite)
                     )
-        half = min(OWN_SENTENCES_FOR_HALF, len(self.source))
-        self.own_share = min(MOST_OWN_SHARE, len(self.own) / (len(self.own) + half))
+        half = min(OWN_SENTENCES_FOR_HALF, sum(map(len, data.source.values())))
+        self.own_share = min(MOST_OWN_SHARE, len(data.own) / (len(data.own) + half))
 
     def before(self, seed: int) -> Iterator[Sentence]:
         return (sentence for _, sentence in epochs(self.source, Random(seed)))
@@ -72,6 +72,11 @@ def epochs(items: Sequence[T], random: Random) -> Iterator[T]:
     """Pass over the items for ever, in a new order each time."""
     while items:
         yield from random.sample(items, len(items))
+
+
+def _sentences(task: Task, rows: list[LabelledRow]) -> list[Sentence]:
+    sentences = [Sentence.of(row) for row in rows]
+    return names.with_more_names(sentences) if task == "ner" else sentences
 
 
 def _rewriter(task: Task, lexicon: Lexicon, sentences: list[Sentence]) -> Rewrite:

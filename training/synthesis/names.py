@@ -5,6 +5,9 @@ from random import Random
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.sentence import Sentence
 
+NAMED_FOR_EACH_NAMELESS = 2
+MOST_REPEATS = 8
+
 
 def rewrite(lexicon: Lexicon, sentence: Sentence, random: Random) -> Sentence:
     tags = [tag or "O" for tag in sentence.labels]
@@ -24,6 +27,14 @@ def rewrite(lexicon: Lexicon, sentence: Sentence, random: Random) -> Sentence:
         rewritten.tokens.extend(words)
         rewritten.labels.extend([tag] + [_continuation(tag)] * (len(words) - 1))
     return rewritten
+
+
+def with_more_names(sentences: list[Sentence]) -> list[Sentence]:
+    """Repeat the sentences that have a name: batches without one teach a model to find none."""
+    named = [sentence for sentence in sentences if set(sentence.labels) != {"O"}]
+    wanted = NAMED_FOR_EACH_NAMELESS * (len(sentences) - len(named))
+    repeats = min(MOST_REPEATS, round(wanted / max(len(named), 1)))
+    return sentences + named * (repeats - 1)
 
 
 def _continuation(tag: str) -> str:

@@ -1,5 +1,6 @@
 import math
 import shutil
+from collections import Counter
 from itertools import islice
 from random import Random
 
@@ -41,7 +42,8 @@ def test_each_architecture_matches_its_stock_forward_pass_and_reloads(kind, task
     batch = [*BATCH, Example(model.framed([7] * model.room), [model.room], [], 1)]
     stock = [model.network(input_ids=torch.tensor([example.ids])).logits[0] for example in batch]
     wanted = [
-        row[None] if task == "classify" else row[e.positions] for row, e in zip(stock, batch, strict=True)
+        row.mean(0)[None] if task == "classify" else row[e.positions]
+        for row, e in zip(stock, batch, strict=True)
     ]
     torch.testing.assert_close(model.logits(batch), torch.cat(wanted))
 
@@ -55,6 +57,13 @@ def test_each_architecture_matches_its_stock_forward_pass_and_reloads(kind, task
 def test_a_fresh_adapter_leaves_the_base_as_it_was(base):
     stock = HEADS[None][0].from_pretrained(base)(torch.tensor([BATCH[0].ids])).logits[0, [1, 3]]
     torch.testing.assert_close(Model.fresh(base, None, [], CPU, seed=0).logits(BATCH[:1]), stock)
+
+
+@pytest.mark.parametrize("kind", sorted(MASKED_ENCODERS))
+def test_a_head_can_start_at_the_labels_frequencies(kind, base, tmp_path):
+    model = Model.fresh(random_base(kind, base, tmp_path / "base"), "classify", ["a", "b"], CPU, seed=0)
+    model.expect(Counter({"a": 4, "b": 94}))
+    assert model.logits(BATCH).softmax(-1)[:, 1].tolist() == pytest.approx([0.95] * 2)
 
 
 def test_bf16_gives_nearly_the_same_logits(base):

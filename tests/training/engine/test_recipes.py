@@ -2,6 +2,7 @@ import errno
 import hashlib
 import math
 import shutil
+from dataclasses import replace
 
 import pytest
 from safetensors.torch import load_file, save_file
@@ -9,6 +10,7 @@ from torch.nn.utils import clip_grad_norm_
 
 from tests.training.engine import toy
 from training.engine import artifact
+from training.engine.dictionary import METHODS
 from training.engine.recipes import train
 from training.engine.run import Run
 from training.engine.trouble import explain
@@ -38,6 +40,31 @@ def test_the_dictionary_carries_french_labels_into_the_language(trained, task):
     assert result.metric == ("f1" if task == "ner" else "accuracy")
     assert result.scored_on == 40
     assert sum("dialect" in score.name for score in result.scores) == 2
+
+
+def rare_names(language, split, count):
+    """One sentence in twelve has a name, and so one word in fifty."""
+    rows = toy.labelled("ner", language, split, count)
+    for number, row in enumerate(rows):
+        if number % 12:
+            at = row.tags.index("B-LOC")
+            del row.tokens[at], row.tags[at]
+    return rows
+
+
+def test_rare_names_are_learnt(order_for):
+    rows = toy.DICTIONARY + rare_names("fr", "train", 120) + rare_names("sw", "test", 120)
+    result = quietly(order_for(rows, "ner"))
+    assert result.after >= 90
+    assert not any(note.startswith("The model gave") for note in result.notes)
+
+
+@pytest.mark.parametrize("tested", [0, 24])
+def test_a_model_that_gives_one_label_says_so_with_or_without_a_test_set(order_for, monkeypatch, tested):
+    monkeypatch.setitem(METHODS, "classify", replace(METHODS["classify"], rate=0))
+    rows = toy.labelled("classify", "fr", "train", 24) + toy.labelled("classify", "sw", "test", tested)
+    result = quietly(order_for(toy.DICTIONARY + rows, "classify"))
+    assert result.notes[0].startswith("The model gave the one label")
 
 
 def test_pretraining_lowers_bits_per_byte(trained):

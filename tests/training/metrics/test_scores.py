@@ -44,9 +44,15 @@ def test_tokens_share_out_all_of_a_texts_bytes():
 
 
 def test_a_clear_gain_on_enough_sentences_needs_no_note():
-    result = report("ab" * 100, "aa" * 100, "ab" * 100)
+    result = report("ab" * 100, "aabb" * 50, "ab" * 100)
     assert (result.before, result.after, result.notes) == (50, 100, [])
     assert [score.name for score in result.scores] == ["Macro F1"]
+
+
+def test_one_label_for_everything_is_noted_unless_it_is_right():
+    assert report("aaab" * 50, "abab" * 50, "a" * 200).notes[0].startswith("The model gave the one label “a”")
+    assert report("ab" * 100, "b" * 200, "ab" * 100).notes[0].startswith("The baseline gave the one label")
+    assert not any("one label" in note for note in report("aaa", "aaa", "aaa").notes)
 
 
 def test_a_gain_within_chance_is_noted():
@@ -55,7 +61,7 @@ def test_a_gain_within_chance_is_noted():
 
 
 def test_a_loss_a_small_test_set_and_unseen_labels_are_noted():
-    result = report("aaz", "aaa", "abb")
+    result = report("aaz", "aab", "abb")
     worse, small, unseen = result.notes
     assert result.after == pytest.approx(100 / 3)
     assert "worse" in worse

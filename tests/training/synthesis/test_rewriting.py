@@ -116,6 +116,15 @@ def test_names_keep_their_type_and_bounds(source, expected):
     assert names.rewrite(words, tagged(source), Random(0)) == tagged(expected)
 
 
+@pytest.mark.parametrize(
+    ("named", "nameless", "drawn"), [(2, 4, 8), (1, 100, 8), (5, 1, 5), (3, 0, 3), (0, 3, 0)]
+)
+def test_sentences_with_names_are_repeated_within_bounds(named, nameless, drawn):
+    name, none = tagged("Misri/B-LOC ./O"), tagged("mbwa/O ./O")
+    sentences = names.with_more_names([name] * named + [none] * nameless)
+    assert (sentences.count(name), sentences.count(none)) == (drawn, nameless)
+
+
 def test_coverage_counts_words_and_not_punctuation():
     assert lexicon("ice cream=aiskrimu").coverage([["Ice", "cream", "is", "cold", "!", "42"]]) == 0.5
 
