@@ -42,9 +42,7 @@ class Command(ProjectCommand):
 
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
         if (output := options["output"]) and (output.exists() or not os.access(output.parent, os.W_OK)):
-            raise Refusal(
-                f"{output} exists or cannot be made: name a new folder where you can write."
-            )
+            raise Refusal(f"{output} exists or cannot be made: name a new folder where you can write.")
         settings_ = {name: options[name] for name in ("recipe", "task", "model", "minutes", "seed")}
         run = starting.start(**settings_, by=owner, queued=False)
         running.run(run.job_id, self.tell)
