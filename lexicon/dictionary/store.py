@@ -46,7 +46,7 @@ def save(entries: Sequence[Entry], change: Change) -> None:
     revisions.add(fresh, change)
     index.remove(changed)
     index.add([entry for entry in entries if entry.status != Record.Status.DELETED])
-    number_homographs(headwords | {entry.headword for entry in entries})
+    number_homographs(headwords | {entry.headword for entry in entries}, entries)
 
 
 def derive(entries: Iterable[Entry]) -> None:
@@ -66,17 +66,17 @@ def derive(entries: Iterable[Entry]) -> None:
             entry.homograph = reading.number(entry.whole.text("homograph"))
 
 
-def number_homographs(headwords: Collection[str]) -> None:
+def number_homographs(headwords: Collection[str], at_hand: Iterable[Entry] = ()) -> None:
     """Entries keep the numbers that they state, and the others of a headword take the free ones in order."""
     live = Entry.objects.filter(headword__in=headwords).exclude(status=Record.Status.DELETED)
-    stating = {"document__fields__contains": [{"name": "homograph"}]}
-    stated = {
-        pk: reading.number(next(field["text"] for field in fields if field["name"] == "homograph"))
-        for pk, fields in live.filter(**stating).values_list("pk", "document__fields")
-    }
     groups = defaultdict(list)
     for pk, headword, number in live.order_by("pk").values_list("pk", "headword", "homograph"):
         groups[headword].append((pk, number))
+    stated = {entry.pk: reading.number(entry.whole.text("homograph")) for entry in at_hand}
+    others = Entry.objects.filter(
+        pk__in=[pk for group in groups.values() for pk, _ in group if pk not in stated]
+    )
+    stated |= {entry.pk: reading.number(entry.whole.text("homograph")) for entry in others.only("document")}
     renumbered = defaultdict(list)
     for group in groups.values():
         unclaimed = {stated.get(pk, 0) for pk, _ in group} - {0}

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from uuid import uuid4
 
 import msgspec
 
@@ -22,7 +23,7 @@ from workbench.errors import Refusal
 from workbench.projects import bulk
 from workbench.projects.models import Record, Source, Visibility
 
-BATCH = 4000
+BATCH = 6000
 NOT_FOR_PUBLIC = "do-not-publish-in"
 DELETED = Record.Status.DELETED
 
@@ -106,7 +107,7 @@ class Entries:
         )
 
     def _new(self, match: Match) -> Entry:
-        return Entry(**{"uuid": match.uuid} if match.uuid else {})
+        return Entry(project_id=self.imported.project_id, uuid=match.uuid or uuid4())
 
     def _fill(self, entry: Entry, match: Match) -> None:
         """For a new entry, or one whose import was undone."""
@@ -119,6 +120,7 @@ class Entries:
 
     def _link(self, match: Match, entry: Entry, lineage: int) -> Link:
         return Link(
+            project_id=self.imported.project_id,
             imported_id=self.imported.pk,
             lineage_id=match.link.lineage_id if match.link and not match.borrowed else lineage,
             entry_id=entry.pk,

@@ -38,11 +38,17 @@ class Import(Scoped):
 class Link(Scoped):
     """What a file said of an entry, to merge a changed copy with. The latest of a lineage counts."""
 
-    imported = models.ForeignKey(Import, models.PROTECT, related_name="+")
+    # Imports and entries are never deleted, so these need no constraints, which would slow each import.
+    imported = models.ForeignKey(Import, models.PROTECT, related_name="+", db_constraint=False)
     lineage = models.ForeignKey(
-        Import, models.PROTECT, related_name="+", help_text="The file's first import.", db_index=False
+        Import,
+        models.PROTECT,
+        related_name="+",
+        db_constraint=False,
+        db_index=False,
+        help_text="The first copy.",
     )
-    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_constraint=False)
     key = models.TextField()
     headword = models.TextField()
     digest = models.CharField(max_length=32, help_text="Of the record as read. Empty once the file lacks it.")

@@ -1,11 +1,11 @@
 """Inserting many rows with PostgreSQL's COPY, which is several times as quick as `bulk_create`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 import msgspec
 from django.db import connection
-from django.db.models import JSONField, Model
+from django.db.models import BinaryField, Field, JSONField, Model
 from psycopg.types.json import Jsonb
 
 MANY = 500
@@ -24,8 +24,7 @@ def insert(rows: Sequence[Model]) -> None:
         cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
         cursor.execute("SELECT nextval(%s) FROM generate_series(1, %s)", [cursor.fetchone()[0], len(rows)])
         ids = cursor.fetchall()
-        columns = ", ".join(quote(str(field.column)) for field in fields)
-        with cursor.copy(f"COPY {quote(table)} ({columns}) FROM STDIN") as copy:
+        with cursor.copy(f"COPY {quote(table)} ({_names(fields)}) FROM STDIN") as copy:
             for row, (pk,) in zip(rows, ids, strict=True):
                 row.pk, row._state.adding = pk, False
                 cells = list(values(row))
@@ -37,4 +36,9 @@ def insert(rows: Sequence[Model]) -> None:
         if len(rows) >= MANY:
             cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
             if len(rows) > cursor.fetchone()[0] / 10:
-                cursor.execute(f"ANALYZE {quote(table)}")
+                compared = (field for field in fields if not isinstance(field, JSONField | BinaryField))
+                cursor.execute(f"ANALYZE {quote(table)} ({_names(compared)})")
+
+
+def _names(fields: Iterable[Field]) -> str:
+    return ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)

@@ -22,6 +22,9 @@ CLUSTER_OPTIONS = (
     "--auth-host=reject",
     "--set=timezone=UTC",
     "--set=jit=off",
+    "--set=default_toast_compression=lz4",
+    "--set=wal_buffers=16MB",
+    "--set=work_mem=16MB",
 )
 
 

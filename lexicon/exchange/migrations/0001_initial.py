@@ -187,20 +187,27 @@ class Migration(migrations.Migration):
                 (
                     "entry",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="dictionary.entry"
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="dictionary.entry",
                     ),
                 ),
                 (
                     "imported",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="exchange.import"
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exchange.import",
                     ),
                 ),
                 (
                     "lineage",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
-                        help_text="The file's first import.",
+                        help_text="The first copy.",
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="exchange.import",
