@@ -2,7 +2,7 @@ from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Exists, Q
+from django.db.models import Q
 
 from workbench.projects import held_out
 from workbench.projects.gate import Gate
@@ -31,13 +31,25 @@ class Sentence(Record):
     @classmethod
     def passing(cls, gate: Gate) -> Q:
         passing = super().passing(gate)
-        if gate.withholds_held_out:
-            passing &= ~Q(held_out.holds_any("fingerprints"))
-            # By fingerprint, not by row: a translation is withheld from whichever source it also came.
-            for side, other in (("sentence", "translation"), ("translation", "sentence")):
-                pairs = Translation.objects.filter(held_out.among(f"{side}__fingerprint", "fingerprints"))
-                passing &= ~Q(Exists(pairs.filter(held_out.holds_any(f"{other}__fingerprints"))))
-        return passing
+        return passing & ~Q(pk__in=gate.once(cls.withheld)) if gate.withholds_held_out else passing
+
+    @classmethod
+    def withheld(cls) -> list[int]:
+        """Those that hold held-out text or a translation of it, from whichever source they came.
+
+        Two plain scans find them. As subqueries, the planner expects no row to pass and goes quadratic.
+        """
+
+        def holding(wanted: set[int]) -> list[int]:
+            rows = cls.objects.values_list("pk", "fingerprints").iterator(10_000) if wanted else ()
+            return [pk for pk, prints in rows if not wanted.isdisjoint(prints)]
+
+        held = holding(held_out.fingerprints())
+        translations: set[int] = set()
+        for side, other in (("sentence", "translation"), ("translation", "sentence")):
+            pairs = Translation.objects.filter(**{f"{side}__in": held})
+            translations.update(pairs.values_list(f"{other}__fingerprint", flat=True))
+        return held + holding(translations)
 
 
 class Translation(Record):

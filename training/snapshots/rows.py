@@ -12,6 +12,7 @@ from lexicon.dictionary.models import Entry
 from lexicon.documents.parts import Field, Part
 from lexicon.documents.reading import headword, senses
 from training.spec.rows import LabelledRow, PairRow, Row, TextRow, WordRow
+from workbench.projects import held_out
 from workbench.projects.gate import Gate
 from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split, WritingSystem
 from workbench.writing import words
@@ -33,7 +34,7 @@ class Rows:
 
     def words(self) -> Iterator[Found]:
         """Each gloss, or failing that each definition, with the headword in each of its writing systems."""
-        held = set(HeldOut.objects.values_list("fingerprint", flat=True))
+        held = held_out.fingerprints()
         own = list(WritingSystem.objects.filter(own=True).values_list("tag", flat=True))
         for entry in self.learning.filter(Entry.objects.all()).order_by("pk").iterator():
             for head, pos, gloss in _glossed(entry.shown(self.learning), own):

@@ -1,8 +1,8 @@
 """The one place that decides whether a record may be used, by whom and for what."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -11,6 +11,7 @@ from workbench.projects.models import Grant, Person, Purpose, Record, Source, Vi
 from workbench.projects.roles import Forbidden, Permission
 from workbench.projects.scoping import current_project
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 CONSENTED_APART = (Purpose.TRAIN, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
@@ -48,6 +49,13 @@ class Gate:
         self.reader, self.with_deleted = reader, with_deleted
         self.purpose = purpose if reader else Purpose.PUBLISH
         self.withholds_held_out = purpose in (Purpose.TRAIN, Purpose.OUTSIDE_MODEL) and not scoring
+        self._found: dict[Callable[[], Any], Any] = {}
+
+    def once(self, find: Callable[[], T]) -> T:
+        """What a table must look up to know which of its rows pass, kept for the life of this gate."""
+        if find not in self._found:
+            self._found[find] = find()
+        return self._found[find]
 
     @cached_property
     def is_open(self) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.db.models import BooleanField, Exists, F, Func, OuterRef
-
 from workbench.projects import bulk
 from workbench.projects.models import HeldOut, HeldOutSet, WritingSystem
 
@@ -18,12 +16,5 @@ def hold(texts: Iterable[list[int]], *, task: str, writing_system: WritingSystem
     return {fingerprint for fingerprint, whole in new if whole}
 
 
-def among(fingerprint: str, column: str) -> Func:
-    """Whether this query's `fingerprint` is in an array column of the outer query."""
-    both = F(fingerprint), OuterRef(column)
-    return Func(*both, template="%(expressions)s)", arg_joiner=" = ANY(", output_field=BooleanField())
-
-
-def holds_any(column: str) -> Exists:
-    """Whether any set holds one of the fingerprints in an array column of the outer query."""
-    return Exists(HeldOut.objects.filter(among("fingerprint", column)))
+def fingerprints() -> set[int]:
+    return set(HeldOut.objects.values_list("fingerprint", flat=True))
