@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.db import transaction
 
 from collection.tasks import assigning, campaigns
+from collection.tasks.campaigns import Terms
 from collection.tasks.models import Campaign
 from collection.tasks.submitting import Submission, submit
 from lexicon.exchange.choices import Choices
@@ -52,13 +53,13 @@ def install() -> None:
             for kind in CAMPAIGNS
         ]
         for campaign in opened:
-            campaigns.change(campaign, title=campaign.title, instructions="", open=True, by=owner)
+            campaigns.change(campaign, Terms(campaign.title), by=owner)
 
 
 def _campaign(kind: str, answers: dict[str, str], owner: Person, author: Person) -> Campaign:
     """A campaign with some work to review. It is left closed, so the author's next task is in another."""
     campaign = campaigns.start(
-        title=CAMPAIGNS[kind],
+        Terms(CAMPAIGNS[kind]),
         kind=kind,
         prompts=answers,
         prompt_language=languages.writing_system("en", by=owner),
@@ -70,5 +71,5 @@ def _campaign(kind: str, answers: dict[str, str], owner: Person, author: Person)
         if task := assigning.next_task(author):
             answer = Submission(uuid4(), task.pk, {"text": answers[task.prompt.payload["text"]]})
             submit([answer], by=author, channel=Channel.WEB, machine=True)
-    campaigns.change(campaign, title=campaign.title, instructions="", open=False, by=owner)
+    campaigns.change(campaign, Terms(campaign.title, open=False), by=owner)
     return campaign

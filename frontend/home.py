@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django_scopes import scopes_disabled
 
-from collection.tasks import assigning, review
+from collection.tasks import eligible
 from collection.tasks.models import Campaign
 from frontend import demo
 from lexicon.corpus.models import Annotation, Sentence, Translation
@@ -53,13 +53,14 @@ def project(request: ProjectRequest) -> HttpResponse:
 
 
 def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
-    if tasks := assigning.available(person).count():
+    free = (eligible.prompts(campaign, person).count() for campaign in eligible.campaigns(person))
+    if tasks := sum(free) + sum(not turn.review for turn in eligible.held(person)):
         yield Step("Contribute", f"{tasks:,} open task{pluralize(tasks)} for you.", reverse("contribute"))
     elif not person.on_team:
         yield Step(
             "Your answers", "There is no open task now. See what became of your work.", reverse("contribute")
         )
-    if person.can(Permission.REVIEW) and (waiting := review.waiting(person).count()):
+    if waiting := eligible.waiting(person).count():
         yield Step(
             "Review", f"{waiting:,} answer{pluralize(waiting)} to accept or reject.", reverse("review")
         )
@@ -74,7 +75,7 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
     if person.can(Permission.IMPORT):
         yield Step("Import a file", "A word list, text, translations or labelled data.", reverse("import"))
     if person.can(Permission.COORDINATE):
-        if not Campaign.objects.filter(open=True).exists():
+        if not Campaign.objects.filter(open=True, unasked=False).exists():
             yield Step(
                 "Open a campaign", "Ask speakers for words or translations.", reverse("admin:campaigns-add")
             )

@@ -7,7 +7,8 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
-from collection.tasks import assigning, campaigns, review
+from collection.tasks import assigning, campaigns, deciding
+from collection.tasks.campaigns import Terms
 from collection.tasks.models import Contribution
 from collection.tasks.submitting import Submission, submit
 from lexicon.exchange.choices import Choices
@@ -55,27 +56,38 @@ class Bench:
             by=self.owner,
         )
 
-    def campaign(self, kind, *prompts, **options):
+    def campaign(self, kind, *prompts, asked_in="en", answered_in="sw", **given):
+        terms = {name: given.pop(name) for name in list(given) if name in Terms.__dataclass_fields__}
         return campaigns.start(
-            title="Test",
+            Terms(**{"title": "Test", **terms}),
             kind=kind,
             prompts=prompts,
-            prompt_language=languages.writing_system("en", by=self.owner),
-            writing_system=languages.writing_system("sw", by=self.owner),
+            prompt_language=languages.writing_system(asked_in, by=self.owner),
+            writing_system=languages.writing_system(answered_in, by=self.owner),
             by=self.owner,
-            **options,
+            **given,
         )
 
-    def answer(self, person, text):
-        task = assigning.next_task(person)
-        [receipt] = submit([Submission(uuid4(), task.pk, {"text": text})], by=person, channel=Channel.WEB)
-        assert receipt.outcome == "stored"
+    def answer(self, person, answer, *, review=False, **details):
+        """Do the person's next task. A string is the text of a written answer."""
+        task = assigning.next_task(person, review=review)
+        sent = Submission(uuid4(), task.pk, {"text": answer} if isinstance(answer, str) else answer, **details)
+        [receipt] = submit([sent], by=person, channel=Channel.WEB)
+        assert receipt.outcome == "stored", receipt
         return Contribution.objects.get(client_id=receipt.id)
 
-    def give(self, person, kind, prompt, text):
+    def vote(self, person, verdict, **rest):
+        return self.answer(person, {"verdict": verdict, **rest}, review=True)
+
+    def accept(self, contribution):
+        deciding.decide(contribution, {"verdict": "accept"}, by=self.owner)
+        contribution.refresh_from_db()
+        return contribution
+
+    def give(self, person, kind, prompt, answer, **options):
         """Ask, answer and accept."""
-        self.campaign(kind, prompt)
-        review.accept(self.answer(person, text), by=self.owner)
+        self.campaign(kind, prompt, **options)
+        return self.accept(self.answer(person, answer))
 
     def snapshot(self):
         """A new snapshot's rows, by file."""

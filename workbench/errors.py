@@ -2,11 +2,20 @@
 
 import errno
 
+from workbench.phrases import Said
+
 POSTGRESQL_DISK_FULL = "53100"
 
 
 class Refusal(Exception):
-    """Kusanya will not or cannot do this. The message is one sentence that names the cause and the cure."""
+    """Kusanya will not or cannot do this. The message is one sentence that names the cause and the cure.
+
+    One that contributors see is a `phrase`, with `values` for its blanks, so that it can be translated.
+    """
+
+    def __init__(self, sentence: str, /, **values: str | int) -> None:
+        self.said = Said(sentence, values)
+        super().__init__(sentence.format(**values) if values else sentence)
 
 
 def explain(error: BaseException | None) -> str | None:

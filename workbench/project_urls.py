@@ -3,7 +3,6 @@
 from django.urls import include, path
 from django.utils.module_loading import autodiscover_modules
 
-from collection.tasks import views as tasks
 from frontend import home
 from lexicon.community import views as community
 from lexicon.dictionary import alphabets_page
@@ -28,9 +27,10 @@ urlpatterns = [
     path("people/<int:pk>/link/", projects.person_link, name="person-link"),
     path("people/<int:pk>/withdraw/", projects.person_withdraws, name="person-withdraws"),
     path("alphabets/<int:pk>/", alphabets_page.page, name="alphabet"),
-    path("contribute/", tasks.contribute, name="contribute"),
-    path("review/", tasks.review_queue, name="review"),
-    path("review/<int:pk>/", tasks.decide, name="decide"),
+    path("", include("collection.joining.urls")),
+    path("", include("collection.managing.urls")),
+    path("", include("collection.phrasebook.urls")),
+    path("", include("collection.sync.team_urls")),
     path("dictionary/duplicates/", duplicates.offers, name="duplicates"),
     path("dictionary/duplicates/look/", duplicates.look, name="find-duplicates"),
     path("dictionary/merge/", duplicates.merge, name="merge"),

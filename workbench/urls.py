@@ -14,6 +14,8 @@ urlpatterns = [
     path("invitation/<str:token>/", views.invitation, name="invitation"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", views.password, name="password"),
+    path("a/<slug:slug>/", include("collection.sync.urls")),
+    path("a/<slug:slug>/", include("frontend.app.urls")),
     path("d/<slug:slug>/", include("lexicon.community.site.urls")),
     path("api/v1/", include("lexicon.community.api.urls")),
 ]

@@ -1,37 +1,171 @@
-"""Giving a person their next task."""
+"""Giving people tasks. A prompt never has more people on it than it wants answers."""
 
+import random
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
+from math import ceil
 
 from django.db import transaction
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from collection.tasks.models import Assignment, Prompt
-from workbench.projects.models import Person
+from collection.tasks import eligible
+from collection.tasks.kinds import KINDS
+from collection.tasks.models import Assignment, Campaign, Prompt
+from workbench.projects import audit, consents
+from workbench.projects.models import Consent, Person
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 
-HELD_FOR = timedelta(hours=1)
+MAX_HELD = 1000
+FEW = 10
+REVIEWS = 50
+CHECK_EVERY = 10
+REVIEW_HELD = timedelta(days=7)
+BRIEFLY = timedelta(hours=2)
 
 
-def available(person: Person) -> QuerySet[Prompt]:
-    """The open prompts that this person has not answered or skipped, and for which others leave a place."""
-    turns = Assignment.objects.filter(prompt=OuterRef("pk"))
-    holding = turns.filter(Q(holds_until=None) | Q(holds_until__gt=Now())).exclude(payee=person)
-    taken = Subquery(holding.values(count=Func(F("pk"), function="COUNT")))
-    done = turns.filter(payee=person, contribution__isnull=False)
-    return Prompt.objects.filter(~Exists(done), campaign__open=True, campaign__answers_wanted__gt=taken)
+def hold(person: Person) -> None:
+    """A person's assignments change one transaction at a time. Take this before any other lock."""
+    lock(f"tasks of {person.pk}")
 
 
 @transaction.atomic
-def next_task(person: Person) -> Assignment | None:
+def top_up(person: Person, *, online: bool = False, more: bool = False) -> None:
+    """Fill a person's hand from each campaign, up to its batch or their fair share of what is left.
+
+    Someone who works `online` takes a few, briefly. `more` adds a whole batch, for weeks with no signal.
+    """
+    if not _may_answer(person):
+        return
+    in_hand = Counter(turn.prompt.campaign_id for turn in eligible.held(person) if not turn.review)
+    room = MAX_HELD - in_hand.total()
+    for campaign in eligible.campaigns(person).order_by("pk"):
+        brief = online and not more
+        hand = min(FEW if brief else _share(campaign), campaign.batch)
+        wanted = campaign.batch if more else hand - in_hand[campaign.pk]
+        room -= len(_give(campaign, person, min(wanted, room), BRIEFLY if brief else None))
+
+
+@transaction.atomic
+def top_up_reviews(person: Person, *, online: bool = False, more: bool = False) -> None:
+    if _may_review(person):
+        in_hand, brief = sum(turn.review for turn in eligible.held(person)), online and not more
+        wanted = REVIEWS if more else (2 * FEW if brief else REVIEWS) - in_hand
+        _give_reviews(person, min(wanted, MAX_HELD - in_hand), BRIEFLY if brief else REVIEW_HELD)
+
+
+@transaction.atomic
+def next_task(person: Person, *, review: bool = False) -> Assignment | None:
+    """For a channel that shows one task at a time."""
+    if not (_may_review if review else _may_answer)(person):
+        return None
+    if in_hand := [turn for turn in eligible.held(person) if turn.review == review]:
+        return in_hand[0]
+    if review:
+        return next(iter(_give_reviews(person, 1, REVIEW_HELD)), None)
+    given = (_give(campaign, person, 1, None) for campaign in eligible.campaigns(person).order_by("pk"))
+    return next((turns[0] for turns in given if turns), None)
+
+
+@transaction.atomic
+def give_back(person: Person) -> None:
+    """Free the tasks that a person has not answered. An answer that comes later still counts."""
+    hold(person)
+    Assignment.objects.filter(payee=person, holds_until__gt=Now()).update(holds_until=Now())
+
+
+@transaction.atomic
+def take_back(campaign: Campaign, *, by: Person) -> int:
+    """The same for everyone in a campaign, such as when phones have gone quiet."""
+    by.require(Permission.COORDINATE)
+    out = Assignment.objects.filter(prompt__campaign=campaign, holds_until__gt=Now())
+    free = out.select_for_update(of=["self"], no_key=True, skip_locked=True).values("pk")
+    taken = Assignment.objects.filter(pk__in=free).update(holds_until=Now())
+    audit.record(by, "took back tasks", campaign, tasks=taken)
+    return taken
+
+
+def _may_answer(person: Person) -> bool:
     person.require(Permission.CONTRIBUTE)
-    unfinished = Assignment.objects.filter(payee=person, contribution=None, prompt__campaign__open=True)
-    if held := unfinished.filter(holds_until__gt=Now()).order_by("pk").first():
-        return held
+    hold(person)
+    return consents.up_to_date(person)
+
+
+def _may_review(person: Person) -> bool:
+    """Reviewing for the team gives the project no words of one's own, and needs no consent."""
+    return _may_answer(person) or person.can(Permission.REVIEW)
+
+
+def _share(campaign: Campaign) -> int:
+    """So that the first phone to find a signal does not take all the work."""
+    people = campaign.people.all() if campaign.restricted else Consent.objects.filter(withdrawn_at=None)
+    places = campaign.prompts.filter(filled=False, known=[]).count() * campaign.answers_wanted
+    return max(FEW, ceil(places / max(2, people.count())))
+
+
+def _give(campaign: Campaign, person: Person, count: int, period: timedelta | None) -> list[Assignment]:
+    if count <= 0:
+        return []
     lock("assigning")
-    if prompt := available(person).order_by("pk").first():
-        until = {"holds_until": timezone.now() + HELD_FOR}
-        return Assignment.objects.update_or_create(prompt=prompt, payee=person, defaults=until)[0]
-    return None
+    prompts = list(eligible.prompts(campaign, person).order_by("pk")[:count])
+    passed_over = {"pk__lt": prompts[-1].pk} if len(prompts) == count else {}
+    _mark_filled(campaign.prompts.filter(**passed_over), campaign)
+    turns = [Assignment(prompt=prompt, payee=person) for prompt in prompts]
+    checks = [Assignment(prompt=check, payee=person) for check in _checks_due(campaign, person, turns)]
+    return _store(turns, checks, period or timedelta(days=campaign.days_held))
+
+
+def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
+    """Spare later searches these. They are counted again once locked, as a rejection may have freed one."""
+    answered = Assignment.objects.filter(prompt=OuterRef("pk"), review=False, holds_until=None)
+    full = prompts.alias(answers=eligible.counted(answered)).filter(
+        filled=False, known=[], answers__gte=campaign.answers_wanted
+    )
+    if locked := list(full.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)):
+        full.filter(pk__in=locked).update(filled=True)
+
+
+def _give_reviews(person: Person, count: int, period: timedelta) -> list[Assignment]:
+    if count <= 0:
+        return []
+    lock("assigning")
+    answers = eligible.answers(person).select_related("assignment__prompt", "campaign").order_by("pk")[:count]
+    turns = [Assignment(prompt=a.assignment.prompt, payee=person, review=True, about=a) for a in answers]
+    checks = [
+        Assignment(prompt=check, payee=person, review=True, planted=_plant(campaign, check))
+        for campaign in {answer.campaign for answer in answers}
+        if campaign.votes_wanted > 1 and campaign.chosen.voice != "must"
+        for check in _checks_due(campaign, person, [t for t in turns if t.prompt.campaign_id == campaign.pk])
+    ]
+    return _store(turns, checks, period)
+
+
+def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -> list[Prompt]:
+    """One task in ten has a known answer, while the campaign has any that the person has not met."""
+    unmet = list(eligible.checks(campaign, person).order_by("?")[: ceil(len(new) / CHECK_EVERY)])
+    if not unmet:
+        return []
+    had = Assignment.objects.filter(prompt__campaign=campaign, payee=person, review=new[0].review)
+    real = had.filter(prompt__known=[]).count() + len(new)
+    return unmet[: max(0, ceil(real / CHECK_EVERY) - had.exclude(prompt__known=[]).count())]
+
+
+def _plant(campaign: Campaign, check: Prompt) -> dict[str, str]:
+    """For a voter to judge: a check's own answer or, half the time, another check's."""
+    others = campaign.prompts.exclude(known=[]).exclude(known__overlap=check.known).order_by("?")
+    lender = (random.random() < 0.5 and others.first()) or check
+    return {KINDS[campaign.kind].checked_by: lender.known[0]}
+
+
+def _store(turns: list[Assignment], checks: Sequence[Assignment], period: timedelta) -> list[Assignment]:
+    for check in checks:
+        turns.insert(random.randint(0, len(turns)), check)
+    until = timezone.now() + period
+    for turn in turns:
+        turn.holds_until = until
+    return Assignment.objects.bulk_create(
+        turns, update_conflicts=True, unique_fields=["prompt", "payee", "about"], update_fields=["holds_until"]
+    )

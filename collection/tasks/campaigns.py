@@ -1,60 +1,205 @@
-"""Opening and closing campaigns."""
+"""Opening a campaign, adding to it, and changing its terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import NamedTuple
+from uuid import UUID
 
+import msgspec
 from django.db import transaction
+from msgspec.structs import replace
 
-from collection.tasks.kinds import KINDS
+from collection.tasks.accepting.labels import OUTSIDE
+from collection.tasks.kinds import KINDS, SENTENCE
 from collection.tasks.models import Campaign, Prompt
+from collection.tasks.steps import Options, Payload
 from workbench.errors import Refusal
-from workbench.projects import audit
-from workbench.projects.models import Channel, Person, Source, WritingSystem
+from workbench.projects import audit, bulk
+from workbench.projects.models import Channel, Dialect, Person, Source, WritingSystem
 from workbench.projects.roles import Permission
-from workbench.writing.text import typed
+from workbench.projects.scoping import lock
+from workbench.writing.text import storable, typed
 
-MAX_PROMPTS = 20_000
+MAX_PROMPTS = 100_000
+MAX_PARTS = 100
+MAX_LABELS = 50
+MAX_LABEL = 60
+MAX_ANSWERS, MAX_VOTES, MAX_BATCH, MAX_DAYS = 100, 5, 500, 365
+
+
+class Ask(NamedTuple):
+    """A prompt to be."""
+
+    payload: Payload
+    known: Sequence[str] = ()
+    origin: UUID | None = None
+    sources: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that can change once a campaign is open."""
+
+    title: str
+    instructions: str = ""
+    spoken_instructions: str = ""
+    answers_wanted: int = 1
+    votes_wanted: int = 1
+    batch: int = 50
+    days_held: int = 21
+    opens_on: date | None = None
+    closes_on: date | None = None
+    open: bool = True
+    restricted: bool = False
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Terms":
+        return cls(**{name: getattr(campaign, name) for name in cls.__dataclass_fields__})
 
 
 @transaction.atomic
 def start(
+    terms: Terms,
     *,
-    title: str,
     kind: str,
-    prompts: Iterable[str],
+    prompts: Iterable[Ask | str],
     prompt_language: WritingSystem,
     writing_system: WritingSystem,
-    answers_wanted: int = 1,
-    instructions: str = "",
+    options: Options | None = None,
+    dialect: Dialect | None = None,
+    people: Iterable[Person] = (),
+    drawn_from: str = "",
     machine: bool = False,
     by: Person,
 ) -> Campaign:
+    """`machine` marks the prompts as a model's work."""
     by.require(Permission.COORDINATE)
-    texts = list(dict.fromkeys(filter(None, map(typed, prompts))))
-    if not 0 < len(texts) <= MAX_PROMPTS:
-        raise Refusal(
-            f"A campaign has 1 to {MAX_PROMPTS:,} prompts, one a line, and this has {len(texts):,}."
-        )
-    limit = KINDS[kind].steps[0].max_length
-    if long := next((text for text in texts if len(text) > limit), None):
-        raise Refusal(f"The prompt “{long[:40]}…” is longer than {limit:,} characters: shorten it.")
-    campaign = Campaign.objects.create(
-        title=typed(title),
+    if KINDS[kind].prompts_in == "own":
+        prompt_language = writing_system
+    _check_languages(kind, prompt_language, writing_system)
+    campaign = Campaign(
         kind=kind,
-        instructions=typed(instructions),
+        options=msgspec.to_builtins(_checked(options or Options(), kind, writing_system)),
         prompt_language=prompt_language,
         writing_system=writing_system,
-        answers_wanted=answers_wanted,
+        dialect=dialect,
+        drawn_from=drawn_from,
         source=Source.objects.create(channel=Channel.WEB, machine=machine),
     )
-    Prompt.objects.bulk_create([Prompt(campaign=campaign, payload={"text": text}) for text in texts])
-    audit.record(by, "opened", campaign, prompts=len(texts))
+    _set(campaign, terms, people)
+    audit.record(by, "opened", campaign)
+    add_prompts(campaign, prompts, by=by)
+    if not campaign.prompts.filter(known=[]).exists():
+        raise Refusal("A campaign needs at least one prompt without a known answer.")
     return campaign
 
 
 @transaction.atomic
-def change(campaign: Campaign, *, title: str, instructions: str, open: bool, by: Person) -> None:
+def change(campaign: Campaign, terms: Terms, people: Iterable[Person] | None = None, *, by: Person) -> None:
     """A closed campaign gives out no more work. Work already given out still counts when it arrives."""
     by.require(Permission.COORDINATE)
-    campaign.title, campaign.instructions, campaign.open = typed(title), typed(instructions), open
+    lock("assigning")
+    if terms.answers_wanted > campaign.answers_wanted and not campaign.unasked:
+        campaign.prompts.update(filled=False)
+    _set(campaign, terms, people)
+    audit.record(by, "changed", campaign, state="open" if terms.open else "closed")
+
+
+@transaction.atomic
+def add_prompts(campaign: Campaign, prompts: Iterable[Ask | str], *, by: Person) -> int:
+    """Add those that it lacks, and count them."""
+    by.require(Permission.COORDINATE)
+    lock(f"prompts of {campaign.pk}")
+    present = {prompt.shown for prompt in campaign.prompts.only("payload", "campaign", "project")}
+    new = []
+    for given in prompts:
+        ask = Ask(Payload(text=given)) if isinstance(given, str) else given
+        if (payload := _cleaned(ask.payload, campaign)) == Payload() or payload in present:
+            continue
+        present.add(payload)
+        if len(present) > MAX_PROMPTS:
+            raise Refusal(f"A campaign has up to {MAX_PROMPTS:,} prompts: split these between several.")
+        columns = {"origin": ask.origin, "sources": sorted(set(ask.sources))}
+        known = _known(ask.known, payload, campaign)
+        new.append(Prompt(campaign=campaign, payload=msgspec.to_builtins(payload), known=known, **columns))
+    bulk.insert(new)
+    audit.record(by, "added prompts", campaign, prompts=len(new))
+    return len(new)
+
+
+def _set(campaign: Campaign, terms: Terms, people: Iterable[Person] | None) -> None:
+    ranges = {
+        "answers for each prompt": (terms.answers_wanted, MAX_ANSWERS),
+        "agreeing votes": (terms.votes_wanted, MAX_VOTES),
+        "tasks that a phone takes at once": (terms.batch, MAX_BATCH),
+        "days that a task is held": (terms.days_held, MAX_DAYS),
+    }
+    for name, (value, most) in ranges.items():
+        if not 1 <= value <= most:
+            raise Refusal(f"The number of {name} must be from 1 to {most}.")
+    if terms.opens_on and terms.closes_on and terms.closes_on < terms.opens_on:
+        raise Refusal("The campaign's last day comes before its first: change one of them.")
+    for name, value in asdict(terms).items():
+        setattr(campaign, name, value)
+    campaign.title, campaign.instructions = typed(terms.title), storable(terms.instructions)
     campaign.save()
-    audit.record(by, "changed", campaign, state="open" if open else "closed")
+    if people is not None:
+        campaign.people.set(people)
+
+
+def _check_languages(kind: str, prompts: WritingSystem, answers: WritingSystem) -> None:
+    if kind == "sentence":
+        if prompts.own == answers.own:
+            raise Refusal("A translation goes between the project's language and a gloss language.")
+    elif not answers.own:
+        raise Refusal("The answers to this kind of task are in the project's language.")
+    elif KINDS[kind].prompts_in == "gloss" and KINDS[kind].needs != "audio" and prompts.own:
+        raise Refusal("The prompts for this kind of task are in a gloss language.")
+
+
+def _checked(options: Options, kind: str, answers: WritingSystem) -> Options:
+    if kind not in ("label", "tag"):
+        return Options(voice=options.voice if KINDS[kind].voiced and answers.own else "none")
+    task = "" if kind == "label" else options.task or "pos"
+    labels = [label for label in dict.fromkeys(map(typed, options.labels)) if label]
+    labels = [label for label in labels if (task, label) != ("ner", OUTSIDE)]
+    fewest = 1 if task == "ner" else 2
+    if not fewest <= len(labels) <= MAX_LABELS or max(map(len, labels)) > MAX_LABEL:
+        raise Refusal(f"Give {fewest} to {MAX_LABELS} labels, of up to {MAX_LABEL} characters each.")
+    return Options(labels=tuple(labels), task=task)
+
+
+def _cleaned(payload: Payload, campaign: Campaign) -> Payload:
+    text, parts = typed(payload.text), tuple(dict.fromkeys(filter(None, map(typed, payload.parts))))
+    if campaign.kind == "tag":
+        parts = tuple(campaign.writing_system.words(text))
+    payload = replace(payload, text=text, note=typed(payload.note), parts=parts)
+    if not (text or payload.audio or payload.picture or parts):
+        return Payload()
+    name = f"The prompt “{text[:40]}{'…' * (len(text) > 40)}”" if text else "A prompt"
+    if max(len(each) for each in (text, payload.note, *parts)) > SENTENCE:
+        raise Refusal(f"{name} is longer than {SENTENCE:,} characters: shorten it.")
+    if len(parts) > MAX_PARTS:
+        raise Refusal(f"{name} has more than {MAX_PARTS} words or forms: shorten it.")
+    if (needs := KINDS[campaign.kind].needs) and not getattr(payload, needs):
+        lacking = {"text": "text", "audio": "a recording", "parts": "its words or forms"}[needs]
+        raise Refusal(f"{name} lacks {lacking}, which this kind of task needs.")
+    return payload
+
+
+def _known(answers: Sequence[str], payload: Payload, campaign: Campaign) -> list[str]:
+    if not (known := [answer for answer in map(typed, answers) if answer]):
+        return []
+    kind = KINDS[campaign.kind]
+    step = next((s for s in kind.steps(campaign.chosen, payload) if s.name == kind.checked_by), None)
+    if step is None:
+        raise Refusal("This kind of task has no single right answer, so it cannot have known answers.")
+    if step.type == "text":
+        return known
+    # A choice that opens a further step, such as a correction, is no whole answer.
+    opening = {s.when[1] for s in kind.steps(campaign.chosen, payload) if s.when}
+    choices = {choice.value.casefold(): choice.value for choice in step.choices if choice.value not in opening}
+    if stray := next((answer for answer in known if answer.casefold() not in choices), None):
+        raise Refusal(f"The known answer “{stray[:40]}” is not one of: {', '.join(choices.values())}.")
+    return [choices[answer.casefold()] for answer in known]

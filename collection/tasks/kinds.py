@@ -1,80 +1,192 @@
 """The kinds of task. A kind is data: channels render its steps, and know nothing else about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
 
-from collection.tasks.models import Contribution
-from lexicon.corpus.models import Sentence, Translation
-from lexicon.dictionary import words
-from lexicon.documents.parts import Field
-from workbench.errors import Refusal
-from workbench.projects import revisions
-from workbench.projects.models import Change
-from workbench.writing.text import typed
+from msgspec.structs import replace
 
+from collection.tasks.accepting import labels, notes, texts, words
+from collection.tasks.accepting.work import Work
+from collection.tasks.steps import AUDIO, Choice, Options, Payload, Step
+from workbench.phrases import phrase
 
-@dataclass(frozen=True)
-class Step:
-    name: str
-    question: str
-    """With {language} for the name of the language to answer in."""
-    max_length: int
-    rows: int = 1
+WORD, SENTENCE, NOTE = 200, 2000, 10_000
+Steps = Callable[[Options, Payload], tuple[Step, ...]]
 
 
 @dataclass(frozen=True)
 class Kind:
     label: str
-    steps: tuple[Step, ...]
-    accept: Callable[[Contribution, Change], None]
+    """A phrase."""
+    steps: Steps
+    accept: Callable[[Work], UUID]
+    """Adds an answer to the language's record, and returns what it became."""
+    prompts_in: Literal["gloss", "own", "any"] = "gloss"
+    needs: Literal["", "text", "audio", "parts"] = ""
+    """What each prompt must have. Otherwise text, a recording or a picture will do."""
+    checked_by: str = ""
+    """The step that a known answer is compared with. Without one, it can have no checks."""
+    voiced: bool = False
+    """Whether a campaign chooses if its answers are spoken."""
+    composed: bool = False
+    """Whether people make up the text, so that a copy of the prompt or of another answer is suspect."""
+    original: bool = False
+    """Whether two people would never give the same answer by chance."""
+    unasked: bool = False
 
-    def check(self, answer: Mapping[str, object]) -> dict[str, str]:
-        """The answer as it will be stored."""
-        if set(answer) != {step.name for step in self.steps}:
-            raise Refusal("This answer does not fit the task: open the task again.")
-        checked = {}
-        for step in self.steps:
-            value = answer[step.name]
-            if not isinstance(value, str) or not (text := typed(value)):
-                raise Refusal("The answer is empty: write it, or skip this task.")
-            if len(text) > step.max_length:
-                raise Refusal(f"The answer is longer than {step.max_length:,} characters: shorten it.")
-            checked[step.name] = text
-        return checked
+
+def _text(say: str, limit: int, name: str = "text") -> Step:
+    lines = {WORD: 1, SENTENCE: 3, NOTE: 6}[limit]
+    return Step(name, "text", say, language="answer", limit=limit, lines=lines, paragraphs=limit == NOTE)
 
 
-def _accept_word(contribution: Contribution, change: Change) -> None:
-    prompt = contribution.assignment.prompt
-    words.add(
-        Field("lexeme", contribution.answer["text"], prompt.campaign.writing_system.tag),
-        Field("gloss", prompt.payload["text"], prompt.campaign.prompt_language.tag),
-        dialect=contribution.assignment.payee.dialect,
-        source=contribution.source,
-        change=change,
+def _voice(*, optional: bool) -> Step:
+    return Step(AUDIO, "audio", phrase("Say it aloud"), optional=optional)
+
+
+def _spoken(options: Options, *written: Step) -> tuple[Step, ...]:
+    if options.voice == "none":
+        return written
+    if options.voice == "either":
+        written = tuple(replace(step, optional=True) for step in written)
+    return (*written, _voice(optional=options.voice != "must"))
+
+
+def _written(say: str, limit: int) -> Steps:
+    step = _text(say, limit)
+    return lambda options, payload: _spoken(options, step)
+
+
+def _always(*steps: Step) -> Steps:
+    return lambda options, payload: steps
+
+
+def _judge(options: Options, payload: Payload) -> tuple[Step, ...]:
+    choices = (
+        Choice("right", phrase("It is right")),
+        Choice("fix", phrase("It needs correcting")),
+        Choice("wrong", phrase("It is wrong")),
+    )
+    fix = _text(phrase("Write it as it should be"), SENTENCE)
+    return (
+        Step("judgement", "choice", phrase("Is this good {language}?"), language="answer", choices=choices),
+        replace(fix, initial=payload.text, when=("judgement", "fix")),
     )
 
 
-def _accept_sentence(contribution: Contribution, change: Change) -> None:
-    prompt = contribution.assignment.prompt
-    campaign = prompt.campaign
-    answer = Sentence.written(
-        contribution.answer["text"],
-        writing_system=campaign.writing_system,
-        dialect_id=contribution.assignment.payee.dialect_id,
-        source=contribution.source,
-    )
-    asked = Sentence.written(
-        prompt.payload["text"], writing_system=campaign.prompt_language, source=campaign.source
-    )
-    same = Sentence.objects.filter(fingerprint=asked.fingerprint, text=asked.text, source=asked.source)
-    asked = same.first() or asked
-    revisions.add([answer] if asked.pk else [answer, asked], change)
-    revisions.add([Translation(sentence=answer, translation=asked, source=contribution.source)], change)
+def _label(options: Options, payload: Payload) -> tuple[Step, ...]:
+    return (Step("label", "choice", phrase("Which label fits?"), choices=tuple(map(Choice, options.labels))),)
 
+
+def _tag(options: Options, payload: Payload) -> tuple[Step, ...]:
+    choices, initial = tuple(map(Choice, options.labels)), ""
+    if options.task == "ner":
+        choices, initial = (Choice(labels.OUTSIDE, phrase("Not a name")), *choices), labels.OUTSIDE
+    return tuple(
+        Step(str(place), "choice", label=word, language="prompt", choices=choices, initial=initial)
+        for place, word in enumerate(payload.parts)
+    )
+
+
+def _paradigm(options: Options, payload: Payload) -> tuple[Step, ...]:
+    cells = (
+        Step(str(place), "text", label=cell, language="answer", limit=WORD, optional=True)
+        for place, cell in enumerate(payload.parts)
+    )
+    return _spoken(options, *cells)
+
+
+_MEANING = replace(_text(phrase("What it means in {language}"), WORD, "meaning"), language="prompt")
 
 KINDS = {
-    "word": Kind("Give a word", (Step("text", "How do you say this in {language}?", 200),), _accept_word),
+    "word": Kind(
+        phrase("Give a word"),
+        _written(phrase("How do you say this in {language}?"), WORD),
+        words.accept,
+        needs="text",
+        checked_by="text",
+        voiced=True,
+        composed=True,
+    ),
     "sentence": Kind(
-        "Translate a sentence", (Step("text", "Write this in {language}.", 2000, rows=3),), _accept_sentence
+        phrase("Translate a sentence"),
+        _written(phrase("Put this into {language}"), SENTENCE),
+        texts.accept_translation,
+        prompts_in="any",
+        needs="text",
+        checked_by="text",
+        voiced=True,
+        composed=True,
+    ),
+    "write": Kind(
+        phrase("Make up a sentence"),
+        _written(phrase("Make a sentence in {language} about this"), SENTENCE),
+        texts.accept_sentence,
+        prompts_in="any",
+        voiced=True,
+        composed=True,
+        original=True,
+    ),
+    "record": Kind(
+        phrase("Record"),
+        _always(Step(AUDIO, "audio", phrase("Say this in {language}"), language="answer")),
+        texts.accept_recording,
+        prompts_in="any",
+    ),
+    "transcribe": Kind(
+        phrase("Write down a recording"),
+        _always(_text(phrase("Write down what you hear"), SENTENCE)),
+        texts.accept_transcript,
+        needs="audio",
+        checked_by="text",
+        composed=True,
+    ),
+    "judge": Kind(
+        phrase("Judge or correct a sentence"),
+        _judge,
+        texts.accept_judgement,
+        prompts_in="own",
+        needs="text",
+        checked_by="judgement",
+    ),
+    "label": Kind(
+        phrase("Label a text"), _label, labels.accept_label, prompts_in="own", needs="text", checked_by="label"
+    ),
+    "tag": Kind(phrase("Tag each word"), _tag, labels.accept_tags, prompts_in="own", needs="parts"),
+    "grammar": Kind(
+        phrase("Answer a grammar question"),
+        _written(phrase("Answer, with examples in {language}"), NOTE),
+        notes.accept,
+        needs="text",
+        voiced=True,
+        composed=True,
+    ),
+    "paradigm": Kind(phrase("Fill in the forms"), _paradigm, notes.accept, needs="parts", voiced=True),
+    "offered-word": Kind(
+        phrase("Offer a word"),
+        _always(_text(phrase("The word in {language}"), WORD), _MEANING, _voice(optional=True)),
+        words.accept,
+        composed=True,
+        unasked=True,
+    ),
+    "offered-sentence": Kind(
+        phrase("Offer a sentence"),
+        _always(
+            _text(phrase("The sentence in {language}"), SENTENCE),
+            replace(_MEANING, limit=SENTENCE, lines=3, optional=True),
+            _voice(optional=True),
+        ),
+        texts.accept_translation,
+        composed=True,
+        unasked=True,
+    ),
+    "offered-note": Kind(
+        phrase("Offer a note on grammar"),
+        _always(_text(phrase("What you have noticed, with examples"), NOTE), _voice(optional=True)),
+        notes.accept,
+        composed=True,
+        unasked=True,
     ),
 }

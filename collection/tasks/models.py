@@ -1,59 +1,163 @@
-from django.db import models
+from functools import cached_property
 
-from workbench.projects.models import Change, Person, Scoped, Source, WritingSystem
+import msgspec
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from collection.tasks.steps import Options, Payload
+from lexicon.corpus.models import Media
+from workbench.projects.models import Change, Dialect, Person, Scoped, Source, WritingSystem
 
 
 class Campaign(Scoped):
+    class Origin(models.TextChoices):
+        """The table that its prompts were drawn from."""
+
+        ENTRY = "entry"
+        SENTENCE = "sentence"
+        RECORDING = "recording"
+
     title = models.CharField(max_length=100)
     kind = models.CharField(max_length=30)
+    options = models.JSONField(default=dict, help_text="A `steps.Options`. It never changes.")
     instructions = models.TextField(blank=True)
+    spoken_instructions = models.CharField(max_length=64, blank=True, help_text="A recording's hash.")
     prompt_language = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
     writing_system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
-    answers_wanted = models.PositiveSmallIntegerField(default=1)
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
     source = models.ForeignKey(
         Source, models.PROTECT, related_name="+", help_text="Of the prompts' own text."
     )
+    drawn_from = models.CharField(max_length=10, choices=Origin, blank=True)
+    unasked = models.BooleanField(default=False, help_text="It gathers offers, and gives out nothing.")
+
+    answers_wanted = models.PositiveSmallIntegerField(default=1)
+    votes_wanted = models.PositiveSmallIntegerField(
+        default=1, help_text="With 1 a reviewer decides. With more, that many who take part must agree."
+    )
+    restricted = models.BooleanField(default=False, help_text="Whether only its `people` take part.")
+    people = models.ManyToManyField(Person, related_name="+")
+    batch = models.PositiveSmallIntegerField(default=50, help_text="How many tasks a phone takes at once.")
+    days_held = models.PositiveSmallIntegerField(default=21)
+    opens_on = models.DateField(null=True)
+    closes_on = models.DateField(null=True, help_text="Its last day.")
     open = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "writing_system", "prompt_language"],
+                condition=Q(unasked=True),
+                name="one_for_offers",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title
 
+    @cached_property
+    def chosen(self) -> Options:
+        return msgspec.convert(self.options, Options)
+
 
 class Prompt(Scoped):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="prompts")
-    payload = models.JSONField()
+    payload = models.JSONField(help_text="A `steps.Payload`.")
     origin = models.UUIDField(null=True, help_text="The record that it asks about, if any.")
+    sources = ArrayField(models.BigIntegerField(), default=list, help_text="Of what it shows of that record.")
+    known = ArrayField(models.TextField(), default=list, help_text="The right answers, if it is a check.")
+    filled = models.BooleanField(default=False, help_text="Seen to have all its answers, so passed over.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "id"], condition=Q(filled=False, known=[]), name="to_answer"),
+            models.Index(fields=["campaign"], condition=~Q(known=[]), name="checks"),
+        ]
+
+    @cached_property
+    def shown(self) -> Payload:
+        return msgspec.convert(self.payload, Payload)
 
 
 class Assignment(Scoped):
-    """One person's turn at a prompt. It holds one of the prompt's places until `holds_until`, or for good."""
+    """One person's turn to answer a prompt, or to review an answer.
+
+    It holds a place until `holds_until`, which is None once it is done and holds the place for good.
+    """
 
     prompt = models.ForeignKey(Prompt, models.PROTECT, related_name="assignments", db_index=False)
-    payee = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    payee = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
+    review = models.BooleanField(default=False)
+    about = models.ForeignKey("Contribution", models.PROTECT, null=True, related_name="reviews")
+    planted = models.JSONField(null=True, help_text="For a review that is a check: the answer to show.")
     holds_until = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["prompt", "payee"], name="one_turn_a_prompt")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["prompt", "payee", "about"], nulls_distinct=False, name="one_turn_each"
+            )
+        ]
+        indexes = [models.Index(fields=["payee", "holds_until"], name="held")]
 
 
 class Contribution(Scoped):
+    """One submission: an answer, a vote or a skip. `answer` stays as it was given."""
+
     class Status(models.TextChoices):
         PENDING = "pending", "Waiting for review"
         ACCEPTED = "accepted"
         REJECTED = "rejected", "Not accepted"
+        CHECKED = "checked", "Matched the known answer"
+        VOTED = "voted", "A review"
         SKIPPED = "skipped"
+        REPLACED = "replaced", "Replaced by its author"
 
     client_id = models.UUIDField()
-    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="contribution")
-    answer = models.JSONField(help_text="A value for each step of the task. Empty for a skip.")
-    source = models.ForeignKey(Source, models.PROTECT, related_name="+")
-    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
-    received_at = models.DateTimeField(auto_now_add=True)
-    decision = models.ForeignKey(Change, models.PROTECT, null=True, related_name="+")
-    reason = models.CharField(max_length=300, blank=True)
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="contributions")
+    attempt = models.PositiveSmallIntegerField(help_text="A higher one corrects a lower.")
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="contributions")
+    author = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    scribe = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", db_index=False, help_text="Who entered it."
+    )
+    source = models.ForeignKey(Source, models.PROTECT, related_name="+", db_index=False)
+    answer = models.JSONField(help_text="A value for each step that was filled in. Empty for a skip.")
+    fingerprint = models.BigIntegerField(null=True, help_text="Of what was written or chosen.")
+    audio = models.CharField(max_length=64, blank=True, help_text="The hash of its recording.")
+    seconds = models.FloatField(null=True, help_text="How long it took, by the phone's stopwatch.")
+    received_at = models.DateTimeField()
+    flags = ArrayField(models.CharField(max_length=10), default=list)
+    status = models.CharField(max_length=10, choices=Status)
+
+    votes_open = models.PositiveSmallIntegerField(help_text="The fewest further votes that could settle it.")
+    disputed = models.BooleanField(default=False, help_text="The votes could not agree: a reviewer decides.")
+    decision = models.ForeignKey(Change, models.PROTECT, null=True, related_name="+", db_index=False)
+    corrected = models.JSONField(null=True, help_text="The answer as accepted, if a reviewer changed it.")
+    reason = models.CharField(max_length=20, blank=True)
+    remark = models.CharField(max_length=300, blank=True)
+    record = models.UUIDField(null=True, help_text="What it became.")
+    passed = models.BooleanField(null=True, help_text="For a check: whether the person got it right.")
+    agreed = models.BooleanField(null=True, help_text="For one of several votes: whether it won.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "client_id"], name="one_a_client_id")]
         indexes = [
-            models.Index(fields=["project", "id"], condition=models.Q(status="pending"), name="to_review")
+            models.Index(fields=["project", "id"], condition=Q(status="pending"), name="to_review"),
+            models.Index(fields=["author", "fingerprint"], name="same_text"),
+            models.Index(fields=["audio"], condition=~Q(audio=""), name="same_audio"),
         ]
+
+
+class Attachment(Scoped):
+    """A recording that a person has sent. Only these can be named in their answers."""
+
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
+    media = models.ForeignKey(Media, models.PROTECT, related_name="+")
+    seconds = models.FloatField()
+    flags = ArrayField(models.CharField(max_length=10))
+    received_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "media"], name="attached_once")]

@@ -1,91 +1,194 @@
-"""The one way that work comes in, from any channel."""
+"""The one way that work comes in, from any channel: answers, offers, votes, skips and corrections."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q
-from django.db.models.functions import Now
+from msgspec import Meta, Struct
 
-from collection.tasks.kinds import KINDS
-from collection.tasks.models import Assignment, Contribution
+from collection.tasks import assigning, deciding, flags, intake, offers, verdicts
+from collection.tasks.attachments import NotNow
+from collection.tasks.flags import Flag
+from collection.tasks.intake import New, Stored, Turn
+from collection.tasks.models import Contribution
+from collection.tasks.offers import Offer
+from collection.tasks.steps import AUDIO, HASH, Answer, check
 from workbench.errors import Refusal
-from workbench.projects import consents, sources
+from workbench.phrases import Said, phrase
+from workbench.projects import sources
 from workbench.projects.models import Channel, Person
-from workbench.projects.roles import Forbidden, Permission
-from workbench.projects.scoping import lock
+from workbench.projects.roles import Permission
 
 MAX_BATCH = 1000
+MAX_ATTEMPTS = 20
+Status = Contribution.Status
+UNDECIDED = (Status.PENDING, Status.SKIPPED, Status.VOTED)
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(Struct, frozen=True):
     id: UUID
     """Made by the client, so that sending again is harmless."""
-    assignment: int
-    answer: Mapping[str, object]
+    task: Annotated[int, Meta(ge=0, le=2**62)] = 0
+    """An assignment's id, unless this is an offer."""
+    answer: dict[str, object] = {}
     """Empty to skip."""
+    attempt: Annotated[int, Meta(ge=0, le=1000)] = 0
+    """Of a task's answers the highest attempt stands, in whatever order they arrive."""
+    seconds: Annotated[float, Meta(ge=0, le=10**9)] | None = None
+    offer: Offer | None = None
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct, frozen=True, omit_defaults=True):
     id: UUID
-    outcome: Literal["stored", "conflict", "invalid"]
-    error: str = ""
+    outcome: Literal["stored", "waiting", "conflict", "invalid"]
+    """Only `stored` frees the sender of it. One that is `waiting` can be sent again as it is."""
+    error: Said | None = None
+
+
+class Conflict(Refusal):
+    pass
 
 
 @transaction.atomic
 def submit(
-    submissions: Sequence[Submission], *, by: Person, channel: Channel, machine: bool = False
+    submissions: Sequence[Submission],
+    *,
+    by: Person,
+    channel: Channel,
+    scribe: Person | None = None,
+    machine: bool = False,
 ) -> list[Receipt]:
     """Store each submission once. A bad one gets its own error, and the rest land."""
     by.require(Permission.CONTRIBUTE)
+    if scribe:
+        scribe.require(Permission.COORDINATE)
     if len(submissions) > MAX_BATCH:
         raise Refusal(f"Send at most {MAX_BATCH:,} answers at a time.")
-    if consents.current(by) is None:
-        raise Forbidden("Your work can be taken only with your consent: give it on the Consent page.")
-    lock(f"submitting {by.pk}")
-    asked = Assignment.objects.filter(pk__in=[item.assignment for item in submissions], payee=by)
-    kinds = dict(asked.values_list("pk", F("prompt__campaign__kind")))
-    earlier = Contribution.objects.filter(
-        Q(client_id__in=[s.id for s in submissions]) | Q(assignment__in=list(kinds))
-    )
-    by_id = {row.client_id: row for row in earlier}
-    by_assignment = {row.assignment_id: row for row in by_id.values()}
-    source = sources.of(by, channel, machine=machine)
-
-    new, receipts = [], []
-    for item in submissions:
-        try:
-            if item.assignment not in kinds:
-                raise Refusal("This task was not given to you: open your tasks again.")
-            answer = KINDS[kinds[item.assignment]].check(item.answer) if item.answer else {}
-        except Refusal as refusal:
-            receipts.append(Receipt(item.id, "invalid", str(refusal)))
-            continue
-        row = by_id.get(item.id) or by_assignment.get(item.assignment)
-        if row is None:
-            status = Contribution.Status.PENDING if answer else Contribution.Status.SKIPPED
-            row = Contribution(
-                client_id=item.id, assignment_id=item.assignment, answer=answer, source=source, status=status
-            )
-            new.append(row)
-            by_id[item.id] = by_assignment[item.assignment] = row
-        if (row.assignment_id, row.answer) == (item.assignment, answer):
-            receipts.append(Receipt(item.id, "stored"))
-        else:
-            receipts.append(
-                Receipt(item.id, "conflict", "You have already sent another answer to this task.")
-            )
-
-    Contribution.objects.bulk_create(new)
-    # An answer holds its prompt's place for good, however late it comes. A skip frees it.
-    Assignment.objects.filter(pk__in=[row.assignment_id for row in new if row.answer]).update(
-        holds_until=None
-    )
-    Assignment.objects.filter(pk__in=[row.assignment_id for row in new if not row.answer]).update(
-        holds_until=Now()
-    )
+    assigning.hold(by)
+    consents, source = intake.standing(by.pk, sources.key([by.pk], channel, machine))
+    batch = Batch(submissions, by, consents=consents, scribed=scribe is not None)
+    receipts = [batch.take(item) for item in submissions]
+    if batch.new:
+        source = source or sources.of(by, channel, machine=machine).pk
+        intake.store(batch.new, batch.replaced, author=by.pk, scribe=scribe and scribe.pk, source=source)
+    if batch.voted_on:
+        deciding.count(batch.voted_on, by=by)
     return receipts
+
+
+class Batch:
+    def __init__(self, items: Sequence[Submission], by: Person, *, consents: bool, scribed: bool) -> None:
+        self.by, self.consents, self.scribed = by, consents, scribed
+        self.turns = intake.turns({item.task for item in items}, by.pk)
+        ids = {item.id for item in items}
+        earlier = intake.earlier(ids, self.turns)
+        if any(turn.about for turn in self.turns.values()) or self._corrects(items, earlier):
+            deciding.hold()  # What this replaces or votes on must not be decided meanwhile.
+            earlier = intake.earlier(ids, self.turns)
+        self.by_id = {row.client_id: row for row in earlier}
+        self.by_turn: dict[int, list[Stored]] = defaultdict(list)
+        for row in earlier:
+            self.by_turn[row.assignment].append(row)
+        named = (item.answer.get(AUDIO) for item in items)
+        self.heard = intake.attached({h for h in named if isinstance(h, str) and HASH.fullmatch(h)}, by.pk)
+        self.offers = offers.Desk(by)
+        self.first_use: dict[object, int] = {}
+        self.new: list[New] = []
+        self.replaced: list[UUID] = []
+        self.voted_on: set[int] = set()
+
+    @staticmethod
+    def _corrects(items: Sequence[Submission], earlier: Sequence[Stored]) -> bool:
+        stored, answered = {row.client_id for row in earlier}, {row.assignment for row in earlier}
+        return any(item.id not in stored and item.task in answered for item in items)
+
+    def take(self, item: Submission) -> Receipt:
+        try:
+            self._take(item)
+        except NotNow as refusal:
+            return Receipt(item.id, "waiting", refusal.said)
+        except Conflict as refusal:
+            return Receipt(item.id, "conflict", refusal.said)
+        except Refusal as refusal:
+            return Receipt(item.id, "invalid", refusal.said)
+        return Receipt(item.id, "stored")
+
+    def _take(self, item: Submission) -> None:
+        turn = self.offers.turn(item.offer) if item.offer else self.turns.get(item.task)
+        if turn is None or (self.scribed and turn.reviewed is not None):
+            raise Refusal(phrase("This task was not given to you: open your tasks again."))
+        answer = check(turn.steps, item.answer) if item.answer or item.offer else {}
+        if row := self.by_id.get(item.id):
+            if (row.author, row.assignment, row.answer) != (self.by.pk, turn.id or row.assignment, answer):
+                raise Conflict(phrase("Another answer has already been sent under this one's number."))
+            return
+        if not (self.consents or (turn.reviewed is not None and self.by.can(Permission.REVIEW))):
+            raise NotNow(phrase("Your work can be taken only with your consent."))
+        if AUDIO in answer and answer[AUDIO] not in self.heard:
+            raise NotNow(phrase("Its recording has not arrived yet."))
+        if item.offer:
+            turn = self.offers.assign(turn)
+        if len(self.by_turn[turn.id]) >= MAX_ATTEMPTS:
+            raise Refusal(phrase("This task has been answered too many times."))
+        new = self._graded(item, turn, answer)
+        self._rank(new)
+        self.by_id[item.id] = new
+        self.by_turn[turn.id].append(new)
+        self.new.append(new)
+        if turn.about and new.status == Status.VOTED:
+            self.voted_on.add(turn.about)
+
+    def _graded(self, item: Submission, turn: Turn, answer: Answer) -> New:
+        who = (item.id, turn.id, self.by.pk, item.attempt)
+        new = New(*who, answer, Status.SKIPPED.value, turn.campaign, turn.prompt, item.seconds)
+        if not answer:
+            return new
+        recorded, faults = self.heard.get(answer.get(AUDIO, ""), (0, []))
+        new.flags += faults
+        if flags.too_fast(item.seconds, turn.steps, answer, recorded):
+            new.flags.append(Flag.FAST)
+        if turn.reviewed is None:
+            self._grade_answer(new, turn)
+            return new
+        new.status = Status.VOTED.value
+        if turn.about is None:
+            accepts = verdicts.read(answer, turn.reviewed).kind == "accept"
+            new.passed = accepts == _is_known(turn.reviewed, turn)
+        return new
+
+    def _grade_answer(self, new: New, turn: Turn) -> None:
+        kind, text = turn.kind, new.answer.get("text")
+        new.status, new.votes_open = Status.PENDING.value, turn.votes_wanted
+        new.fingerprint, new.audio = flags.fingerprint(new.answer), new.answer.get(AUDIO, "")
+        if turn.known and _is_known(new.answer, turn):
+            new.status, new.votes_open, new.passed = Status.CHECKED.value, 0, True
+            return
+        if turn.known and kind.checked_by in new.answer:
+            new.flags.append(Flag.MISSED)
+        if text and kind.composed:
+            new.own_words, new.original = True, kind.original
+            if flags.alike(text, new.answer.get("meaning") or turn.payload.text):
+                new.flags.append(Flag.COPIED)
+        uses = filter(None, [new.own_words and new.fingerprint, new.audio])
+        if {self.first_use.setdefault(use, turn.id) for use in uses} - {turn.id}:
+            new.flags.append(Flag.DUPLICATE)
+
+    def _rank(self, new: New) -> None:
+        """Of one task's submissions, any answer outranks a skip, and then the higher attempt stands."""
+        others = self.by_turn[new.assignment]
+        if any((bool(old.answer), old.attempt) > (bool(new.answer), new.attempt) for old in others):
+            new.status, new.votes_open = Status.REPLACED.value, 0
+            return
+        for old in others:
+            if old.status in UNDECIDED:
+                old.status = Status.REPLACED.value
+                self.replaced.append(old.client_id)
+            elif old.status != Status.REPLACED and Flag.SECOND not in new.flags:
+                new.flags.append(Flag.SECOND)
+
+
+def _is_known(answer: Answer, turn: Turn) -> bool:
+    given = answer.get(turn.kind.checked_by)
+    return given is not None and any(flags.alike(given, known) for known in turn.known)

@@ -1,3 +1,4 @@
+import mimetypes
 from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
@@ -96,3 +97,37 @@ class Media(Scoped):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "hash"], name="one_file_a_hash")]
+
+    @property
+    def name(self) -> str:
+        """A file name for it, where nobody gave one."""
+        return self.hash[:16] + (mimetypes.guess_extension(self.content_type) or "")
+
+
+class Recording(Record):
+    """Speech. Until someone writes it down it is `of` nothing, though what it means may be known."""
+
+    CONTENT = ("media_id", "of", "writing_system_id", "dialect_id", "meaning", "gloss_language_id", "word")
+
+    media = models.ForeignKey(Media, models.PROTECT, related_name="+")
+    of = models.UUIDField(null=True, db_index=True, help_text="The sentence, entry or note that it says.")
+    writing_system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
+    meaning = models.TextField(blank=True)
+    gloss_language = models.ForeignKey(WritingSystem, models.PROTECT, null=True, related_name="+")
+    word = models.BooleanField(default=False, help_text="Whether it says a word for the dictionary.")
+
+
+class Judgement(Record):
+    """A speaker's word on whether a sentence is good language."""
+
+    CONTENT = ("sentence_id", "right", "correction_id", "dialect_id")
+
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="judgements")
+    right = models.BooleanField()
+    correction = models.ForeignKey(Sentence, models.PROTECT, null=True, related_name="+")
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
+
+    @classmethod
+    def passing(cls, gate: Gate) -> Q:
+        return super().passing(gate) & Q(sentence__in=gate.filter(Sentence.objects.all()))

@@ -15,6 +15,12 @@ def current(person: Person) -> Consent | None:
     return Consent.objects.filter(person=person, withdrawn_at=None).first()
 
 
+def up_to_date(person: Person) -> bool:
+    """Whether they have agreed to today's terms. Work done under earlier terms is still taken."""
+    consent = current(person)
+    return consent is not None and consent.version == person.project.consent_version
+
+
 @transaction.atomic
 def give(purposes: Iterable[str], *, by: Person) -> None:
     """Replace the person's consent. It covers all their work, past and future."""

@@ -16,6 +16,138 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Media",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hash", models.CharField(max_length=64)),
+                ("file", models.FileField(max_length=200, upload_to="")),
+                ("content_type", models.CharField(max_length=100)),
+                ("size", models.PositiveBigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Recording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[
+                            ("named", "Named people"),
+                            ("team", "The team"),
+                            ("members", "All members"),
+                            ("public", "The public"),
+                        ],
+                        default="members",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("accepted", "Accepted"), ("deleted", "Deleted")],
+                        default="accepted",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                (
+                    "of",
+                    models.UUIDField(
+                        db_index=True, help_text="The sentence, entry or note that it says.", null=True
+                    ),
+                ),
+                ("meaning", models.TextField(blank=True)),
+                (
+                    "word",
+                    models.BooleanField(
+                        default=False, help_text="Whether it says a word for the dictionary."
+                    ),
+                ),
+                (
+                    "change",
+                    models.ForeignKey(
+                        help_text="What made this version.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.change",
+                    ),
+                ),
+                (
+                    "dialect",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.dialect",
+                    ),
+                ),
+                (
+                    "gloss_language",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.writingsystem",
+                    ),
+                ),
+                (
+                    "media",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="corpus.media"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.source"
+                    ),
+                ),
+                (
+                    "writing_system",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.writingsystem",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Sentence",
             fields=[
                 (
@@ -98,6 +230,95 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="projects.writingsystem",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Judgement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[
+                            ("named", "Named people"),
+                            ("team", "The team"),
+                            ("members", "All members"),
+                            ("public", "The public"),
+                        ],
+                        default="members",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("accepted", "Accepted"), ("deleted", "Deleted")],
+                        default="accepted",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("right", models.BooleanField()),
+                (
+                    "change",
+                    models.ForeignKey(
+                        help_text="What made this version.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.change",
+                    ),
+                ),
+                (
+                    "dialect",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.dialect",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.source"
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.sentence",
+                    ),
+                ),
+                (
+                    "sentence",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="judgements",
+                        to="corpus.sentence",
                     ),
                 ),
             ],
@@ -271,37 +492,21 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Media",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("hash", models.CharField(max_length=64)),
-                ("file", models.FileField(max_length=200, upload_to="")),
-                ("content_type", models.CharField(max_length=100)),
-                ("size", models.PositiveBigIntegerField()),
-                (
-                    "project",
-                    models.ForeignKey(
-                        default=workbench.projects.scoping.current_project,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="projects.project",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("project", "hash"), name="one_file_a_hash")],
-            },
+        migrations.AddConstraint(
+            model_name="media",
+            constraint=models.UniqueConstraint(fields=("project", "hash"), name="one_file_a_hash"),
+        ),
+        migrations.AddConstraint(
+            model_name="recording",
+            constraint=models.UniqueConstraint(fields=("project", "uuid"), name="recording_uuid"),
         ),
         migrations.AddConstraint(
             model_name="sentence",
             constraint=models.UniqueConstraint(fields=("project", "uuid"), name="sentence_uuid"),
+        ),
+        migrations.AddConstraint(
+            model_name="judgement",
+            constraint=models.UniqueConstraint(fields=("project", "uuid"), name="judgement_uuid"),
         ),
         migrations.AddConstraint(
             model_name="annotation",

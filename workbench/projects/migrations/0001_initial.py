@@ -165,6 +165,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "language",
+                    models.CharField(blank=True, help_text="The one they read Kusanya in.", max_length=64),
+                ),
+                ("erased_at", models.DateTimeField(editable=False, null=True)),
+                (
                     "dialect",
                     models.ForeignKey(
                         blank=True,
@@ -502,6 +507,12 @@ class Migration(migrations.Migration):
                 ("licence", models.CharField(blank=True, max_length=200)),
                 ("credit", models.CharField(blank=True, max_length=500)),
                 ("machine", models.BooleanField(default=False)),
+                (
+                    "key",
+                    models.TextField(
+                        blank=True, help_text="See `sources.key`. Empty for a file's or a campaign's."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("people", models.ManyToManyField(related_name="sources", to="projects.person")),
                 (
@@ -521,9 +532,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="WritingSystem",
@@ -628,6 +636,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="revision",
             constraint=models.UniqueConstraint(fields=("project", "record", "version"), name="one_version"),
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("key", ""), _negated=True), fields=("project", "key"), name="one_a_key"
+            ),
         ),
         migrations.AddConstraint(
             model_name="writingsystem",

@@ -6,6 +6,7 @@ from django.db import models
 
 from workbench.projects.models.project import Dialect, Scoped
 from workbench.projects.roles import PERMISSIONS, Forbidden, Permission, Role
+from workbench.writing.tags import MAX_TAG
 
 
 class User(AbstractUser):
@@ -17,6 +18,8 @@ class Person(Scoped):
     name = models.CharField(max_length=100)
     roles = ArrayField(models.CharField(max_length=20, choices=Role), default=list)
     dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, blank=True, related_name="+")
+    language = models.CharField(max_length=MAX_TAG, blank=True, help_text="The one they read Kusanya in.")
+    erased_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name_plural = "people"

@@ -34,7 +34,13 @@ class Source(Scoped):
     licence = models.CharField(max_length=200, blank=True)
     credit = models.CharField(max_length=500, blank=True)
     machine = models.BooleanField(default=False)
+    key = models.TextField(blank=True, help_text="See `sources.key`. Empty for a file's or a campaign's.")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "key"], condition=~models.Q(key=""), name="one_a_key")
+        ]
 
 
 class Change(Scoped):

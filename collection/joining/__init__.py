@@ -1,0 +1,1 @@
+"""Invitations, PINs, and the keys that phones hold."""

@@ -1,0 +1,1 @@
+"""The coordinator's pages: setting campaigns up, and following them."""

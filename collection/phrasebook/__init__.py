@@ -1,0 +1,1 @@
+"""What contributors read, in their own languages."""

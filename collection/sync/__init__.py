@@ -1,0 +1,1 @@
+"""The channel of the contributor app: its API, uploads, and outboxes carried as files."""

@@ -1,0 +1,1 @@
+"""How an accepted answer enters the dictionary, the texts or the grammar."""

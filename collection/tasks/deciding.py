@@ -1,0 +1,106 @@
+"""Settling a contribution: by one reviewer, or by votes that agree."""
+
+from collections.abc import Iterable, Mapping
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from collection.tasks import verdicts
+from collection.tasks.accepting.work import Work
+from collection.tasks.flags import Flag
+from collection.tasks.kinds import KINDS
+from collection.tasks.models import Assignment, Contribution, Prompt
+from collection.tasks.verdicts import Verdict
+from workbench.errors import Refusal
+from workbench.projects import audit
+from workbench.projects.gate import Gate
+from workbench.projects.models import Change, Person, Purpose
+from workbench.projects.roles import Forbidden, Permission
+from workbench.projects.scoping import lock
+
+Status = Contribution.Status
+WITH_TASK = ("campaign", "assignment__prompt", "author__dialect", "source")
+
+
+def hold() -> None:
+    """Decisions are made one at a time. Take this before the dictionary's lock."""
+    lock("deciding")
+
+
+def stands(contribution: Contribution, gate: Gate) -> bool:
+    """Whether its author, and whoever gave its prompt, still consent."""
+    return gate.sources.issuperset([contribution.source_id, *contribution.assignment.prompt.sources])
+
+
+@transaction.atomic
+def decide(contribution: Contribution, vote: Mapping[str, object], *, by: Person) -> None:
+    """Settle it at once, whatever votes it has. Saying the same again changes nothing."""
+    by.require(Permission.REVIEW)
+    if by.pk in (contribution.author_id, contribution.scribe_id):
+        raise Forbidden("Nobody reviews their own work: another reviewer must decide on this.")
+    hold()
+    row = Contribution.objects.select_related(*WITH_TASK).get(pk=contribution.pk)
+    task = KINDS[row.campaign.kind].steps(row.campaign.chosen, row.assignment.prompt.shown)
+    verdict = verdicts.given(task, row.answer, vote)
+    if (row.status, row.corrected) == (_status(verdict), verdict.corrected):
+        return
+    if row.status != Status.PENDING or not stands(row, Gate(by, Purpose.SHOW)):
+        raise Refusal("This no longer waits for review: someone else decided on it, or its author withdrew.")
+    _settle(row, verdict, by, _votes(row))
+
+
+def count(answers: Iterable[int], *, by: Person) -> None:
+    """Count the votes on these contributions, on which `by` has just voted, under `hold`."""
+    gate = Gate(by, Purpose.SHOW)
+    waiting = Contribution.objects.filter(pk__in=answers, status=Status.PENDING)
+    for row in waiting.select_related(*WITH_TASK).order_by("pk"):
+        votes = _votes(row)
+        own = next((verdict for vote, verdict in votes.items() if vote.author_id == by.pk), None)
+        if own is None or not stands(row, gate):
+            continue
+        wanted = row.campaign.votes_wanted
+        backing = {vote: sum(map(verdict.agrees, votes.values())) for vote, verdict in votes.items()}
+        leading = max(votes, key=backing.__getitem__)
+        if (wanted == 1 or row.disputed) and by.can(Permission.REVIEW):
+            _settle(row, own, by, votes)
+        elif 1 < wanted <= backing[leading]:
+            _settle(row, votes[leading], by, votes)
+        else:
+            row.disputed = row.disputed or len(votes) >= 2 * wanted - 1
+            row.votes_open = 1 if row.disputed else wanted - backing[leading]
+            row.save(update_fields=["disputed", "votes_open"])
+
+
+def _votes(row: Contribution) -> dict[Contribution, Verdict]:
+    """An erased person's vote is empty, and no longer counts."""
+    cast = Contribution.objects.filter(assignment__about=row, status=Status.VOTED).exclude(answer={})
+    return {vote: verdicts.read(vote.answer, row.answer) for vote in cast.order_by("pk")}
+
+
+def _status(verdict: Verdict) -> str:
+    return Status.REJECTED if verdict.kind == "reject" else Status.ACCEPTED
+
+
+def _settle(row: Contribution, verdict: Verdict, by: Person, votes: dict[Contribution, Verdict]) -> None:
+    row.status, row.votes_open = _status(verdict), 0
+    row.corrected, row.reason, row.remark = verdict.corrected, verdict.reason, verdict.remark
+    row.decision = Change.objects.create(by=by, action=row.status)
+    if Flag.MISSED in row.flags:
+        row.passed = verdict.kind == "accept"
+    if row.status == Status.ACCEPTED:
+        row.record = KINDS[row.campaign.kind].accept(Work(row, row.corrected or row.answer, row.decision))
+    row.save()
+    if row.status == Status.REJECTED:
+        _free(row.assignment)
+    if len(votes) > 1:
+        for vote, said in votes.items():
+            vote.agreed = said.agrees(verdict)
+        Contribution.objects.bulk_update(votes, ["agreed"])
+    audit.record(by, row.status, row)
+
+
+def _free(turn: Assignment) -> None:
+    """Give a rejected answer's place to someone else, unless its author has another standing there."""
+    if not turn.contributions.filter(status__in=[Status.PENDING, Status.ACCEPTED]).exists():
+        Assignment.objects.filter(pk=turn.pk).update(holds_until=Now())
+        Prompt.objects.filter(pk=turn.prompt_id).update(filled=False)

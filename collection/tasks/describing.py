@@ -1,0 +1,91 @@
+"""Tasks and past work as plain data, which is all that a channel sees of them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from msgspec import Struct
+
+from collection.tasks import verdicts
+from collection.tasks.flags import Flag
+from collection.tasks.kinds import KINDS
+from collection.tasks.models import Assignment, Contribution, Prompt
+from collection.tasks.steps import AUDIO, Answer, Payload, Step
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
+
+Status = Contribution.Status
+
+
+class Review(Struct, omit_defaults=True):
+    answer: Answer
+    steps: Sequence[Step]
+    """Those that the answer went through."""
+    flags: list[str]
+    """Phrases."""
+    dialect: str = ""
+
+
+class Task(Struct, omit_defaults=True):
+    id: int
+    campaign: int
+    prompt: Payload
+    steps: Sequence[Step]
+    review: Review | None = None
+
+    @property
+    def media(self) -> set[str]:
+        heard = self.review.answer.get(AUDIO, "") if self.review else ""
+        return {self.prompt.audio, self.prompt.picture, heard} - {""}
+
+
+class Past(Struct, omit_defaults=True):
+    id: UUID
+    task: int
+    campaign: int
+    prompt: str
+    answer: Answer
+    status: str
+    corrected: Answer | None = None
+    reason: str = ""
+    """A phrase."""
+    remark: str = ""
+
+
+def task(turn: Assignment) -> Task:
+    """A reviewer is not told whose answer it is, nor whether it is a check."""
+    prompt = turn.prompt
+    steps = KINDS[prompt.campaign.kind].steps(prompt.campaign.chosen, prompt.shown)
+    described = Task(turn.pk, prompt.campaign_id, prompt.shown, steps)
+    if about := turn.about:
+        dialect = about.author.dialect.name if about.author.dialect else ""
+        described.review = Review(about.answer, steps, [Flag(flag).label for flag in about.flags], dialect)
+    elif turn.planted:
+        described.review = Review(turn.planted, steps, [])
+    if described.review:
+        described.steps = verdicts.steps(steps, described.review.answer)
+    return described
+
+
+def history(person: Person, count: int) -> list[Past]:
+    """A person's latest answers. To them, one that matched a known answer was simply accepted."""
+    shown = (Status.PENDING, Status.ACCEPTED, Status.REJECTED, Status.CHECKED)
+    rows = Contribution.objects.filter(author=person, status__in=shown).select_related("assignment__prompt")
+    consenting = Gate(person, Purpose.SHOW).sources
+
+    def asked(prompt: Prompt) -> str:
+        return prompt.shown.text if consenting.issuperset(prompt.sources) else ""
+
+    return [
+        Past(
+            row.client_id,
+            row.assignment_id,
+            row.campaign_id,
+            asked(row.assignment.prompt),
+            row.answer,
+            Status.ACCEPTED.value if row.status == Status.CHECKED else row.status,
+            row.corrected,
+            verdicts.REASONS.get(row.reason, ""),
+            row.remark,
+        )
+        for row in rows.order_by("-pk")[:count]
+    ]

@@ -1,0 +1,153 @@
+"""What submitting reads and writes. Each is one statement, whatever the size of the batch."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+import msgspec
+from msgspec import Struct
+
+from collection.tasks import verdicts
+from collection.tasks.kinds import KINDS, Kind
+from collection.tasks.steps import Answer, Options, Payload, Step
+from workbench.projects import sql
+
+STANDING = """
+    SELECT EXISTS (SELECT FROM projects_consent WHERE person_id = %(person)s AND withdrawn_at IS NULL),
+        (SELECT id FROM projects_source WHERE project_id = %(project)s AND key = %(key)s AND key <> '')
+"""
+TURNS = """
+    SELECT json_build_array(
+        turn.id, turn.prompt_id, prompt.campaign_id, campaign.kind, campaign.options, campaign.votes_wanted,
+        prompt.payload, prompt.known, turn.about_id,
+        coalesce(turn.planted, (SELECT answer FROM tasks_contribution WHERE id = turn.about_id))
+    )::text
+    FROM tasks_assignment turn
+    JOIN tasks_prompt prompt ON prompt.id = turn.prompt_id
+    JOIN tasks_campaign campaign ON campaign.id = prompt.campaign_id
+    WHERE turn.id = ANY(%(turns)s::bigint[]) AND turn.payee_id = %(person)s
+"""
+EARLIER = """
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status)::text
+    FROM tasks_contribution
+    WHERE project_id = %(project)s AND client_id = ANY(%(ids)s::uuid[])
+        OR assignment_id = ANY(%(turns)s::bigint[])
+"""
+ATTACHED = """
+    SELECT media.hash, attachment.seconds, attachment.flags
+    FROM tasks_attachment attachment JOIN corpus_media media ON media.id = attachment.media_id
+    WHERE attachment.person_id = %(person)s AND media.project_id = %(project)s AND media.hash = ANY(%(hashes)s)
+"""
+# An answer holds its prompt's place for good, however late it comes. A skip frees the place.
+STORE = """
+    WITH new AS (
+        SELECT * FROM ROWS FROM (json_to_recordset(%(rows)s::json) AS (
+            client_id uuid, assignment bigint, campaign bigint, prompt bigint, attempt smallint, answer jsonb,
+            status text, fingerprint bigint, audio text, seconds float, flags text[], votes_open smallint,
+            passed boolean, own_words boolean, original boolean
+        )) WITH ORDINALITY
+    ), held AS (
+        UPDATE tasks_assignment SET holds_until = CASE WHEN new.status = 'skipped' THEN now() END
+        FROM new WHERE id = new.assignment AND new.status <> 'replaced'
+    )
+    INSERT INTO tasks_contribution (
+        project_id, author_id, scribe_id, source_id, received_at, disputed, reason, remark, client_id,
+        assignment_id, campaign_id, attempt, answer, status, fingerprint, audio, seconds, votes_open, passed,
+        flags
+    )
+    SELECT %(project)s, %(author)s, %(scribe)s, %(source)s, now(), false, '', '', client_id,
+        assignment, campaign, attempt, answer, status, fingerprint, audio, seconds, votes_open, passed,
+        CASE WHEN 'duplicate' <> ALL(flags) AND (
+            own_words AND EXISTS (
+                SELECT FROM tasks_contribution old WHERE old.author_id = %(author)s
+                AND old.fingerprint = new.fingerprint AND old.assignment_id <> new.assignment OFFSET 0
+            ) OR audio <> '' AND EXISTS (
+                SELECT FROM tasks_contribution old WHERE old.project_id = %(project)s AND old.audio <> ''
+                AND old.audio = new.audio AND old.assignment_id <> new.assignment OFFSET 0
+            ) OR original AND EXISTS (
+                SELECT FROM tasks_assignment turn WHERE turn.prompt_id = new.prompt
+                AND turn.id <> new.assignment AND new.fingerprint IN (
+                    SELECT fingerprint FROM tasks_contribution WHERE assignment_id = turn.id OFFSET 0
+                )
+            )
+        ) THEN flags || '{duplicate}' ELSE flags END
+    FROM new ORDER BY ordinality
+"""
+REPLACE = """
+    UPDATE tasks_contribution SET status = 'replaced', votes_open = 0
+    WHERE project_id = %(project)s AND client_id = ANY(%(ids)s::uuid[])
+"""
+
+
+class Turn(Struct, array_like=True):
+    """An assignment, with what it takes to check an answer to it."""
+
+    id: int
+    prompt: int
+    campaign: int
+    kind_name: str
+    options: Options
+    votes_wanted: int
+    payload: Payload
+    known: list[str]
+    about: int | None
+    reviewed: Answer | None
+    """The answer to judge, if this is a review."""
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.kind_name]
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        task = self.kind.steps(self.options, self.payload)
+        return task if self.reviewed is None else verdicts.steps(task, self.reviewed)
+
+
+class Stored(Struct, array_like=True):
+    client_id: UUID
+    assignment: int
+    author: int
+    attempt: int
+    answer: Answer
+    status: str
+
+
+class New(Stored, array_like=False):
+    campaign: int
+    prompt: int
+    seconds: float | None
+    flags: list[str] = []
+    fingerprint: int | None = None
+    audio: str = ""
+    votes_open: int = 0
+    passed: bool | None = None
+    own_words: bool = False
+    """Whether to look for the same text among its author's other answers."""
+    original: bool = False
+    """Whether to look for it among others' answers to the prompt."""
+
+
+def standing(person: int, source_key: str) -> tuple[bool, int | None]:
+    """Whether the person consents, and their source if it has been made."""
+    return sql.rows(STANDING, person=person, key=source_key)[0]
+
+
+def turns(ids: Collection[int], person: int) -> dict[int, Turn]:
+    found = (msgspec.json.decode(row, type=Turn) for (row,) in sql.rows(TURNS, turns=[*ids], person=person))
+    return {turn.id: turn for turn in found}
+
+
+def earlier(ids: Collection[UUID], turns: Collection[int]) -> list[Stored]:
+    return [msgspec.json.decode(row, type=Stored) for (row,) in sql.rows(EARLIER, ids=[*ids], turns=[*turns])]
+
+
+def attached(hashes: Collection[str], person: int) -> dict[str, tuple[float, list[str]]]:
+    """The length and flags of each of these recordings that the person has sent."""
+    rows = sql.rows(ATTACHED, hashes=[*hashes], person=person) if hashes else []
+    return {digest: (seconds, flags) for digest, seconds, flags in rows}
+
+
+def store(rows: Sequence[New], replaced: Collection[UUID], **who: int | None) -> None:
+    if replaced:
+        sql.rows(REPLACE, ids=[*replaced])
+    sql.rows(STORE, rows=msgspec.json.encode(rows).decode(), **who)

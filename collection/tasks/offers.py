@@ -1,0 +1,72 @@
+"""Work that nobody asked for. Each kind and pair of languages has a campaign, made at its first offer."""
+
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from collection.tasks.attachments import NotNow
+from collection.tasks.intake import Turn
+from collection.tasks.kinds import KINDS
+from collection.tasks.models import Assignment, Campaign, Contribution, Prompt
+from collection.tasks.steps import Options, Payload
+from workbench.errors import Refusal
+from workbench.phrases import phrase
+from workbench.projects import sources
+from workbench.projects.models import Person, WritingSystem
+
+MAX_WAITING = 2000
+TITLES = {"offered-word": "words", "offered-sentence": "sentences", "offered-note": "notes on grammar"}
+
+
+class Offer(Struct, frozen=True):
+    kind: str
+    language: str
+    gloss_language: str
+
+
+class Desk:
+    """Takes one person's offers."""
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
+        self.turns: dict[Offer, Turn] = {}
+
+    def turn(self, offer: Offer) -> Turn:
+        """A turn with no assignment yet, to check the offer against."""
+        if offer not in self.turns:
+            own, gloss = self.systems.get(offer.language), self.systems.get(offer.gloss_language)
+            if offer.kind not in TITLES or not (own and own.own and gloss and not gloss.own):
+                raise Refusal(phrase("This answer does not fit the task: open the task again."))
+            campaign, _ = Campaign.objects.get_or_create(
+                unasked=True,
+                kind=offer.kind,
+                writing_system=own,
+                prompt_language=gloss,
+                defaults={
+                    "title": f"Offered {TITLES[offer.kind]} ({own.tag}, {gloss.tag})"[:100],
+                    "source": sources.editorial,
+                },
+            )
+            self.turns[offer] = Turn(0, 0, campaign.pk, offer.kind, Options(), 1, Payload(), [], None, None)
+        return self.turns[offer]
+
+    def assign(self, turn: Turn) -> Turn:
+        if self.waiting >= MAX_WAITING:
+            raise NotNow(phrase("Many of your offers wait for review. This one will go when they are done."))
+        self.waiting += 1
+        prompt = Prompt.objects.create(campaign_id=turn.campaign, payload={}, filled=True)
+        return replace(turn, id=Assignment.objects.create(prompt=prompt, payee=self.person).pk, prompt=prompt.pk)
+
+    @cached_property
+    def systems(self) -> dict[str, WritingSystem]:
+        return {system.tag: system for system in WritingSystem.objects.defer("ldml")}
+
+    @cached_property
+    def waiting(self) -> int:
+        own = Contribution.objects.filter(author=self.person, status=Contribution.Status.PENDING)
+        return own.filter(campaign__unasked=True).count()
+
+
+def kinds() -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.unasked]
