@@ -107,6 +107,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_IMPORTS = ["workbench.jobs.worker"]
 JOB_KINDS = {
+    "erase": "workbench.jobs.erasing.work",
     "alphabet": "lexicon.dictionary.alphabets.work",
     "bulk-preview": "lexicon.dictionary.bulk.previewing.work",
     "bulk-edit": "lexicon.dictionary.bulk.applying.work",
@@ -118,6 +119,13 @@ JOB_KINDS = {
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
 }
+# How consent, which is in the lowest app, reaches those above it. See docs/architecture.md.
+MODEL_USES = ["training.runs.uses.models"]
+AFTER_WITHDRAWAL: list[str] = []
+QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
+# Each is called as f(person, sources), higher apps first, all in one transaction.
+ERASERS: list[str] = [
+]
 
 AUTH_USER_MODEL = "projects.User"
 AUTHENTICATION_BACKENDS = [

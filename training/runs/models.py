@@ -33,9 +33,12 @@ class Run(Scoped):
         return f"Run {self.pk}"
 
     @property
+    def topics(self) -> list[str]:
+        return [TextRow.part] if self.recipe == self.Recipe.PRETRAIN else [WordRow.part, self.task]
+
+    @property
     def lessons(self) -> QuerySet[Lesson]:
-        topics = [TextRow.part] if self.recipe == self.Recipe.PRETRAIN else [WordRow.part, self.task]
-        return Lesson.objects.filter(snapshot=self.snapshot, topic__in=topics)
+        return Lesson.objects.filter(snapshot=self.snapshot, topic__in=self.topics)
 
     @property
     def sources(self) -> set[int]:

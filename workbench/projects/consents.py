@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
-from workbench.projects import audit
-from workbench.projects.models import Consent, Person, Purpose
-from workbench.projects.roles import Permission
+from workbench.errors import Refusal
+from workbench.phrases import phrase
+from workbench.projects import audit, people, terms
+from workbench.projects.gate import CONSENTED_APART
+from workbench.projects.models import Consent, Person
 from workbench.projects.scoping import lock
+from workbench.writing import tags
 
 
 def current(person: Person) -> Consent | None:
@@ -22,22 +27,46 @@ def up_to_date(person: Person) -> bool:
 
 
 @transaction.atomic
-def give(purposes: Iterable[str], *, by: Person) -> None:
-    """Replace the person's consent. It covers all their work, past and future."""
+def give(
+    purposes: Iterable[str],
+    *,
+    by: Person,
+    version: int | None = None,
+    language: str = "",
+    scribe: Person | None = None,
+) -> None:
+    """Replace the person's consent. It covers all their work, past and future.
+
+    `version` is that of the terms they were shown. A `scribe` records it for someone who uses no phone.
+    """
+    if scribe:
+        people.require_authority(set(by.roles), scribe)
+    chosen = sorted({str(purpose) for purpose in purposes})
+    if not set(chosen) <= set(CONSENTED_APART):
+        raise Refusal(phrase("That is not one of the choices. Choose again."))
     lock(f"consent {by.pk}")
+    if Person.objects.filter(pk=by.pk).exclude(erased_at=None).exists():
+        raise Refusal(phrase("Your work and name were erased. Join again to take part."))
+    terms.hold(by.project)
+    shown = terms.shown(by.project, language and tags.clean(language))
+    if version not in (None, shown.version):
+        raise Refusal(phrase("The terms have changed. Read them again before you agree."))
     Consent.objects.filter(person=by, withdrawn_at=None).update(withdrawn_at=timezone.now())
-    chosen = sorted(Purpose(purpose).value for purpose in purposes)
-    consent = Consent.objects.create(person=by, version=by.project.consent_version, purposes=chosen)
-    audit.record(by, "consented", consent, purposes=chosen)
+    consent = Consent.objects.create(
+        person=by, version=shown.version, purposes=chosen, language=shown.language, scribe=scribe
+    )
+    audit.record(by, "consented", consent, purposes=chosen, version=shown.version, scribe=consent.scribe_id)
 
 
 @transaction.atomic
 def withdraw(person: Person, *, by: Person) -> None:
     """A coordinator can record it for someone who cannot sign in."""
     if person != by:
-        by.require(Permission.COORDINATE)
+        people.require_authority(set(person.roles), by)
     lock(f"consent {person.pk}")
     if consent := current(person):
         consent.withdrawn_at = timezone.now()
         consent.save(update_fields=["withdrawn_at"])
         audit.record(by, "withdrew", consent)
+        for name in settings.AFTER_WITHDRAWAL:
+            import_string(name)(person)

@@ -16,7 +16,7 @@ from workbench.writing.text import normalise
 COORDINATORS_MANAGE = {Role.CONTRIBUTOR, Role.REVIEWER}
 
 
-def _require_authority(roles: set[str], by: Person) -> None:
+def require_authority(roles: set[str], by: Person) -> None:
     by.require(Permission.COORDINATE)
     if not roles <= COORDINATORS_MANAGE and not by.can(Permission.GOVERN):
         raise Forbidden("A coordinator manages contributors and reviewers: ask an owner about other roles.")
@@ -30,7 +30,7 @@ def save(
     lock("people")
     old = set(Person.objects.get(pk=person.pk).roles) if person.pk else set()
     new = {Role(role).value for role in roles}
-    _require_authority(old | new, by)
+    require_authority(old | new, by)
     if Role.OWNER in old ^ new:
         grants.spend_owners_agreement(by)
     if person.user and not person.runs_server and person != by and new - old - COORDINATORS_MANAGE:
@@ -55,7 +55,7 @@ def invite(person: Person, *, by: Person) -> str:
 
     Whoever makes the link could use it, so it must open nothing that they have no authority over.
     """
-    _require_authority(set(person.roles), by)
+    require_authority(set(person.roles), by)
     if not person.roles:
         raise Refusal(f"{person} has no role in this project: give them one first.")
     if person.user is None:

@@ -357,12 +357,28 @@ class Migration(migrations.Migration):
                         size=None,
                     ),
                 ),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="That of the terms they were shown.", max_length=64
+                    ),
+                ),
                 ("given_at", models.DateTimeField(auto_now_add=True)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
                 (
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.person"
+                    ),
+                ),
+                (
+                    "scribe",
+                    models.ForeignKey(
+                        help_text="Who recorded it for them.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.person",
                     ),
                 ),
                 (
@@ -534,6 +550,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Wording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("language", models.CharField(max_length=64)),
+                ("text", models.TextField(blank=True)),
+                ("audio", models.CharField(blank=True, help_text="The hash of a recording.", max_length=64)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="WritingSystem",
             fields=[
                 (
@@ -641,6 +682,12 @@ class Migration(migrations.Migration):
             model_name="source",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("key", ""), _negated=True), fields=("project", "key"), name="one_a_key"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wording",
+            constraint=models.UniqueConstraint(
+                fields=("project", "version", "language"), name="one_wording_a_language"
             ),
         ),
         migrations.AddConstraint(

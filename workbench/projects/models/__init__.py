@@ -1,4 +1,4 @@
-from workbench.projects.models.governance import AuditEntry, Consent, Grant, Purpose
+from workbench.projects.models.governance import AuditEntry, Consent, Grant, Purpose, Wording
 from workbench.projects.models.held_out import HeldOut, HeldOutSet, Split
 from workbench.projects.models.people import Person, User
 from workbench.projects.models.project import Dialect, Project, Scoped, WritingSystem
@@ -23,5 +23,6 @@ __all__ = [
     "Split",
     "User",
     "Visibility",
+    "Wording",
     "WritingSystem",
 ]

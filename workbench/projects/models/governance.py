@@ -7,6 +7,7 @@ from django.db import models
 from workbench.projects.models.people import Person
 from workbench.projects.models.project import Scoped
 from workbench.projects.roles import Role
+from workbench.writing.tags import MAX_TAG
 
 
 class Purpose(models.TextChoices):
@@ -17,12 +18,32 @@ class Purpose(models.TextChoices):
     PUBLISH = "publish", "Publish"
 
 
+class Wording(Scoped):
+    """One version of the terms of consent in one language, written, spoken or both."""
+
+    version = models.PositiveIntegerField()
+    language = models.CharField(max_length=MAX_TAG)
+    text = models.TextField(blank=True)
+    audio = models.CharField(max_length=64, blank=True, help_text="The hash of a recording.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "version", "language"], name="one_wording_a_language")
+        ]
+
+
 class Consent(Scoped):
     """A person has at most one in force. It always covers showing; `purposes` lists what else it covers."""
 
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
     version = models.PositiveIntegerField()
     purposes = ArrayField(models.CharField(max_length=20, choices=Purpose))
+    language = models.CharField(
+        max_length=MAX_TAG, blank=True, help_text="That of the terms they were shown."
+    )
+    scribe = models.ForeignKey(
+        Person, models.PROTECT, null=True, related_name="+", help_text="Who recorded it for them."
+    )
     given_at = models.DateTimeField(auto_now_add=True)
     withdrawn_at = models.DateTimeField(null=True)
 
