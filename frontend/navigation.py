@@ -22,6 +22,8 @@ MENU = {
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),
         ("Sentences", "admin:sentences", Permission.READ),
+        ("Recordings", "admin:recordings", Permission.READ),
+        ("Grammar", "admin:grammar", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
         ("Dialects", "admin:dialects", Permission.CURATE),
     ],
@@ -32,6 +34,7 @@ MENU = {
     ],
     "Project": [
         ("People", "admin:people", Permission.COORDINATE),
+        ("App languages", "admin:translations", Permission.TRANSLATE),
         ("Dictionary site", "site-settings", Permission.GOVERN),
         ("Grants", "admin:grants", Permission.GOVERN),
         ("Audit log", "admin:log", Permission.GOVERN),

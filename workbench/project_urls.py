@@ -29,7 +29,6 @@ urlpatterns = [
     path("alphabets/<int:pk>/", alphabets_page.page, name="alphabet"),
     path("", include("collection.joining.urls")),
     path("", include("collection.managing.urls")),
-    path("", include("collection.phrasebook.urls")),
     path("", include("collection.sync.team_urls")),
     path("dictionary/duplicates/", duplicates.offers, name="duplicates"),
     path("dictionary/duplicates/look/", duplicates.look, name="find-duplicates"),

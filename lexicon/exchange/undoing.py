@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.corpus.models import Annotation, Judgement, Recording, Sentence, Translation
 from lexicon.dictionary import editing, undoing
 from lexicon.dictionary.models import Merge
 from lexicon.exchange.models import Decision, Import, Link
@@ -58,6 +58,8 @@ def _undo_texts(change: Change, undoing_: Change) -> Counter[str]:
     counts = Counter[str]()
     earlier = dict(Revision.objects.filter(replaced_by=change).values_list("record", "document"))
     used = Exists(Annotation.objects.filter(LIVE, sentence=OuterRef("pk")))
+    used |= Exists(Judgement.objects.filter(LIVE, sentence=OuterRef("pk")))  # type: ignore[assignment]
+    used |= Exists(Recording.objects.filter(LIVE, of=OuterRef("uuid")))  # type: ignore[assignment]
     for side in ("sentence", "translation"):
         used |= Exists(Translation.objects.filter(LIVE, **{side: OuterRef("pk")}))  # type: ignore[assignment]
     for made in (Annotation.objects.all(), Translation.objects.all(), Sentence.objects.exclude(used)):

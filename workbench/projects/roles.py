@@ -30,6 +30,7 @@ class Permission(Enum):
     IMPORT = "import files"
     CURATE = "edit the dictionary, writing systems and dialects"
     COORDINATE = "manage people and campaigns"
+    TRANSLATE = "translate the app"
     TRAIN = "train models"
     GOVERN = "decide how the project's data is used"
 
@@ -37,8 +38,8 @@ class Permission(Enum):
 MEMBER = frozenset({Permission.READ, Permission.CONTRIBUTE})
 PERMISSIONS: dict[str, frozenset[Permission]] = {
     Role.OWNER: frozenset(Permission),
-    Role.COORDINATOR: MEMBER | {Permission.REVIEW, Permission.COORDINATE},
-    Role.LINGUIST: MEMBER | {Permission.REVIEW, Permission.IMPORT, Permission.CURATE},
+    Role.COORDINATOR: MEMBER | {Permission.REVIEW, Permission.COORDINATE, Permission.TRANSLATE},
+    Role.LINGUIST: MEMBER | {Permission.REVIEW, Permission.IMPORT, Permission.CURATE, Permission.TRANSLATE},
     Role.REVIEWER: MEMBER | {Permission.REVIEW},
     Role.RESEARCHER: MEMBER | {Permission.IMPORT, Permission.TRAIN},
     Role.CONTRIBUTOR: MEMBER,

@@ -1,5 +1,6 @@
 """BCP 47 language tags, private-use ones included."""
 
+import icu
 from langcodes import Language, standardize_tag
 
 from workbench.errors import Refusal
@@ -41,3 +42,9 @@ def same_language(first: str, second: str) -> bool:
         return language.language, (language.private or "").split("-")[:2] if is_private(language) else []
 
     return identity(first) == identity(second)
+
+
+def is_right_to_left(tag: str) -> bool:
+    """By the script that the tag names, or else the language's usual one."""
+    codes = icu.Script.getCode(Language.get(tag).maximize().script or "Latn")
+    return any(icu.Script(code).isRightToLeft() for code in codes)

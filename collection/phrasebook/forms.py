@@ -1,0 +1,71 @@
+from hashlib import blake2b
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from collection.phrasebook import catalogue, translating
+from workbench.errors import Refusal
+from workbench.projects.forms import TAG_HELP
+from workbench.projects.pages import OperationForm
+
+
+class LanguageForm(OperationForm):
+    title = "Add or correct a language"
+    button = "Start translating"
+    done = ""
+
+    tag = forms.CharField(
+        label="Language", help_text=f"{TAG_HELP} To correct a shipped one: en, fr, sw or ar."
+    )
+    name = forms.CharField(label="What its speakers call it", max_length=100, required=False)
+    fallback = forms.ChoiceField(
+        label="Until a phrase is translated, show it in", choices=list(catalogue.SHIPPED.items())
+    )
+
+    def perform(self) -> str:
+        interface = translating.begin(**self.cleaned_data, by=self.request.person)
+        return reverse("admin:translations-page", args=[interface.pk])
+
+
+class WordingField(forms.CharField):
+    def __init__(self, english: str, **kwargs: Any) -> None:
+        self.english = english
+        super().__init__(required=False, show_hidden_initial=True, **kwargs)
+
+    def clean(self, value: Any) -> str:
+        try:
+            return translating.check(self.english, super().clean(value))
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+
+class WordingForm(OperationForm):
+    page = "phrasebook/wording.html"
+    done = "Saved. Phones show the new wording after their next sync."
+
+    def prepare(self) -> None:
+        interface = self.instance
+        self.title, beside = interface.name, catalogue.shipped(interface.fallback)
+        for english in catalogue.english():
+            shown = beside.get(english, english)
+            attrs = {
+                "lang": interface.tag,
+                "dir": "auto",
+                "rows": 1 + len(shown) // 60,
+                "spellcheck": "false",
+            }
+            # Named by content, so that a page opened before an upgrade saves to the right phrases.
+            self.fields[blake2b(english.encode(), digest_size=6).hexdigest()] = WordingField(
+                english,
+                label=shown,
+                help_text=english if shown != english else "",
+                initial=interface.phrases.get(english, ""),
+                widget=forms.Textarea(attrs),
+            )
+
+    def perform(self) -> str:
+        fields: dict[str, Any] = self.fields
+        changes = {fields[name].english: self.cleaned_data[name] for name in self.changed_data}
+        translating.word(self.instance, changes, by=self.request.person)
+        return self.request.path
