@@ -71,7 +71,9 @@ class Bench:
     def answer(self, person, answer, *, review=False, **details):
         """Do the person's next task. A string is the text of a written answer."""
         task = assigning.next_task(person, review=review)
-        sent = Submission(uuid4(), task.pk, {"text": answer} if isinstance(answer, str) else answer, **details)
+        sent = Submission(
+            uuid4(), task.pk, {"text": answer} if isinstance(answer, str) else answer, **details
+        )
         [receipt] = submit([sent], by=person, channel=Channel.WEB)
         assert receipt.outcome == "stored", receipt
         return Contribution.objects.get(client_id=receipt.id)

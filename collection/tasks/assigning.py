@@ -167,5 +167,8 @@ def _store(turns: list[Assignment], checks: Sequence[Assignment], period: timede
     for turn in turns:
         turn.holds_until = until
     return Assignment.objects.bulk_create(
-        turns, update_conflicts=True, unique_fields=["prompt", "payee", "about"], update_fields=["holds_until"]
+        turns,
+        update_conflicts=True,
+        unique_fields=["prompt", "payee", "about"],
+        update_fields=["holds_until"],
     )

@@ -26,7 +26,9 @@ def require_room(size: int, *, by: Person) -> None:
     """Refuse a recording by its size, before it is sent."""
     by.require(Permission.CONTRIBUTE)
     if size > MAX_BYTES:
-        raise Refusal(phrase("A recording can be up to {size} MB: make a shorter one."), size=MAX_BYTES // 10**6)
+        raise Refusal(
+            phrase("A recording can be up to {size} MB: make a shorter one."), size=MAX_BYTES // 10**6
+        )
     today = Attachment.objects.filter(person=by, received_at__gt=Now() - timedelta(days=1))
     if today.aggregate(sent=Sum("media__size", default=0))["sent"] + size > MAX_BYTES_A_DAY:
         raise NotNow(phrase("You have sent as many recordings as one day allows. The rest will go tomorrow."))

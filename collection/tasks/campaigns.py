@@ -199,7 +199,9 @@ def _known(answers: Sequence[str], payload: Payload, campaign: Campaign) -> list
         return known
     # A choice that opens a further step, such as a correction, is no whole answer.
     opening = {s.when[1] for s in kind.steps(campaign.chosen, payload) if s.when}
-    choices = {choice.value.casefold(): choice.value for choice in step.choices if choice.value not in opening}
+    choices = {
+        choice.value.casefold(): choice.value for choice in step.choices if choice.value not in opening
+    }
     if stray := next((answer for answer in known if answer.casefold() not in choices), None):
         raise Refusal(f"The known answer “{stray[:40]}” is not one of: {', '.join(choices.values())}.")
     return [choices[answer.casefold()] for answer in known]

@@ -39,7 +39,9 @@ def showable(campaign: Campaign, gate: Gate) -> QuerySet[Prompt]:
     if not campaign.drawn_from:
         return campaign.prompts.all()
     standing = gate.filter(ORIGINS[campaign.drawn_from].objects.filter(uuid=OuterRef("origin")))
-    return campaign.prompts.filter(Q(origin=None) | Exists(standing), sources__contained_by=list(gate.sources))
+    return campaign.prompts.filter(
+        Q(origin=None) | Exists(standing), sources__contained_by=list(gate.sources)
+    )
 
 
 def prompts(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
@@ -95,8 +97,7 @@ def held(person: Person) -> list[Assignment]:
     turns = Assignment.objects.filter(payee=person, holds_until__gt=Now())
     wanted = Q(about__in=waiting(person)) | Q(planted__isnull=False)
     for campaign in campaigns(person):
-        wanted |= Q(review=False, prompt__campaign=campaign) & Exists(
-            showable(campaign, gate).filter(pk=OuterRef("prompt"))
-        )
+        shown = Exists(showable(campaign, gate).filter(pk=OuterRef("prompt")))
+        wanted |= Q(shown, review=False, prompt__campaign=campaign)
     related = ("prompt__campaign", "about__author__dialect")
     return list(turns.filter(wanted).select_related(*related).order_by("pk"))

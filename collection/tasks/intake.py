@@ -35,7 +35,8 @@ EARLIER = """
 ATTACHED = """
     SELECT media.hash, attachment.seconds, attachment.flags
     FROM tasks_attachment attachment JOIN corpus_media media ON media.id = attachment.media_id
-    WHERE attachment.person_id = %(person)s AND media.project_id = %(project)s AND media.hash = ANY(%(hashes)s)
+    WHERE attachment.person_id = %(person)s
+        AND media.project_id = %(project)s AND media.hash = ANY(%(hashes)s)
 """
 # An answer holds its prompt's place for good, however late it comes. A skip frees the place.
 STORE = """

@@ -152,7 +152,12 @@ KINDS = {
         checked_by="judgement",
     ),
     "label": Kind(
-        phrase("Label a text"), _label, labels.accept_label, prompts_in="own", needs="text", checked_by="label"
+        phrase("Label a text"),
+        _label,
+        labels.accept_label,
+        prompts_in="own",
+        needs="text",
+        checked_by="label",
     ),
     "tag": Kind(phrase("Tag each word"), _tag, labels.accept_tags, prompts_in="own", needs="parts"),
     "grammar": Kind(

@@ -45,7 +45,7 @@ class Desk:
                 prompt_language=gloss,
                 defaults={
                     "title": f"Offered {TITLES[offer.kind]} ({own.tag}, {gloss.tag})"[:100],
-                    "source": sources.editorial,
+                    "source": sources.editorial(),
                 },
             )
             self.turns[offer] = Turn(0, 0, campaign.pk, offer.kind, Options(), 1, Payload(), [], None, None)
@@ -56,7 +56,9 @@ class Desk:
             raise NotNow(phrase("Many of your offers wait for review. This one will go when they are done."))
         self.waiting += 1
         prompt = Prompt.objects.create(campaign_id=turn.campaign, payload={}, filled=True)
-        return replace(turn, id=Assignment.objects.create(prompt=prompt, payee=self.person).pk, prompt=prompt.pk)
+        return replace(
+            turn, id=Assignment.objects.create(prompt=prompt, payee=self.person).pk, prompt=prompt.pk
+        )
 
     @cached_property
     def systems(self) -> dict[str, WritingSystem]:

@@ -72,7 +72,8 @@ def submit(
     receipts = [batch.take(item) for item in submissions]
     if batch.new:
         source = source or sources.of(by, channel, machine=machine).pk
-        intake.store(batch.new, batch.replaced, author=by.pk, scribe=scribe and scribe.pk, source=source)
+        entered_by = scribe.pk if scribe else None
+        intake.store(batch.new, batch.replaced, author=by.pk, scribe=entered_by, source=source)
     if batch.voted_on:
         deciding.count(batch.voted_on, by=by)
     return receipts

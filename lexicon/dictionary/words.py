@@ -59,7 +59,9 @@ def extend(entry: Entry, part: Part, *, under: str = "", source: Source, change:
     store.save([entry], change)
 
 
-def add_variant(entry: Entry, form: Field, dialect: Dialect | None, *, source: Source, change: Change) -> None:
+def add_variant(
+    entry: Entry, form: Field, dialect: Dialect | None, *, source: Source, change: Change
+) -> None:
     if form.text not in [entry.headword, *(known.text("form") for known in entry.whole.of_kind("variant"))]:
         extend(entry, Part("variant", fields=[form, *_spoken_in(dialect)]), source=source, change=change)
 

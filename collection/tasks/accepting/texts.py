@@ -39,7 +39,7 @@ def accept_sentence(work: Work) -> UUID:
 
 
 def accept_recording(work: Work) -> UUID:
-    """Text in the language was read aloud. Anything else was put into the language, and waits to be written."""
+    """Text in the language was read aloud. Anything else was translated, and waits to be written down."""
     if not work.prompt.shown.text:
         return work.spoken(None)
     if not work.campaign.prompt_language.own:

@@ -40,9 +40,12 @@ def _join_variants(work: Work, entry: Entry) -> None:
     tag = work.campaign.writing_system.tag
     for other in answers.exclude(record=entry.uuid).select_related("author__dialect"):
         store.hold()
-        if theirs := Entry.objects.filter(uuid=other.record, status=Record.Status.ACCEPTED).first():
+        if theirs := Entry.objects.filter(uuid=str(other.record), status=Record.Status.ACCEPTED).first():
             both = sources.joint(work.source, [other.source_id])
             said = (other.corrected or other.answer)["text"]
             dialect = work.campaign.dialect or other.author.dialect
-            for into, form, spoken_in in ((entry, said, dialect), (theirs, work.answer["text"], work.dialect)):
+            for into, form, spoken_in in (
+                (entry, said, dialect),
+                (theirs, work.answer["text"], work.dialect),
+            ):
                 words.add_variant(into, Field("form", form, tag), spoken_in, source=both, change=work.change)

@@ -83,4 +83,6 @@ class Work:
     def unwritten(self, *, word: bool = False) -> UUID:
         """Keep a spoken translation with its meaning, for someone to write down."""
         language = self.campaign.prompt_language
-        return self.spoken(None, meaning=self.meaning, gloss_language=language, word=word, source=self.derived)
+        return self.spoken(
+            None, meaning=self.meaning, gloss_language=language, word=word, source=self.derived
+        )

@@ -1,0 +1,31 @@
+"""The shipped catalogues hold exactly the phrases that the code uses."""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from collection.phrasebook import catalogue, translating
+
+ROOT = Path(__file__).parents[3]
+IN_SCRIPTS = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+
+
+def used():
+    for package in ("collection", "frontend", "lexicon", "workbench"):
+        for file in sorted((ROOT / package).rglob("*.py")):
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "phrase":
+                    yield ast.literal_eval(node.args[0])
+    for file in sorted((ROOT / "frontend/static/app").rglob("*.js")):
+        yield from map(json.loads, IN_SCRIPTS.findall(file.read_text()))
+
+
+@pytest.mark.parametrize("tag", ["fr", "sw", "ar"])
+def test_every_phrase_is_translated_with_its_blanks(tag):
+    phrases = catalogue.shipped(tag)
+    assert set(phrases) == set(used())
+    for english, wording in phrases.items():
+        assert translating.check(english, wording) == wording != ""
