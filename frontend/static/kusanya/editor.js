@@ -31,7 +31,8 @@ function shortcut({ altKey, ctrlKey, metaKey, code, key, target }) {
   }
   if ((ctrlKey || metaKey) && !altKey && code === "KeyS") return () => byId("save")?.click();
   if (target.id === "search" && key === "ArrowDown") return () => rows()[0]?.focus();
-  if (target.closest("#rows a") && vertical) return () => (step(rows(), target, key) ?? byId("search")).focus();
+  if (target.closest("#rows a") && vertical)
+    return () => (step(rows(), target, key) ?? byId("search")).focus();
   if (palette.includes(target) && key.startsWith("Arrow")) return () => step(palette, target, key)?.focus();
   return null;
 }
@@ -73,8 +74,15 @@ addEventListener("htmx:beforeSend", ({ detail }) => {
 addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.elt.id !== "editor") return;
   typedSince = [...boxes()]
-    .filter(([name, box]) => box.value !== sent.get(name) || (box === document.activeElement && box.value !== box.value.trim()))
-    .map(([name, box]) => ({ name, text: box.value, caret: box === document.activeElement && box.selectionStart }));
+    .filter(
+      ([name, box]) =>
+        box.value !== sent.get(name) || (box === document.activeElement && box.value !== box.value.trim()),
+    )
+    .map(([name, box]) => ({
+      name,
+      text: box.value,
+      caret: box === document.activeElement && box.selectionStart,
+    }));
 });
 addEventListener("htmx:afterSwap", () => {
   const fresh = boxes();
@@ -116,7 +124,8 @@ addEventListener("htmx:afterSettle", ({ detail }) => {
   if (changed) byId(changed.id)?.replaceChildren(...changed.children);
   document.querySelector("#rows [aria-current]")?.scrollIntoView({ block: "nearest" });
   if (detail.requestConfig.verb === "get") {
-    if (matchMedia("(pointer: fine)").matches) document.querySelector("#editor .part :is(input, textarea)")?.focus({ preventScroll: true });
+    if (matchMedia("(pointer: fine)").matches)
+      document.querySelector("#editor .part :is(input, textarea)")?.focus({ preventScroll: true });
     scrollTo(0, 0);
   } else {
     document.querySelector("#pane [role=alert]")?.scrollIntoView({ block: "center" });

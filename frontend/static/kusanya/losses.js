@@ -20,7 +20,11 @@ function datasets() {
 }
 
 if (canvas) {
-  const axis = (text) => ({ type: "linear", title: { display: true, text }, grid: { color: colour("--line") } });
+  const axis = (text) => ({
+    type: "linear",
+    title: { display: true, text },
+    grid: { color: colour("--line") },
+  });
   Chart.defaults.color = colour("--quiet");
   const chart = new Chart(canvas, {
     type: "line",

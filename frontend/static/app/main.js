@@ -1,0 +1,70 @@
+// Starting the app.
+
+import { report } from "./dom.js";
+import { go, screens, watch } from "./frame.js";
+import { browserLanguage, loadLanguages, speech } from "./phrases.js";
+import { admit, everyone } from "./profiles.js";
+import { answers } from "./screens/answers.js";
+import { consent, erase, withdraw, withdrawn } from "./screens/consent.js";
+import { home, offers } from "./screens/home.js";
+import { introduce, join, lookUp } from "./screens/joining.js";
+import { begin, language, people, resumable, speakIfAble, unlock } from "./screens/people.js";
+import { sending } from "./screens/sending.js";
+import { changePin, settings } from "./screens/settings.js";
+import { correct, mend, offer, work } from "./screens/task.js";
+import { random } from "./secrets.js";
+import { post } from "./server.js";
+import { get } from "./store.js";
+import { sync, syncEveryone } from "./sync.js";
+
+Object.assign(screens, { language, join, introduce, people, unlock, home, sending, settings, changePin });
+Object.assign(screens, { consent, withdraw, erase, withdrawn, work, correct, mend, offers, offer, answers });
+
+async function enter(ticket, review) {
+  const key = random(32);
+  const { person } = await post("enter", { key, ticket });
+  const wishes = { language: speech.language.tag, working: !review, reviewing: review };
+  const id = await admit(person, key, null, wishes);
+  await sync([id]);
+  await begin(id, "work", { review, asked: true });
+}
+
+async function invited(code) {
+  await go("people");
+  await go("join", code);
+  if (code) await lookUp(code);
+}
+
+/** Follow the link that opened the app. Its code or ticket is not left in the address. */
+async function open() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  const [code, ticket] = [link.get("code"), link.get("ticket")];
+  history.replaceState(null, "", location.pathname);
+  if (ticket) {
+    return enter(ticket, link.get("go") === "review").catch((error) =>
+      go("people").then(() => report(error)),
+    );
+  }
+  const profiles = await everyone();
+  if (code || !profiles.length) {
+    const chosen = await get("phone", "language");
+    await (chosen && !code ? invited("") : go("language", () => invited(code || "")));
+  } else {
+    const resumed = resumable(profiles);
+    await (resumed ? begin(resumed.id) : go("people"));
+  }
+  syncEveryone();
+}
+
+async function start() {
+  await loadLanguages();
+  await speakIfAble((await get("phone", "language")) || browserLanguage());
+  watch();
+  addEventListener("hashchange", () => open().catch(report));
+  addEventListener("online", syncEveryone);
+  document.addEventListener("visibilitychange", () => navigator.onLine && sync());
+  await open();
+}
+
+navigator.serviceWorker?.register("sw.js").catch(() => {});
+start().catch(report);

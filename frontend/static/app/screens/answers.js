@@ -1,0 +1,60 @@
+// A person's past answers, and what became of them.
+
+import { h, written } from "../dom.js";
+import { icon } from "../icons.js";
+import { fileOf } from "../media.js";
+import { say, t } from "../phrases.js";
+import { player } from "../player.js";
+import { myState, session } from "../profiles.js";
+import { choiceName } from "../steps.js";
+import { read } from "../store.js";
+import { sync } from "../sync.js";
+
+const HASH = /^[0-9a-f]{64}$/;
+
+/** An answer's text on one line, with its choices by name where they are known. */
+export const inBrief = (answer, choices = []) =>
+  Object.values(answer)
+    .filter((value) => !HASH.test(value))
+    .map((value) => choiceName(choices.find((choice) => choice.value === value) || { value }))
+    .join(" · ");
+
+function card(visit, past, campaign = {}, choices) {
+  const [picture, status] = {
+    pending: ["up", t("Waiting for review")],
+    accepted: ["check", t("Accepted")],
+    rejected: ["close", t("Not accepted")],
+  }[past.status];
+  const sound = Object.values(past.answer).find((value) => HASH.test(value));
+  return h(
+    "div.card",
+    { "data-answer": past.id },
+    h(
+      "div.heading",
+      written("span.quiet", campaign.prompt, past.prompt),
+      h(`span.badge.${past.status}`, icon(picture), status),
+    ),
+    written("p.language", campaign.answer, inBrief(past.answer, choices)),
+    past.corrected && [
+      h("p.help", t("The reviewer corrected it to:")),
+      written("p.language", campaign.answer, inBrief(past.corrected, choices)),
+    ],
+    past.reason && h("p", h("b", say(past.reason))),
+    written("p", undefined, past.remark),
+    sound && player(visit, t("Listen"), () => fileOf(sound)),
+  );
+}
+
+export async function answers(visit) {
+  if (!visit.live) sync([session.id]);
+  visit.live = true;
+  const { history = [], campaigns } = await myState();
+  const given = await read((db) =>
+    Promise.all(history.map(({ task }) => db.get("answered", [session.id, task]))),
+  );
+  return [
+    h("h1", t("My answers")),
+    !history.length && h("p.quiet", t("Your answers appear here once they are sent.")),
+    history.map((past, place) => card(visit, past, campaigns[past.campaign], given[place]?.choices)),
+  ];
+}

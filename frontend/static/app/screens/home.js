@@ -1,0 +1,75 @@
+// What a person can do now.
+
+import { button, h, notice } from "../dom.js";
+import { go } from "../frame.js";
+import { tasksOf } from "../hand.js";
+import { icon } from "../icons.js";
+import { itemsOf } from "../outbox.js";
+import { say, t } from "../phrases.js";
+import { me, myState } from "../profiles.js";
+import { SLUG } from "../store.js";
+import { consentNeeded } from "./consent.js";
+import { lock } from "./people.js";
+import { installButton } from "./settings.js";
+
+const link = (href, picture, label) => h("a.button.row", { href }, icon(picture), h("span", label));
+
+function row(style, picture, label, count, screen, ...given) {
+  const element = button(`.row${style}`, picture, label, () => go(screen, ...given));
+  if (count) element.append(h("span.badge", String(count)));
+  return element;
+}
+
+export function signInAgain({ id, expired, person }) {
+  if (!expired) return null;
+  const label = t("Sign in");
+  return [
+    notice(t("Sign in again to send your work. It is safe on this phone.")),
+    person.web
+      ? link(`/p/${SLUG}/contribute/`, "lock", label)
+      : row(".main", "lock", label, 0, "unlock", id, true),
+  ];
+}
+
+function taskRows(tasks, { campaigns }) {
+  const counts = new Map();
+  for (const { campaign } of tasks) counts.set(campaign, (counts.get(campaign) || 0) + 1);
+  const name = ({ title, kind }) => [h("bdi", title), h("small", say(kind))];
+  return [
+    row(".main.big", "next", t("Start"), tasks.length, "work"),
+    counts.size > 1 &&
+      [...counts].map(([campaign, count]) =>
+        row("", "pen", name(campaigns[campaign]), count, "work", { campaign }),
+      ),
+  ];
+}
+
+export async function home(visit) {
+  visit.live = true;
+  const [profile, state] = [await me(), await myState()];
+  const { person } = profile;
+  const held = await tasksOf(profile.id);
+  const tasks = held.filter((task) => !task.review);
+  const reviews = Math.max(held.length - tasks.length, state.to_review || 0);
+  const problems = (await itemsOf(profile.id)).filter((item) => item.problem).length;
+  const needed = consentNeeded(profile, state);
+  return [
+    h("h1", h("bdi", state.project?.name || "Kusanya")),
+    person.scribe && h("p.quiet", t("Entered by {name}", { name: person.scribe })),
+    signInAgain(profile),
+    problems && row(".bad", "warning", t("Needs your attention"), problems, "sending"),
+    !(person.web && profile.expired) && taskRows(tasks, state),
+    (person.may_review || reviews) && row(".big", "check", t("Review"), reviews, "work", { review: true }),
+    !needed && state.offers?.length && row("", "add", t("Offer something of your own"), 0, "offers"),
+    row("", "list", t("My answers"), 0, "answers"),
+    row("", "down", t("Send and receive"), 0, "sending"),
+    row("", "settings", t("Settings"), 0, "settings"),
+    person.web ? link(`/p/${SLUG}/`, "back", t("Back to the project")) : installButton(),
+    !person.web && button(".row", "person", t("Switch person"), lock),
+  ];
+}
+
+export const offers = async () => [
+  h("h1", t("Offer something of your own")),
+  (await myState()).offers.map((task) => row(".big", "pen", say(task.label), 0, "offer", task)),
+];
