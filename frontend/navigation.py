@@ -13,6 +13,8 @@ MENU = {
         ("Contribute", "contribute", Permission.CONTRIBUTE),
         ("Review", "review", Permission.REVIEW),
         ("Campaigns", "admin:campaigns", Permission.COORDINATE),
+        ("Invitations", "admin:invitations", Permission.COORDINATE),
+        ("Bring in an outbox", "outbox", Permission.COORDINATE),
         ("Import", "import", Permission.IMPORT),
         ("Export", "export", Permission.IMPORT),
     ],
@@ -36,11 +38,16 @@ MENU = {
         ("People", "admin:people", Permission.COORDINATE),
         ("App languages", "admin:translations", Permission.TRANSLATE),
         ("Dictionary site", "site-settings", Permission.GOVERN),
+        ("Terms of consent", "terms", Permission.GOVERN),
         ("Grants", "admin:grants", Permission.GOVERN),
         ("Audit log", "admin:log", Permission.GOVERN),
         ("Settings", "settings", Permission.GOVERN),
     ],
-    "You": [("Consent", "consent", Permission.CONTRIBUTE), ("API tokens", "tokens", Permission.IMPORT)],
+    "You": [
+        ("Your phone", "own-phone", Permission.CONTRIBUTE),
+        ("Consent", "consent", Permission.CONTRIBUTE),
+        ("API tokens", "tokens", Permission.IMPORT),
+    ],
 }
 
 

@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 
 SCRATCH = Path(tempfile.mkdtemp(prefix="kusanya-tests-"))
 SCRATCH.chmod(0o755)  # Run as root, the services' own user must be able to pass through.
-for name in ("DATABASE_URL", "BROKER_URL", "SECRET_KEY", "ALLOWED_HOSTS"):
+for name in ("DATABASE_URL", "BROKER_URL", "SECRET_KEY", "ALLOWED_HOSTS", "PUBLIC_URL"):
     os.environ.pop(name, None)
 os.environ |= {"KUSANYA_HOME": str(SCRATCH / "home"), "DJANGO_SETTINGS_MODULE": "workbench.settings"}
 django.setup()
@@ -19,7 +19,7 @@ django.setup()
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
-pytest_plugins = ["tests.projects", "tests.servers"]
+pytest_plugins = ["tests.phones", "tests.projects", "tests.servers"]
 
 
 def pytest_unconfigure():

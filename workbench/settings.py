@@ -1,11 +1,13 @@
 """Django's settings. The defaults are safe; docs/running.md lists what the environment can change."""
 
 import gc
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 
 from workbench.runtime.home import Home
+from workbench.runtime.public import public_url
 
 # An import holds millions of objects: at the default of 700, the collector takes much of its time.
 gc.set_threshold(100_000)
@@ -16,6 +18,11 @@ HOME = Home.from_environment()
 DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", "") or HOME.secret_key()
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+if PUBLIC_URL := public_url(env.str("PUBLIC_URL", "")):
+    ALLOWED_HOSTS = [*ALLOWED_HOSTS, urlsplit(PUBLIC_URL).hostname]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 ROOT_URLCONF = "workbench.urls"
 PROJECT_URLCONF = "workbench.project_urls"
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
@@ -51,6 +58,7 @@ INSTALLED_APPS = [
     "pgtrigger",
 ]
 MIDDLEWARE = [
+    "workbench.projects.addresses.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -119,13 +127,26 @@ JOB_KINDS = {
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
 }
+AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/architecture.md.
 MODEL_USES = ["training.runs.uses.models"]
-AFTER_WITHDRAWAL: list[str] = []
+ON_WITHDRAWAL = ["collection.tasks.assigning.give_back"]
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.
-ERASERS: list[str] = [
+ERASERS = [
+    "training.runs.erasing.erase",
+    "training.snapshots.erasing.erase",
+    "collection.sync.uploads.erase",
+    "collection.joining.ending.erase",
+    "collection.tasks.erasing.erase",
+    "lexicon.community.erasing.erase",
+    "lexicon.exchange.erasing.erase",
+    "lexicon.grammar.erasing.erase",
+    "lexicon.dictionary.erasing.erase",
+    "lexicon.corpus.erasing.erase",
 ]
+# Each is given the hashes of stored files, and returns those that its app still names.
+MEDIA_HOLDERS = ["collection.tasks.erasing.files_named", "lexicon.dictionary.erasing.files_named"]
 
 AUTH_USER_MODEL = "projects.User"
 AUTHENTICATION_BACKENDS = [

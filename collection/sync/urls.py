@@ -1,1 +1,19 @@
-urlpatterns: list = []
+from django.urls import include, path
+
+from collection.sync import entrance, views
+
+urlpatterns = [
+    path("submit", views.submit),
+    path("tasks", views.tasks),
+    path("uploads/<slug:digest>", views.upload),
+    path("media/<slug:digest>", views.file),
+    path("consent", views.consent),
+    path("withdraw", views.withdraw),
+    path("invitation", entrance.invitation),
+    path("join", entrance.join),
+    path("enter", entrance.enter),
+    path("renew", entrance.renew),
+    path("pin", entrance.pin),
+    path("leave", entrance.leave),
+    path("phrases/", include("collection.phrasebook.app_urls")),
+]

@@ -11,6 +11,7 @@ from lexicon.community import tokens
 from lexicon.community.models import Site
 from lexicon.community.site import opening
 from workbench.errors import Refusal
+from workbench.projects import addresses
 from workbench.projects.gate import Gate, granted
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Purpose
@@ -53,7 +54,7 @@ def site_settings(request: ProjectRequest) -> HttpResponse:
     return form_page(
         request,
         SiteForm(request, opening.present()),
-        address=request.build_absolute_uri(reverse("site", args=[request.person.project.slug])),
+        address=addresses.link(request, reverse("site", args=[request.person.project.slug])),
         in_force=granted(None, Purpose.PUBLISH),
         max_counted=opening.MAX_COUNTED,
         publishable=opening.publishable(by=request.person),
@@ -73,7 +74,7 @@ def token_list(request: ProjectRequest) -> HttpResponse:
         "secret": secret,
         "allowed": Gate(request.person, Purpose.TAKE_OUT).is_open,
         "tokens": tokens.managed_by(request.person).select_related("person").order_by("-pk"),
-        "api": request.build_absolute_uri(reverse("api:api-root")),
+        "api": addresses.link(request, reverse("api:api-root")),
     }
     return render(request, "community/tokens.html", context, status=400 if form.errors else 200)
 

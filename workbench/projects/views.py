@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from workbench.projects import consents, people
-from workbench.projects.forms import ConsentForm, NewProjectForm, SettingsForm
+from workbench.projects import addresses, people
+from workbench.projects.forms import NewProjectForm, SettingsForm
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Person
 from workbench.projects.pages import form_page
@@ -64,20 +64,12 @@ def project_settings(request: ProjectRequest) -> HttpResponse:
     return form_page(request, SettingsForm(request))
 
 
-def consent(request: ProjectRequest) -> HttpResponse:
-    return form_page(request, ConsentForm(request, consents.current(request.person)))
-
-
 @require_POST
 def person_link(request: ProjectRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
-    link = request.build_absolute_uri(people.invite(person, by=request.person))
-    return render(request, "projects/link.html", {"invited": person, "link": link})
-
-
-@require_POST
-def person_withdraws(request: ProjectRequest, pk: int) -> HttpResponse:
-    request.person.require(Permission.COORDINATE)
-    consents.withdraw(get_object_or_404(Person, pk=pk), by=request.person)
-    messages.success(request, "Their withdrawal is recorded. Their work is no longer shown or used.")
-    return redirect("admin:people-page", pk)
+    link = addresses.link(request, people.invite(person, by=request.person))
+    return render(
+        request,
+        "projects/link.html",
+        {"invited": person, "link": link, "only_here": addresses.only_here(link)},
+    )

@@ -30,11 +30,15 @@ FOR_EVERY_MEMBER = {
     "tokens/",
     "admin/",
     "consent/",
+    "consent/erase/",
     "contribute/",
+    "phone/",
     "dictionary/",
     "dictionary/list/",
     "dictionary/new/",
     "admin/sentences/",
+    "admin/recordings/",
+    "admin/grammar/",
 }
 
 

@@ -205,6 +205,41 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Identity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(choices=[("pin", "PIN")], max_length=10)),
+                ("key", models.CharField(help_text="For a PIN, its hash.", max_length=200)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="identities",
+                        to="projects.person",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "identities",
+            },
+        ),
+        migrations.CreateModel(
             name="HeldOutSet",
             fields=[
                 (
@@ -305,6 +340,31 @@ class Migration(migrations.Migration):
                         to="projects.person",
                     ),
                 ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Discard",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(db_index=True, max_length=200)),
                 (
                     "project",
                     models.ForeignKey(
@@ -517,7 +577,13 @@ class Migration(migrations.Migration):
                 (
                     "channel",
                     models.CharField(
-                        choices=[("import", "Import"), ("web", "Web"), ("editor", "Editor")], max_length=20
+                        choices=[
+                            ("import", "Import"),
+                            ("web", "Web"),
+                            ("phone", "Phone"),
+                            ("editor", "Editor"),
+                        ],
+                        max_length=20,
                     ),
                 ),
                 ("licence", models.CharField(blank=True, max_length=200)),
@@ -631,6 +697,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="person",
             constraint=models.UniqueConstraint(fields=("user", "project"), name="one_person_an_account"),
+        ),
+        migrations.AddConstraint(
+            model_name="identity",
+            constraint=models.UniqueConstraint(fields=("person", "kind"), name="one_identity_a_kind"),
         ),
         migrations.AddConstraint(
             model_name="heldout",

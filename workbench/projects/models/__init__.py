@@ -1,6 +1,6 @@
-from workbench.projects.models.governance import AuditEntry, Consent, Grant, Purpose, Wording
+from workbench.projects.models.governance import AuditEntry, Consent, Discard, Grant, Purpose, Wording
 from workbench.projects.models.held_out import HeldOut, HeldOutSet, Split
-from workbench.projects.models.people import Person, User
+from workbench.projects.models.people import Identity, Person, User
 from workbench.projects.models.project import Dialect, Project, Scoped, WritingSystem
 from workbench.projects.models.records import Change, Channel, Record, Revision, Source, Visibility
 
@@ -10,9 +10,11 @@ __all__ = [
     "Channel",
     "Consent",
     "Dialect",
+    "Discard",
     "Grant",
     "HeldOut",
     "HeldOutSet",
+    "Identity",
     "Person",
     "Project",
     "Purpose",

@@ -78,6 +78,12 @@ class Grant(Scoped):
         return self.revoked_at is None and approvals >= self.project.approvals_needed
 
 
+class Discard(Scoped):
+    """A stored file that no row names any more. Listing it lets its deletion outlive a crash."""
+
+    name = models.CharField(max_length=200, db_index=True)
+
+
 class AuditEntry(Scoped):
     """The database refuses to change or delete these, so they hold ids and counts, never names or text."""
 

@@ -44,5 +44,20 @@ class Person(Scoped):
             raise Forbidden(f"Your role does not let you {permission.value}: ask the project's owner.")
 
 
+class Identity(Scoped):
+    """What a channel knows a person by, who may have no account. Several people can share a chat's key."""
+
+    class Kind(models.TextChoices):
+        PIN = "pin", "PIN"
+
+    person = models.ForeignKey(Person, models.PROTECT, related_name="identities", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    key = models.CharField(max_length=200, help_text="For a PIN, its hash.")
+
+    class Meta:
+        verbose_name_plural = "identities"
+        constraints = [models.UniqueConstraint(fields=["person", "kind"], name="one_identity_a_kind")]
+
+
 def owners() -> models.QuerySet[Person]:
     return Person.objects.filter(roles__contains=[Role.OWNER]).order_by("pk")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Channel(models.TextChoices):
     IMPORT = "import"
     WEB = "web"
+    PHONE = "phone"
     EDITOR = "editor"
 
 

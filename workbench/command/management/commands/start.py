@@ -2,6 +2,7 @@ import os
 from argparse import ArgumentParser
 from typing import Any, TextIO
 
+from django.conf import settings
 from django.core.management import BaseCommand
 
 from frontend import demo
@@ -45,6 +46,7 @@ class Command(BaseCommand):
                 address = f"http://{ports.LOOPBACK}:{port}"
                 print(address, file=note)
                 self.stdout.write(f"Kusanya is running at {address} (Ctrl-C stops it).")
+                address = settings.PUBLIC_URL or address
                 self.stdout.write(
                     f"Sign in with this one-time link: {address}{accounts.sign_in_path(accounts.operator())}"
                 )

@@ -19,6 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, username: str | None, **options: Any) -> None:
         if not (address := settings.HOME.address):
             raise Refusal("Kusanya is not running: “kusanya start” runs it, and prints a link.")
+        address = settings.PUBLIC_URL or address
         if username is None:
             self.stdout.write(address + accounts.sign_in_path(accounts.operator()))
         elif user := User.objects.filter(username=username).first():

@@ -1,0 +1,95 @@
+"""Slowing down whoever guesses at codes and PINs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from ipaddress import IPv6Address, ip_address
+from math import ceil
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from collection.joining.models import Guesses
+from workbench.errors import Refusal
+from workbench.phrases import phrase
+
+
+class Wrong(Refusal):
+    """The one outcome that counts against a guesser."""
+
+
+class TooMany(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Limit:
+    """After `free` wrong guesses comes a wait, which doubles with each further one."""
+
+    name: str
+    free: int
+    first_wait: timedelta
+    longest_wait: timedelta
+    remembered: timedelta
+
+    def wait(self, wrong: int) -> timedelta:
+        if wrong < self.free:
+            return timedelta()
+        return min(self.first_wait * 2 ** min(wrong - self.free, 20), self.longest_wait)
+
+
+PHONE = Limit("phone", 10, timedelta(minutes=1), timedelta(minutes=15), timedelta(days=1))
+# A village, or a whole mobile network, shares one address.
+ADDRESS = Limit("address", 1000, timedelta(seconds=1), timedelta(seconds=30), timedelta(hours=1))
+PIN = Limit("pin", 5, timedelta(minutes=1), timedelta(days=1), timedelta(days=30))
+
+
+def network(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from."""
+    parsed = ip_address(address)
+    if isinstance(parsed, IPv6Address):
+        return str(parsed.ipv4_mapped or parsed.packed[:8].hex())
+    return address
+
+
+@contextmanager
+def guess(limit: Limit, who: str) -> Iterator[None]:
+    """Use it outside any transaction, which a refusal would roll back.
+
+    A guess is counted before it is tried, so that many at once gain nothing.
+    """
+    subject = _subject(limit, who)
+    _count(limit, subject)
+    counted = Guesses.objects.filter(subject=subject, wrong__gt=0)
+    try:
+        yield
+    except Wrong:
+        Guesses.objects.filter(forget_at__lt=timezone.now()).delete()
+        counted = counted.none()
+        raise
+    finally:
+        counted.update(wrong=F("wrong") - 1)
+
+
+def forgive(limit: Limit, who: str) -> None:
+    Guesses.objects.filter(subject=_subject(limit, who)).delete()
+
+
+def _subject(limit: Limit, who: str) -> str:
+    return salted_hmac(limit.name, who, algorithm="sha256").hexdigest()
+
+
+@transaction.atomic
+def _count(limit: Limit, subject: str) -> None:
+    now = timezone.now()
+    fresh = {"wrong": 0, "last_at": now, "forget_at": now}
+    row, _ = Guesses.objects.select_for_update().get_or_create(subject=subject, defaults=fresh)
+    wrong = row.wrong if row.forget_at > now else 0
+    if (wait := limit.wait(wrong)) and (left := row.last_at + wait - now) > timedelta():
+        minutes = ceil(left / timedelta(minutes=1))
+        raise TooMany(phrase("Too many wrong tries. Minutes to wait: {minutes}."), minutes=minutes)
+    row.wrong, row.last_at, row.forget_at = wrong + 1, now, now + limit.remembered
+    row.save()
