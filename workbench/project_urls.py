@@ -3,7 +3,7 @@
 from django.urls import include, path
 from django.utils.module_loading import autodiscover_modules
 
-from frontend import home
+from frontend import home, terms
 from lexicon.community import views as community
 from lexicon.dictionary import alphabets_page
 from lexicon.dictionary.bulk import views as bulk
@@ -12,6 +12,7 @@ from lexicon.exchange import decision_pages, export_pages
 from lexicon.exchange import views as exchange
 from training.runs import views as runs
 from workbench.jobs import views as jobs
+from workbench.projects import consent_pages
 from workbench.projects import views as projects
 from workbench.projects.admin_site import site
 
@@ -19,13 +20,17 @@ autodiscover_modules("admin")
 
 urlpatterns = [
     path("", home.project, name="home"),
-    path("consent/", projects.consent, name="consent"),
+    path("consent/", consent_pages.consent, name="consent"),
+    path("consent/erase/", consent_pages.erase_me, name="erase-me"),
+    path("terms/", terms.page, name="terms"),
+    path("terms/<slug:digest>/", terms.recording, name="terms-recording"),
     path("settings/", projects.project_settings, name="settings"),
     path("site/", community.site_settings, name="site-settings"),
     path("tokens/", community.token_list, name="tokens"),
     path("tokens/<int:pk>/revoke/", community.revoke_token, name="revoke-token"),
     path("people/<int:pk>/link/", projects.person_link, name="person-link"),
-    path("people/<int:pk>/withdraw/", projects.person_withdraws, name="person-withdraws"),
+    path("people/<int:pk>/withdraw/", consent_pages.person_withdraws, name="person-withdraws"),
+    path("people/<int:pk>/erase/", consent_pages.erase_person, name="erase-person"),
     path("alphabets/<int:pk>/", alphabets_page.page, name="alphabet"),
     path("", include("collection.joining.urls")),
     path("", include("collection.managing.urls")),

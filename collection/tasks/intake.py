@@ -1,4 +1,9 @@
-"""What submitting reads and writes. Each is one statement, whatever the size of the batch."""
+"""What submitting reads and writes. Each is one statement, whatever the size of the batch.
+
+These tables can outgrow PostgreSQL's statistics, so the statements leave it little to misjudge. OFFSET 0
+keeps a subquery as one look-up for each row. A value in a SELECT of its own is planned for as a typical one:
+a new person or project would otherwise seem to have no rows, and all their rows would be read each time.
+"""
 
 from collections.abc import Collection, Sequence
 from uuid import UUID
@@ -21,16 +26,23 @@ TURNS = """
         prompt.payload, prompt.known, turn.about_id,
         coalesce(turn.planted, (SELECT answer FROM tasks_contribution WHERE id = turn.about_id))
     )::text
-    FROM tasks_assignment turn
-    JOIN tasks_prompt prompt ON prompt.id = turn.prompt_id
-    JOIN tasks_campaign campaign ON campaign.id = prompt.campaign_id
-    WHERE turn.id = ANY(%(turns)s::bigint[]) AND turn.payee_id = %(person)s
+    FROM unnest(%(turns)s::bigint[]) asked,
+        LATERAL (SELECT * FROM tasks_assignment WHERE id = asked OFFSET 0) turn,
+        LATERAL (SELECT * FROM tasks_prompt WHERE id = turn.prompt_id OFFSET 0) prompt,
+        LATERAL (SELECT * FROM tasks_campaign WHERE id = prompt.campaign_id OFFSET 0) campaign
+    WHERE turn.payee_id = %(person)s
 """
 EARLIER = """
     SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status)::text
-    FROM tasks_contribution
-    WHERE project_id = %(project)s AND client_id = ANY(%(ids)s::uuid[])
-        OR assignment_id = ANY(%(turns)s::bigint[])
+    FROM unnest(%(ids)s::uuid[]) asked, LATERAL (
+        SELECT * FROM tasks_contribution WHERE project_id = (SELECT %(project)s) AND client_id = asked
+        OFFSET 0
+    ) same_id
+    UNION
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status)::text
+    FROM unnest(%(turns)s::bigint[]) asked, LATERAL (
+        SELECT * FROM tasks_contribution WHERE assignment_id = asked OFFSET 0
+    ) same_turn
 """
 ATTACHED = """
     SELECT media.hash, attachment.seconds, attachment.flags
@@ -47,8 +59,9 @@ STORE = """
             passed boolean, own_words boolean, original boolean
         )) WITH ORDINALITY
     ), held AS (
-        UPDATE tasks_assignment SET holds_until = CASE WHEN new.status = 'skipped' THEN now() END
-        FROM new WHERE id = new.assignment AND new.status <> 'replaced'
+        UPDATE tasks_assignment
+        SET holds_until = CASE WHEN id IN (SELECT assignment FROM new WHERE status = 'skipped') THEN now() END
+        WHERE id = ANY(ARRAY(SELECT assignment FROM new WHERE status <> 'replaced'))
     )
     INSERT INTO tasks_contribution (
         project_id, author_id, scribe_id, source_id, received_at, disputed, reason, remark, client_id,
@@ -59,11 +72,11 @@ STORE = """
         assignment, campaign, attempt, answer, status, fingerprint, audio, seconds, votes_open, passed,
         CASE WHEN 'duplicate' <> ALL(flags) AND (
             own_words AND EXISTS (
-                SELECT FROM tasks_contribution old WHERE old.author_id = %(author)s
+                SELECT FROM tasks_contribution old WHERE old.author_id = (SELECT %(author)s)
                 AND old.fingerprint = new.fingerprint AND old.assignment_id <> new.assignment OFFSET 0
             ) OR audio <> '' AND EXISTS (
-                SELECT FROM tasks_contribution old WHERE old.project_id = %(project)s AND old.audio <> ''
-                AND old.audio = new.audio AND old.assignment_id <> new.assignment OFFSET 0
+                SELECT FROM tasks_contribution old WHERE old.project_id = (SELECT %(project)s)
+                AND old.audio <> '' AND old.audio = new.audio AND old.assignment_id <> new.assignment OFFSET 0
             ) OR original AND EXISTS (
                 SELECT FROM tasks_assignment turn WHERE turn.prompt_id = new.prompt
                 AND turn.id <> new.assignment AND new.fingerprint IN (
@@ -75,7 +88,7 @@ STORE = """
 """
 REPLACE = """
     UPDATE tasks_contribution SET status = 'replaced', votes_open = 0
-    WHERE project_id = %(project)s AND client_id = ANY(%(ids)s::uuid[])
+    WHERE project_id = (SELECT %(project)s) AND client_id = ANY(ARRAY(SELECT unnest(%(ids)s::uuid[])))
 """
 
 
@@ -97,6 +110,11 @@ class Turn(Struct, array_like=True):
     @property
     def kind(self) -> Kind:
         return KINDS[self.kind_name]
+
+    @property
+    def erased(self) -> bool:
+        """Whether the prompt, or the answer to judge, has been erased since it was given out."""
+        return self.reviewed == {} or (self.payload == Payload() and not self.kind.unasked)
 
     @property
     def steps(self) -> Sequence[Step]:

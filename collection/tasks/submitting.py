@@ -120,7 +120,8 @@ class Batch:
         turn = self.offers.turn(item.offer) if item.offer else self.turns.get(item.task)
         if turn is None or (self.scribed and turn.reviewed is not None):
             raise Refusal(phrase("This task was not given to you: open your tasks again."))
-        answer = check(turn.steps, item.answer) if item.answer or item.offer else {}
+        # What was said of erased work could repeat it, so it is taken as a skip.
+        answer = check(turn.steps, item.answer) if (item.answer or item.offer) and not turn.erased else {}
         if row := self.by_id.get(item.id):
             if (row.author, row.assignment, row.answer) != (self.by.pk, turn.id or row.assignment, answer):
                 raise Conflict(phrase("Another answer has already been sent under this one's number."))

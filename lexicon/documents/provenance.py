@@ -23,11 +23,12 @@ def sources(entry: Part) -> set[int]:
         for field in part.fields:
             found.update(field.sources)
             if field.replaced:
-                found.update(source for earlier in _versions(field) for source in earlier.sources)
+                found.update(source for earlier in versions(field) for source in earlier.sources)
     return found
 
 
-def _versions(field: Field | None) -> Iterator[Field]:
+def versions(field: Field | None) -> Iterator[Field]:
+    """A field, then each value that it replaced."""
     while field:
         yield field
         field = field.replaced
@@ -36,8 +37,7 @@ def _versions(field: Field | None) -> Iterator[Field]:
 def redact(part: Part, allowed: Set[int]) -> Part:
     """Only what an allowed source gave, and the parts that hold it."""
     latest = (
-        next((f for f in _versions(field) if not allowed.isdisjoint(f.sources)), None)
-        for field in part.fields
+        next((f for f in versions(field) if not allowed.isdisjoint(f.sources)), None) for field in part.fields
     )
     fields = [field for field in latest if field]
     inner = (redact(each, allowed) for each in part.parts)

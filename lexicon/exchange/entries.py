@@ -14,7 +14,7 @@ from lexicon.documents import parts, provenance
 from lexicon.documents.aligning import values
 from lexicon.documents.merging import Conflict, merge
 from lexicon.documents.parts import Part
-from lexicon.exchange import ancestors
+from lexicon.exchange import ancestors, erasing
 from lexicon.exchange.matching import Match, Matching
 from lexicon.exchange.models import Decision, Import, Link
 from lexicon.exchange.reconciling import moved_into, reconcile
@@ -55,6 +55,15 @@ class Entries:
             entry__in=present, imported__format=self.imported.format
         ).delete()[0]
         changed = [match for match in matching.matches if not match.is_unchanged]
+        if outdated := erasing.outdated(changed):
+            changed = [match for match in changed if match not in outdated]
+            for match in outdated:
+                self.outcomes["unchanged"] += match.record.records
+                match.record.entry = Part("entry")  # So that its recordings are not stored.
+            contents.notes.append(
+                f"Entries left as they are, because this copy holds work that has since been erased: "
+                f"{len(outdated):,}. Delete the copy, and export again."
+            )
         for start in range(0, len(changed), BATCH):
             progress("Storing", start / len(changed))
             self._batch(changed[start : start + BATCH], matching.lineage)

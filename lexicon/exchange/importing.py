@@ -90,6 +90,9 @@ def import_file(
         ):
             transaction.set_rollback(True)
             return report
+        if attached and isinstance(found, Contents):
+            named = {f.file for record in found.entries for part in record.entry.walk() for f in part.fields}
+            attached = {digest: load for digest, load in attached.items() if digest in named}
         for index, load in enumerate(attached.values()):
             progress("Storing recordings and pictures", index / len(attached))
             media.store(load())

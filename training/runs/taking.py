@@ -16,7 +16,7 @@ def require_usable(run: Run, *purposes: Purpose, by: Person) -> None:
     """A model holds what it learnt from, so the gate judges it by those sources."""
     by.require(Permission.TRAIN)
     if not run.artifact:
-        raise Refusal(f"{run} has no adapter: only a run that finished has one.")
+        raise Refusal(f"{run} has no adapter: the run did not finish, or it learnt from work since erased.")
     sources = run.sources
     for purpose in (Purpose.TRAIN, *purposes):
         Gate(by, purpose).require(sources)

@@ -1,5 +1,6 @@
 """Which models learnt from a person's work."""
 
+from django.db.models import Q
 from django.utils import timezone
 
 from training.runs.models import Run
@@ -10,7 +11,9 @@ from workbench.projects.models import AuditEntry, Person
 def models(person: Person) -> list[str]:
     theirs = Lesson.objects.filter(sources__overlap=list(person.sources.values_list("pk", flat=True)))
     lessons = set(theirs.values_list("snapshot", "topic"))
-    runs = Run.objects.filter(snapshot__in={snapshot for snapshot, _ in lessons}).exclude(artifact="")
+    runs = Run.objects.filter(snapshot__in={snapshot for snapshot, _ in lessons}).exclude(
+        Q(artifact="", result={})
+    )
     downloads = AuditEntry.objects.filter(action="took out", subject=Run._meta.verbose_name)
     taken = set(downloads.values_list("subject_id", flat=True))
     return [

@@ -16,4 +16,4 @@ class SnapshotAdmin(ProjectAdmin):
         return str(row)
 
     def rows(self, row: Snapshot) -> str:
-        return row.contents
+        return row.contents if row.file else "Deleted, because it held work that has been erased"

@@ -49,7 +49,7 @@ class Rows:
                         gloss_language=gloss.lang,
                         pos=pos,
                     )
-                    yield Found(row, list(self.learning.sources.intersection(gloss.sources)), prints)
+                    yield Found(row, list(self.learning.sources & {*head.sources, *gloss.sources}), prints)
 
     def texts(self) -> Iterator[Found]:
         ours = Sentence.objects.filter(writing_system__own=True)
@@ -77,7 +77,7 @@ class Rows:
                 yield Found(row, [source, ours, theirs], prints + other_prints)
 
     def labelled(self) -> Iterator[Found]:
-        columns = ("writing_system__tag", "text", "dialect__name", "fingerprints")
+        columns = ("writing_system__tag", "text", "dialect__name", "source", "fingerprints")
         train, held = (
             Annotation.objects.filter(split=Split.TRAIN),
             Annotation.objects.exclude(split=Split.TRAIN),
@@ -86,11 +86,11 @@ class Rows:
             values = annotations.order_by("pk").values_list(
                 "task", "split", "data", "source", *(f"sentence__{column}" for column in columns)
             )
-            for task, split, data, source, tag, text, dialect, prints in values.iterator():
+            for task, split, data, source, tag, text, dialect, written_by, prints in values.iterator():
                 row = LabelledRow(
                     language=tag, task=task, text=text, split=split, dialect=dialect or "", **data
                 )
-                yield Found(row, [source], prints)
+                yield Found(row, [source, written_by], prints)
 
     def _splits(self, records: QuerySet, task: str, fingerprint: str) -> Iterator[tuple[Any, QuerySet]]:
         yield Split.TRAIN.value, self.learning.filter(records).order_by("pk")

@@ -63,10 +63,10 @@ def withdraw(person: Person, *, by: Person) -> None:
     """A coordinator can record it for someone who cannot sign in."""
     if person != by:
         people.require_authority(set(person.roles), by)
+    for name in settings.ON_WITHDRAWAL:  # First, since the lock on their tasks comes before any other.
+        import_string(name)(person)
     lock(f"consent {person.pk}")
     if consent := current(person):
         consent.withdrawn_at = timezone.now()
         consent.save(update_fields=["withdrawn_at"])
         audit.record(by, "withdrew", consent)
-        for name in settings.AFTER_WITHDRAWAL:
-            import_string(name)(person)

@@ -1,6 +1,7 @@
 """A project's files, in Django's storage. No URL serves them: a view checks permission and streams them."""
 
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -8,7 +9,9 @@ from uuid import uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import transaction
 
+from workbench.projects.models import Discard
 from workbench.projects.scoping import current_project
 
 
@@ -18,6 +21,7 @@ def store(folder: str, content: IO[bytes], name: str = "") -> str:
     Name it by its hash, and a copy that a rolled-back transaction left behind is replaced.
     """
     name = f"projects/{current_project()}/{folder}/{name or uuid4().hex}"
+    Discard.objects.filter(name=name).delete()
     default_storage.delete(name)
     try:
         return default_storage.save(name, File(content))
@@ -39,3 +43,15 @@ def unpack(file: IO[bytes], into: Path) -> None:
     """Undo `store_folder`, and close the file."""
     with file, zipfile.ZipFile(file) as archive:
         archive.extractall(into)
+
+
+def discard(names: Iterable[str | None]) -> None:
+    """Mark files for `sweep`, which is called once this transaction has committed."""
+    Discard.objects.bulk_create(Discard(name=name) for name in names if name)
+
+
+@transaction.atomic
+def sweep() -> None:
+    for row in Discard.objects.select_for_update():
+        default_storage.delete(row.name)
+        row.delete()

@@ -6,8 +6,8 @@ from django import forms
 from django.urls import reverse
 
 from workbench.errors import Refusal
-from workbench.projects import consents, grants, languages, people, projects
-from workbench.projects.models import Dialect, Grant, Person, Purpose, WritingSystem
+from workbench.projects import consents, erasure, grants, languages, people, projects, uses
+from workbench.projects.models import Dialect, Grant, Person, WritingSystem
 from workbench.projects.pages import OperationForm
 from workbench.projects.roles import DUTIES, Role
 from workbench.writing import tags
@@ -82,7 +82,8 @@ class PersonForm(OperationForm):
     def prepare(self) -> None:
         if self.instance:
             self.title, self.initial = self.instance.name, forms.model_to_dict(self.instance)
-            self.consent = consents.current(self.instance)
+            self.consent, self.models = consents.current(self.instance), uses.models(self.instance)
+            self.erased = self.instance.erased_at and erasure.finished(self.instance)
 
     def perform(self) -> str:
         person = people.save(self.instance or Person(), **self.cleaned_data, by=self.request.person)
@@ -128,37 +129,6 @@ class DialectForm(OperationForm):
 
     def perform(self) -> None:
         languages.save_dialect(self.instance or Dialect(), **self.cleaned_data, by=self.request.person)
-
-
-class ConsentForm(OperationForm):
-    title = "Your consent"
-    button = "I agree"
-    done = ""
-    page = "projects/consent.html"
-
-    purposes = forms.MultipleChoiceField(
-        label="What else may your words be used for?",
-        choices=[
-            (Purpose.TRAIN, "Teaching this project's computer models the language"),
-            (Purpose.OUTSIDE_MODEL, "Sending to computer models that other organisations run"),
-            (Purpose.PUBLISH, "Publishing, for anyone to read and use"),
-        ],
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-
-    def prepare(self) -> None:
-        if self.instance:
-            self.button, self.done = "Save my choices", "Your choices are saved."
-            self.initial["purposes"] = self.instance.purposes
-
-    def perform(self) -> str:
-        if "withdraw" in self.data:
-            consents.withdraw(self.request.person, by=self.request.person)
-            self.done = "You have withdrawn. Your work is no longer shown or used."
-            return reverse("consent")
-        consents.give(self.cleaned_data["purposes"], by=self.request.person)
-        return reverse("contribute")
 
 
 class GrantForm(OperationForm):

@@ -18,7 +18,7 @@ def accept(work: Work) -> UUID:
         paradigm=cells,
         writing_system=work.campaign.writing_system,
         dialect=work.dialect,
-        source=work.source,
+        source=work.derived,
         status=Note.Status.DRAFT,
     )
     return work.spoken(work.add(note).uuid)

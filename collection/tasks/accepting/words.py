@@ -15,7 +15,7 @@ from workbench.projects.models import Record, Source
 def accept(work: Work) -> UUID:
     if "text" not in work.answer:
         return work.unwritten(word=True)
-    gloss = Field("gloss", work.meaning, work.campaign.prompt_language.tag)
+    gloss = Field("gloss", work.meaning, work.campaign.prompt_language.tag, sources=[work.derived.pk])
     entry = add(work, gloss, work.media, work.source)
     _join_variants(work, entry)
     return work.spoken(entry.uuid)

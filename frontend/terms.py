@@ -1,0 +1,84 @@
+"""The owners' page for the terms of consent, and the terms' recordings."""
+
+from django import forms
+from django.db import transaction
+from django.db.models import Count
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from lexicon.corpus import media
+from lexicon.corpus.models import Media
+from workbench.projects import terms
+from workbench.projects.forms import TAG_HELP
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Consent, Wording
+from workbench.projects.pages import OperationForm, form_page
+from workbench.projects.roles import Permission
+from workbench.writing import tags
+
+
+class TermsForm(OperationForm):
+    title = "Terms of consent"
+    intro = "What people read or hear before they take part. Their three choices of use always follow it."
+    done = "The terms are saved."
+    page = "projects/terms.html"
+
+    language = forms.CharField(help_text=TAG_HELP)
+    text = forms.CharField(
+        required=False,
+        max_length=terms.MAX_TEXT,
+        widget=forms.Textarea({"rows": 8, "dir": "auto"}),
+        help_text="Say who keeps their work, who sees it, and that they can withdraw or have it erased.",
+    )
+    recording = forms.FileField(
+        required=False,
+        widget=forms.FileInput({"accept": "audio/*"}),
+        help_text="The terms read aloud, for those who do not read. MP3 and M4A play on every phone.",
+    )
+    change = forms.ChoiceField(
+        label="Does the meaning change?",
+        choices=[
+            ("same", "No: this is a translation, a recording or a correction."),
+            ("new", "Yes: start a new version in this language alone, and ask everyone again."),
+        ],
+        widget=forms.RadioSelect,
+    )
+
+    def prepare(self) -> None:
+        project = self.request.person.project
+        self.wordings = {wording.language: wording for wording in terms.present(project)}
+        if edited := self.wordings.get(self.request.GET.get("language")):
+            self.initial = {"language": edited.language, "text": edited.text}
+        elif not self.wordings:
+            self.initial["language"] = project.language
+            del self.fields["change"]
+
+    @transaction.atomic
+    def perform(self) -> str:
+        given = self.cleaned_data
+        new_meaning = given.get("change") != "same"
+        earlier = None if new_meaning else self.wordings.get(tags.clean(given["language"]))
+        audio = earlier.audio if earlier else ""
+        if given["recording"]:
+            audio = media.receive(given["recording"], "audio").hash
+        terms.write(given["language"], given["text"], audio, new_meaning=new_meaning, by=self.request.person)
+        return reverse("terms")
+
+
+def page(request: ProjectRequest) -> HttpResponse:
+    request.person.require(Permission.GOVERN)
+    in_force = Consent.objects.filter(withdrawn_at=None)
+    agreed = dict(in_force.values_list("version").annotate(Count("pk")))
+    versions: dict[int, list[tuple[str, Wording]]] = {}
+    for wording in Wording.objects.order_by("-version", "pk"):
+        versions.setdefault(wording.version, []).append((tags.name(wording.language), wording))
+    listed = [(version, agreed.get(version, 0), wordings) for version, wordings in versions.items()]
+    return form_page(request, TermsForm(request), versions=listed)
+
+
+def recording(request: ProjectRequest, digest: str) -> HttpResponseBase:
+    if digest not in terms.recordings():
+        raise Http404
+    found = get_object_or_404(Media, hash=digest)
+    return media.serve(request, found, found.name)

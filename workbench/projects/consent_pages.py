@@ -1,0 +1,105 @@
+"""Consenting, withdrawing and erasing, for oneself or for someone else."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from workbench.projects import consents, erasure, terms, uses
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Person, Purpose, User
+from workbench.projects.pages import OperationForm, form_page
+from workbench.projects.roles import Permission
+from workbench.writing import tags
+
+
+class ConsentForm(OperationForm):
+    title = "Your consent"
+    button = "I agree"
+    done = ""
+    page = "projects/consent.html"
+
+    purposes = forms.MultipleChoiceField(
+        label="What else may your words be used for?",
+        choices=[
+            (Purpose.TRAIN, "Teaching this project's computer models the language"),
+            (Purpose.OUTSIDE_MODEL, "Sending to computer models that other organisations run"),
+            (Purpose.PUBLISH, "Publishing, for anyone to read and use"),
+        ],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def prepare(self) -> None:
+        person = self.request.person
+        self.languages = [(each.language, tags.name(each.language)) for each in terms.present(person.project)]
+        asked = self.request.GET.get("language")
+        language = asked if asked in dict(self.languages) else person.language
+        self.terms = terms.shown(person.project, language if self.languages else "en")
+        self.outdated = self.instance and self.instance.version != self.terms.version
+        if self.instance:
+            self.initial["purposes"] = self.instance.purposes
+        if self.instance and not self.outdated:
+            self.button, self.done = "Save my choices", "Your choices are saved."
+
+    def perform(self) -> str:
+        person, given = self.request.person, self.cleaned_data
+        if "withdraw" in self.data:
+            consents.withdraw(person, by=person)
+            self.done = "You have withdrawn. Your work is no longer shown or used."
+            return reverse("consent")
+        consents.give(given["purposes"], by=person, version=given["version"], language=self.terms.language)
+        return reverse("contribute")
+
+
+class EraseForm(OperationForm):
+    button = "Erase for good"
+    page = "projects/erase.html"
+
+    sure = forms.BooleanField(label="I understand that this cannot be undone")
+
+    def prepare(self) -> None:
+        self.own = self.instance == self.request.person
+        self.title = "Erase my work and name" if self.own else f"Erase {self.instance}"
+
+    def perform(self) -> str:
+        erasure.request(self.instance, by=self.request.person)
+        if not self.own:
+            self.done = "Their name is gone, and their work is being deleted."
+            return reverse("admin:people-page", args=[self.instance.pk])
+        self.done = "Your name is gone, and your work is being deleted."
+        if User.objects.filter(pk=self.request.user.pk).exists():
+            return reverse("projects")
+        logout(self.request)
+        return reverse("sign-in")
+
+
+def consent(request: ProjectRequest) -> HttpResponse:
+    form = ConsentForm(request, consents.current(request.person))
+    return form_page(request, form, models=uses.models(request.person))
+
+
+def erase_me(request: ProjectRequest) -> HttpResponse:
+    return _erase(request, request.person)
+
+
+def erase_person(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.COORDINATE)
+    return _erase(request, get_object_or_404(Person, pk=pk))
+
+
+def _erase(request: ProjectRequest, person: Person) -> HttpResponse:
+    erasure.require_allowed(person, by=request.person)
+    return form_page(request, EraseForm(request, person), models=uses.models(person))
+
+
+@require_POST
+def person_withdraws(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.COORDINATE)
+    consents.withdraw(get_object_or_404(Person, pk=pk), by=request.person)
+    messages.success(request, "Their withdrawal is recorded. Their work is no longer shown or used.")
+    return redirect("admin:people-page", pk)
