@@ -56,7 +56,11 @@ def manifest(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _send(request: HttpRequest, content: bytes, suffix: str, caching: str) -> HttpResponse:
-    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding", "Kusanya-Release": release.current().folder}
+    headers = {
+        "Cache-Control": caching,
+        "Vary": "Accept-Encoding",
+        "Kusanya-Release": release.current().folder,
+    }
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         content, headers["Content-Encoding"] = _compressed(content), "gzip"
     return HttpResponse(content, content_type=f"{TYPES[suffix]}; charset=utf-8", headers=headers)

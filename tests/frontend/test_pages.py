@@ -17,6 +17,7 @@ def test_every_page_in_the_menu_fits_and_is_accessible(visit, width, scheme):
     ]
     for address in [*listed, *forms, "/new/", "/sign-in/"]:
         assert page.goto(address).ok, address
+        expect(page.locator("progress[aria-label=Kusanya]")).to_have_count(0)  # The app is starting.
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= width, address
         found = Axe().run(page)

@@ -60,8 +60,7 @@ async function drawHeader() {
   ]);
 }
 
-async function refresh() {
-  const visit = current;
+async function refresh(visit) {
   if (session.id && !(await me())) return go("people");
   await drawHeader();
   await visit.changed?.();
@@ -75,12 +74,12 @@ export function watch() {
   news.addEventListener("change", () => {
     if (due) return;
     due = true;
-    drawing = drawing
-      .then(() => {
-        due = false;
-        return refresh();
-      })
-      .catch(report);
+    drawing = drawing.then(() => {
+      due = false;
+      const visit = current;
+      // A screen that has been left may have lost its person meanwhile.
+      return refresh(visit).catch((error) => visit === current && report(error));
+    });
   });
   addEventListener("popstate", () => location.hash || go().catch(report));
 }

@@ -3,7 +3,7 @@
 import { report } from "./dom.js";
 import { go, screens, watch } from "./frame.js";
 import { browserLanguage, loadLanguages, speech } from "./phrases.js";
-import { admit, everyone } from "./profiles.js";
+import { admit, everyone, session } from "./profiles.js";
 import { answers } from "./screens/answers.js";
 import { consent, erase, withdraw, withdrawn } from "./screens/consent.js";
 import { home, offers } from "./screens/home.js";
@@ -24,9 +24,9 @@ async function enter(ticket, review) {
   const key = random(32);
   const { person } = await post("enter", { key, ticket });
   const wishes = { language: speech.language.tag, working: !review, reviewing: review };
-  const id = await admit(person, key, null, wishes);
-  await sync([id]);
-  await begin(id, "work", { review, asked: true });
+  session.id = await admit(person, key, null, wishes);
+  await sync([session.id]);
+  await begin(session.id, "work", { review, asked: true });
 }
 
 async function invited(code) {
@@ -47,6 +47,7 @@ async function open() {
   }
   const profiles = await everyone();
   if (code || !profiles.length) {
+    session.id = null;
     const chosen = await get("phone", "language");
     await (chosen && !code ? invited("") : go("language", () => invited(code || "")));
   } else {
@@ -62,7 +63,10 @@ async function start() {
   watch();
   addEventListener("hashchange", () => open().catch(report));
   addEventListener("online", syncEveryone);
-  document.addEventListener("visibilitychange", () => navigator.onLine && sync());
+  document.addEventListener(
+    "visibilitychange",
+    () => navigator.onLine && sync(document.hidden ? [] : [session.id]),
+  );
   await open();
 }
 

@@ -3,7 +3,7 @@
 import { mediaOf } from "./hand.js";
 import { everyone, me } from "./profiles.js";
 import { Refused, request } from "./server.js";
-import { announce, get, getAll, owned, put, read, room, transact } from "./store.js";
+import { get, getAll, owned, put, read, room, transact } from "./store.js";
 
 /** Files are stored as bytes, since some browsers lose a stored Blob. */
 export const asBlob = ({ data, type }) => new Blob([data], { type });
@@ -40,7 +40,7 @@ export async function stock(profile) {
   const stored = new Set(await read((db) => db.getAllKeys("media")));
   for (const [hash, task] of await needs(profile)) {
     if (stored.has(hash) || room.short) continue;
-    await download(hash, task, profile.key).then(announce, (error) => {
+    await download(hash, task, profile.key).catch((error) => {
       if (!(error instanceof Refused && [403, 404].includes(error.status))) throw error;
     });
   }

@@ -20,8 +20,13 @@ async function drop(db, store, key) {
   await db.delete("recordings", key);
 }
 
-export const saveDraft = (key, { recording, ...draft }) =>
+/** The name of the draft in which a refused item is mended. */
+export const mending = (item) => `mending ${item}`;
+
+/** A sync may have dropped the task just before its draft was started, so it is put back. */
+export const saveDraft = (key, task, { recording, ...draft }) =>
   keep(async (db) => {
+    if (key[1] === task.id && !(await db.count("answered", key))) await db.put("tasks", key, task);
     await db.put("drafts", key, draft);
     if (recording !== undefined) await setRecording(db, key, recording);
   });
@@ -64,7 +69,7 @@ export async function settle(id, receipts) {
       if (!item) continue;
       if (receipt.outcome === "stored") {
         await drop(db, "outbox", key);
-        await drop(db, "drafts", key);
+        await drop(db, "drafts", [id, mending(receipt.id)]);
       } else {
         const problem = ["invalid", "conflict"].includes(receipt.outcome);
         await db.put("outbox", key, { ...item, error: receipt.error, problem });
@@ -78,7 +83,7 @@ export async function settle(id, receipts) {
 export async function discard(id, { submission }) {
   await transact(async (db) => {
     await drop(db, "outbox", [id, submission.id]);
-    await drop(db, "drafts", [id, submission.id]);
+    await drop(db, "drafts", [id, mending(submission.id)]);
     if (submission.task && !submission.attempt) await db.delete("answered", [id, submission.task]);
   });
   announce();

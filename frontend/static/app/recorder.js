@@ -28,7 +28,7 @@ async function microphone() {
 /** Shows the loudness and the time, and stops at the limit. Returns how to end that. */
 function monitor(stream, meter, clock, stop) {
   const context = new AudioContext();
-  const analyser = context.createAnalyser();
+  const analyser = new AnalyserNode(context, { fftSize: 8192 });
   const samples = new Uint8Array(analyser.fftSize);
   const started = performance.now();
   context.createMediaStreamSource(stream).connect(analyser);

@@ -72,7 +72,8 @@ const unsent = async ({ id }, spoken) =>
   );
 
 async function sendConsent({ id, key, consent }) {
-  await post("consent", consent, key).catch((error) => {
+  const { version, language, purposes } = consent;
+  await post("consent", { version, language, purposes }, key).catch((error) => {
     if (!(error instanceof Refused && [400, 403].includes(error.status))) throw error;
   });
   due.add(id);
@@ -87,7 +88,7 @@ async function fetchTasks(profile, more) {
 }
 
 async function sendText(profile) {
-  if (profile.consent) await sendConsent(profile);
+  if (profile.consent?.sent === false) await sendConsent(profile);
   const items = await unsent(profile, false);
   while (items.length) await submit(profile, items.splice(0, TEXTS_AT_ONCE));
   if (!due.delete(profile.id)) return;

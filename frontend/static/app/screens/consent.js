@@ -6,12 +6,12 @@ import { icon } from "../icons.js";
 import { fileOf } from "../media.js";
 import { speech, t } from "../phrases.js";
 import { player } from "../player.js";
-import { me, myState, update, wipe } from "../profiles.js";
+import { forget, me, myState, session, update, wipe } from "../profiles.js";
 import { uuid } from "../secrets.js";
 import { NoReply, post } from "../server.js";
 import { sync } from "../sync.js";
 
-/** Consent that was given with no signal waits in the profile. */
+/** Consent stays in the profile until the server has it and has said so. */
 export const consentNeeded = (profile, { consent }) =>
   consent?.needed && profile.consent?.version !== consent.terms.version;
 
@@ -42,17 +42,20 @@ export async function consent(visit, after = () => go()) {
     const chosen = purposes.map((label) => label.firstChild).filter((box) => box.checked);
     const language = terms.text || terms.audio ? terms.language : speech.language.tag;
     const body = { version: terms.version, language, purposes: chosen.map((box) => box.name) };
+    let sent = true;
     try {
       await post("consent", body, profile.key);
     } catch (error) {
+      sent = false;
       if (!(error instanceof NoReply)) {
         await sync([profile.id]);
         await go("consent", after);
         throw error;
       }
     }
-    await update(profile.id, { consent: { ...body, id: uuid() } });
-    await sync([profile.id]);
+    await update(profile.id, { consent: { ...body, id: uuid(), sent } });
+    const synced = sync([profile.id]);
+    if (sent) await synced;
     await after();
   }
 
@@ -79,7 +82,11 @@ async function takeBack(erase) {
   const { id, key } = await me();
   await update(id, { consent: null });
   const { models = [] } = await post("withdraw", { erase }, key);
-  if (erase) await wipe(id);
+  if (erase) {
+    session.id = null;
+    await wipe(id);
+    await forget(id);
+  }
   await sync([id]);
   await go("withdrawn", erase, models);
 }

@@ -5,7 +5,7 @@ import { go } from "../frame.js";
 import { heard, tasksOf } from "../hand.js";
 import { icon } from "../icons.js";
 import { fileOf } from "../media.js";
-import { load, save, saveDraft } from "../outbox.js";
+import { load, mending, save, saveDraft } from "../outbox.js";
 import { say, t } from "../phrases.js";
 import { player } from "../player.js";
 import { me, myState, session, update } from "../profiles.js";
@@ -16,6 +16,7 @@ import { get } from "../store.js";
 import { status, sync, syncAfter } from "../sync.js";
 import { explain } from "../trouble.js";
 import { consentNeeded } from "./consent.js";
+import { signInAgain } from "./home.js";
 
 /** Answers wait this many seconds for the next, so that they travel together and a slip can be undone. */
 const PAUSE = 3;
@@ -34,7 +35,7 @@ export async function work(visit, queue = {}) {
   }
   const tasks = all.filter((task) => !queue.campaign || task.campaign === queue.campaign);
   const undo = await undoButton(visit, queue);
-  if (!tasks.length) return finished(visit, queue, undo);
+  if (!tasks.length) return finished(visit, queue, profile, undo);
   const after = () => {
     syncAfter(PAUSE, tasks.length <= RUNNING_LOW ? [profile.id] : []);
     return go("work", { ...queue, asked: false });
@@ -57,7 +58,7 @@ async function undoButton(visit, queue) {
   return undo;
 }
 
-function finished(visit, queue, undo) {
+function finished(visit, queue, profile, undo) {
   const looking = !queue.asked && navigator.onLine;
   let here = true;
   visit.endings.push(() => {
@@ -68,7 +69,9 @@ function finished(visit, queue, undo) {
     "div.ending",
     icon(looking ? "down" : "check"),
     h("h1", looking ? t("Looking for tasks…") : t("No more tasks for now")),
-    !looking && h("p.quiet", status.failure ? explain(status.failure) : t("Thank you. Your work is saved.")),
+    undo && h("p", t("Thank you. Your work is saved.")),
+    !looking && status.failure && h("p.quiet", explain(status.failure)),
+    signInAgain(profile),
     button("", "home", t("Home"), () => go()),
     undo,
   );
@@ -144,6 +147,16 @@ function shortcut(event) {
   target.click();
 }
 
+/** A double tap on the task before must not answer or skip this one unseen. */
+function ignoreSecondTap(element) {
+  const check = (event) => {
+    if (event.detail < 2) return element.removeEventListener("click", check, true);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  element.addEventListener("click", check, true);
+}
+
 function instructions(visit, id, { instructions: text, audio }) {
   if (!text && !audio) return null;
   const open = !instructed.has(id);
@@ -154,7 +167,7 @@ function instructions(visit, id, { instructions: text, audio }) {
 
 async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, after }) {
   const [id, state, { steps, review }] = [session.id, await myState(), task];
-  const draft = mends || task.id || task.kind;
+  const draft = mends ? mending(mends) : task.id || task.kind;
   const start = (await load("drafts", [id, draft])) || earlier || {};
   const [offer, lists] = task.id ? [] : offerLanguages(state, task, chosen || start.offer);
   const campaign = state.campaigns?.[task.campaign] || {
@@ -173,7 +186,7 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
     if (sound !== undefined) recording = sound;
     if (closed) return;
     const fresh = recording === stored ? undefined : recording;
-    saveDraft([id, draft], { name, values, offer, seconds: seconds(), recording: fresh }).then(() => {
+    saveDraft([id, draft], task, { name, values, offer, seconds: seconds(), recording: fresh }).then(() => {
       if (fresh !== undefined) stored = fresh;
     }, report);
   }
@@ -216,6 +229,8 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
     undo,
   );
   element.tabIndex = -1;
+  element.oninput = () => tell();
+  ignoreSecondTap(element);
   if (review) element.onkeydown = shortcut;
   const box = steps[0].type === "text" && !task.prompt?.audio && element.querySelector(".step .language");
   (box || element).dataset.first = "";
