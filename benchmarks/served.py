@@ -51,11 +51,15 @@ class Server:
         return len(made)
 
 
+def free_port() -> int:
+    with socket.create_server((HOST, 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def served(kusanya: Installation) -> Iterator[Server]:
     """Inside it, this process can import models and read the installation's database."""
-    with socket.create_server((HOST, 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, str(ROOT / "manage.py"), "start", "--port", str(port)]
     with subprocess.Popen(command, env=kusanya.environment, stdout=subprocess.PIPE) as child:
         try:

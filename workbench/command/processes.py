@@ -16,16 +16,37 @@ from workbench.runtime.supervisor import Child, supervised
 
 WEB_SERVER = "web server"
 WEB_THREADS = 8  # No more than the database pool has connections.
+# Each has a pool of 12. With the queues' workers and a command or two, four stay within the 100 connections
+# that PostgreSQL allows by default.
+MOST_WEB_WORKERS = 4
+MEMORY_A_WEB_WORKER = 2**30  # One takes a tenth of this at rest. The rest is left for imports and training.
 QUEUE_THREADS = {"quick": 4, "predict": 1, "cpu": 1, "gpu": 1}
 # Celery prints only its farewell to standard output, and as root a warning that `start` would show thrice.
 WITHOUT_OUTPUT = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"]
 WITHOUT_ROOT_WARNING = ["-W", "ignore:You're running the worker with superuser privileges"]
 
 
+def web_workers() -> int:
+    """One a core, as a Python process can keep only one busy."""
+    if not (chosen := os.environ.get("WEB_WORKERS")):
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        return max(1, min(cores, memory // MEMORY_A_WEB_WORKER, MOST_WEB_WORKERS))
+    if not chosen.isdecimal() or int(chosen) < 1:
+        raise Refusal(f"WEB_WORKERS is “{chosen}”: set it to a whole number from 1, or unset it.")
+    return int(chosen)
+
+
+def serving(application: str, port: int) -> list[str]:
+    """Python's arguments to serve a WSGI application."""
+    return (
+        f"-m granian --interface=wsgi --host={LOOPBACK} --port={port} --workers={web_workers()} "
+        f"--blocking-threads={WEB_THREADS} --no-ws --log-level=error {application}"
+    ).split()
+
+
 def web_server(port: int) -> dict[str, list[str]]:
-    options = f"--interface=wsgi --host={LOOPBACK} --port={port} --blocking-threads={WEB_THREADS} --no-ws"
-    command = f"-m granian {options} --log-level=error workbench.wsgi:application"
-    return {WEB_SERVER: [sys.executable, *command.split()]}
+    return {WEB_SERVER: [sys.executable, *serving("workbench.wsgi:application", port)]}
 
 
 def workers(queues: Iterable[str] = ()) -> dict[str, list[str]]:
