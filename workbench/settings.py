@@ -128,7 +128,7 @@ JOB_KINDS = {
     "try": "training.runs.trying.work",
 }
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
-# How consent, which is in the lowest app, reaches those above it. See docs/architecture.md.
+# How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]
 ON_WITHDRAWAL = ["collection.tasks.assigning.give_back"]
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"

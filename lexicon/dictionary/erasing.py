@@ -81,6 +81,8 @@ def erase(person: Person, sources: frozenset[int]) -> None:
             loss.entry.status = Record.Status.DELETED
         for revision, document in zip(loss.past, loss.after[1:], strict=True):
             revision.document["document"] = parts.dump(document)
+            if not any(_fields([document])):  # Restoring it would hide what others gave since.
+                revision.document["status"] = Record.Status.DELETED
     # Saving keeps the stored document as a revision, so that must already be clean.
     for entry in entries:
         entry.document = parts.dump(entry.whole)

@@ -7,7 +7,7 @@ from django.db.models import Max, Q
 
 from lexicon.dictionary import erasing as dictionary
 from lexicon.documents import parts
-from lexicon.documents.parts import Part
+from lexicon.documents.parts import Field, Part
 from lexicon.exchange.matching import Match
 from lexicon.exchange.models import Decision, Import, Link, Upload
 from workbench.jobs import erasing as jobs
@@ -60,7 +60,8 @@ def _cleaned(base: Part, mentions: Mentions) -> Part:
     base = dictionary.dropping(base, lambda field: mentions.inside(field.text))
     for part in base.walk():
         part.id = mentions.mask(part.id)
-        for item in (part, *part.fields):
+        items: list[Part | Field] = [part, *part.fields]
+        for item in items:
             if mentions.inside([item.kept, item.details]):
                 item.kept, item.details = None, []
     return base

@@ -81,8 +81,11 @@ def _shut_out(person: Person, by: Person) -> None:
     person.user = person.dialect = None
     person.erased_at = person.erased_at or timezone.now()
     person.save()
+    for name in settings.AFTER_ROLES_CHANGE:
+        import_string(name)(person, shut_out=True)
     Grant.objects.filter(person=person, revoked_at=None).update(revoked_at=timezone.now())
-    Source.readers.through.objects.filter(person=person).delete()
+    for source in Source.objects.filter(readers=person):
+        source.readers.remove(person)
     with scopes_disabled():
         if account and not account.is_superuser and not Person.objects.filter(user=account).exists():
             forget_attempts(username=account.username)

@@ -138,7 +138,7 @@ class GrantForm(OperationForm):
     done = "Your approval is recorded."
 
     purpose = forms.ChoiceField(choices=Grant.PURPOSES, widget=forms.RadioSelect)
-    person = RowField(Person, label="To", required=False, empty_label="The whole team")
+    person = RowField(Person, {"erased_at": None}, label="To", required=False, empty_label="The whole team")
 
     def perform(self) -> None:
         grants.approve(**self.cleaned_data, by=self.request.person)

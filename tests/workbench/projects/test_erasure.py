@@ -3,6 +3,7 @@
 import hashlib
 import io
 import math
+import re
 import struct
 import wave
 import zipfile
@@ -208,7 +209,7 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
     cat, sentence = fresh(entries["zuzqcat"]), Sentence.objects.get(text="Zuzqa lala.")
     recording = Recording.objects.get(meaning="Good night.")
     from_sentence = {"drawn_from": "sentence", "asked_in": "sw", "restricted": True, "people": [other]}
-    from_entry = from_sentence | {"drawn_from": "entry"}
+    from_entry = from_sentence | {"drawn_from": "entry", "asked_in": "en"}
     Campaign.objects.update(open=False)
     give(other, "record", drawn(sentence, text=sentence.text), {"audio": voice(other, 7)}, **from_sentence)
     give(
@@ -219,7 +220,7 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
         answered_in="en",
         **from_sentence,
     )
-    give(other, "word", drawn(cat, text="zuzqmeant"), "paka", **from_entry | {"asked_in": "en"})
+    give(other, "word", drawn(cat, text="zuzqmeant"), "paka", **from_entry)
     give(other, "paradigm", drawn(cat, text="zuzqcat", parts=("many",)), {"0": "vizuzqcat"}, **from_entry)
     give(other, "transcribe", drawn(recording, audio=recording.media.hash), "Zuzql", drawn_from="recording")
 
@@ -253,6 +254,8 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
     assert (gloss.text, gloss.replaced.text) == ("fresh water", "water")
     assert media.open_file(shown["maji"].parts[1].fields[0].file).read() == tone(101)
     assert shown[""].parts[0].text("gloss").startswith("cur")
+    with pytest.raises(Refusal, match="can be restored"):
+        editing.restore(entries["zuzqdog"], 1, by=bench.owner)
     assert {"Mvua inanyesha.", "I lie down."} < set(Sentence.objects.values_list("text", flat=True))
     assert Translation.objects.get().sentence.text == "Mvua inanyesha."
     assert Recording.objects.get(pk=heard.pk).of is None
@@ -262,7 +265,8 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
     assert "Mvua inanyesha." in bench.training_text()
 
     client = bench.client()
-    pages = [url for _, links in client.get(bench.url()).context["menu"]() for _, url, _ in links]
+    pages = re.findall(r'href="(/p/swahili/(?!app/)[^"]*)"', client.get(bench.url()).text)
+    pages += [bench.url(f"admin/campaigns/{campaign.pk}/") for campaign in Campaign.objects.all()]
     pages += [
         bench.url(f"dictionary/{e.uuid}/{tail}")
         for e in editing.visible(bench.owner)
@@ -272,7 +276,7 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
         bench.url(page)
         for page in (f"admin/runs/{run.pk}/", f"admin/people/{speaker.pk}/", "dictionary/bulk/")
     ]
-    assert {page: client.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
+    assert {page: client.get(page, follow=True).status_code for page in pages} == dict.fromkeys(pages, 200)
     assert client.get(bench.url(f"export/{Job.objects.filter(kind='export')[0].pk}/")).status_code == 404
 
     before = sorted(stored(bench))
