@@ -13,6 +13,7 @@ MENU = {
         ("Contribute", "contribute", Permission.CONTRIBUTE),
         ("Review", "review", Permission.REVIEW),
         ("Campaigns", "admin:campaigns", Permission.COORDINATE),
+        ("Progress", "progress", Permission.COORDINATE),
         ("Invitations", "admin:invitations", Permission.COORDINATE),
         ("Bring in an outbox", "outbox", Permission.COORDINATE),
         ("Import", "import", Permission.IMPORT),
