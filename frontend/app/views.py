@@ -4,6 +4,7 @@ import gzip
 from functools import cache
 from pathlib import PurePath
 
+import brotli
 from csp.decorators import csp_update
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.templatetags.static import static
@@ -13,6 +14,7 @@ from frontend.app import release
 
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 FOR_EVER = "max-age=31536000, immutable"
+CODINGS = ("br", "gzip")
 ICON_SIZES = (192, 512)
 
 
@@ -61,11 +63,11 @@ def _send(request: HttpRequest, content: bytes, suffix: str, caching: str) -> Ht
         "Vary": "Accept-Encoding",
         "Kusanya-Release": release.current().folder,
     }
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
-        content, headers["Content-Encoding"] = _compressed(content), "gzip"
+    if coding := next((name for name in CODINGS if name in request.headers.get("Accept-Encoding", "")), None):
+        content, headers["Content-Encoding"] = _compressed(content, coding), coding
     return HttpResponse(content, content_type=f"{TYPES[suffix]}; charset=utf-8", headers=headers)
 
 
 @cache
-def _compressed(content: bytes) -> bytes:
-    return gzip.compress(content, mtime=0)
+def _compressed(content: bytes, coding: str) -> bytes:
+    return brotli.compress(content) if coding == "br" else gzip.compress(content, mtime=0)

@@ -6,6 +6,8 @@ from tests import browser
 from tests.frontend.app.network import Network
 from tests.frontend.app.phones import MICROPHONE, Phone
 
+EXPECTED = ("Failed to load resource", "The Cross-Origin-Opener-Policy header has been ignored")
+
 
 @pytest.fixture
 def network(committed, settings):
@@ -24,7 +26,7 @@ def start(network, tmp_path, monkeypatch):
     complaints, contexts = [], []
 
     def heard(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not message.text.startswith(EXPECTED):
             complaints.append(message.text)
 
     with sync_playwright() as playwright:

@@ -54,10 +54,10 @@ class Phone:
         self.press("Join")
         self.is_at("Your consent")
 
-    def join(self, bench, name="Asha", pin="1234"):
-        self.page.goto(f"{APP}#code={code(bench)}")
+    def join(self, bench, role="contributor"):
+        self.page.goto(f"{APP}#code={code(bench, role)}")
         self.press("Next")
-        self.introduce(name, pin)
+        self.introduce("Asha", "1234")
         self.press("I agree")
         expect(self.button("Start", exact=False)).to_be_visible()
         return self

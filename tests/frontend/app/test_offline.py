@@ -149,11 +149,14 @@ def test_an_upload_carries_on_from_where_it_broke_off(bench, start, network, tmp
     phone.open("Start")
     phone.record(1500)
     phone.press("Send")
+    phone.has_unsent(1)
+    phone.send_now()
     phone.sees("No connection")
     network.fault = lambda line: None
     phone.send_now()
     phone.has_unsent(0)
-    assert sum("offset=0&" in line for line in network.requests) == 1
+    offsets = [line.split("?")[1].split("&")[0] for line in network.requests if "PUT" in line]
+    assert offsets.count("offset=0") == 1 < offsets.count(offsets[1])
     assert Attachment.objects.get().seconds > 1
 
 
@@ -338,7 +341,6 @@ def test_without_https_text_still_works_and_the_server_checks_the_pin(bench, sta
     settings.ALLOWED_HOSTS = ["phone.test"]
     bench.campaign("word", *WORDS, options=Options(voice="may"))
     args = ["--host-resolver-rules=MAP phone.test 127.0.0.1", "--no-proxy-server"]
-    settings.SECURE_CROSS_ORIGIN_OPENER_POLICY = None
     phone = start(args=args, base_url=f"http://phone.test:{network.port}").join(bench)
     phone.press("Switch person")
     phone.unlock("Asha", "4321")

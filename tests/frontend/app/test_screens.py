@@ -10,7 +10,7 @@ from collection.phrasebook import catalogue
 from collection.tasks import deciding
 from collection.tasks.campaigns import Ask
 from collection.tasks.kinds import KINDS
-from collection.tasks.models import Contribution
+from collection.tasks.models import Assignment, Contribution
 from collection.tasks.steps import Options, Payload
 from lexicon.corpus import media
 from tests.frontend.app.phones import APP, code, standing
@@ -136,6 +136,10 @@ def test_review_by_keyboard_and_signing_out(bench, desk, network):
     client = bench.client(bench.person("reviewer", consent=None))
     screen = desk(client, "review/", color_scheme="dark")
     keys = screen.page.keyboard
+    screen.is_at("Review")
+    screen.wait_for(lambda: screen.stored("media"))
+    screen.page.reload()
+    screen.press("Review 5")
     screen.is_asked("water")
     expect(screen.page.locator(".notice")).to_have_count(1)
     screen.check()
@@ -303,3 +307,29 @@ def test_arabic_is_right_to_left_and_works_offline(bench, start, network):
     expect(page.locator("html")).to_have_attribute("dir", "rtl")
     phone.check()
     assert standing() == []
+
+
+def test_review_by_thumb_takes_tasks_only_once_it_is_opened(bench, start):
+    author = bench.person()
+    bench.campaign("tag", "Mtoto anakula", options=Options(labels=("NOUN", "VERB")))
+    tagged = bench.answer(author, {"0": "NOUN", "1": "NOUN"})
+    bench.campaign("judge", "Mtoto wanakula.")
+    judged = bench.answer(author, {"judgement": "fix", "text": "Mtoto anakula."})
+    phone = start().join(bench, role="reviewer")
+    expect(phone.button("Review 2")).to_be_visible()
+    assert not Assignment.objects.filter(review=True).exists()
+    phone.press("Review 2", "Correct", "anakula NOUN", "VERB")
+    phone.check()
+    phone.press("Send")
+    phone.sees("It needs correcting")
+    phone.check()
+    phone.button("Accept").tap()
+    phone.is_at("No more tasks for now")
+    phone.has_unsent(0)
+    for each in (tagged, judged):
+        each.refresh_from_db()
+    assert (tagged.corrected, judged.status, judged.corrected) == (
+        {"0": "NOUN", "1": "VERB"},
+        "accepted",
+        None,
+    )

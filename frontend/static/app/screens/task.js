@@ -20,6 +20,7 @@ import { signInAgain } from "./home.js";
 
 /** Answers wait this many seconds for the next, so that they travel together and a slip can be undone. */
 const PAUSE = 3;
+const LONG_PAUSE = 600;
 const RUNNING_LOW = 5;
 /** The campaigns whose instructions this tab has shown open. */
 const instructed = new Set();
@@ -67,6 +68,7 @@ function finished(visit, queue, profile, undo) {
   if (looking) sync([session.id]).then(() => here && go("work", { ...queue, asked: true }));
   return h(
     "div.ending",
+    { tabindex: -1, "data-first": true, onkeydown: shortcut },
     icon(looking ? "down" : "check"),
     h("h1", looking ? t("Looking for tasks…") : t("No more tasks for now")),
     undo && h("p", t("Thank you. Your work is saved.")),
@@ -79,11 +81,10 @@ function finished(visit, queue, profile, undo) {
 
 export async function correct(visit, queue) {
   const { task, submission, recording } = await load("last", [session.id], "last");
-  if (task.review) syncAfter(600);
-  const after = () => {
-    syncAfter(PAUSE);
-    return go("work", queue);
-  };
+  // The first review is held back, since the server would act on it.
+  if (task.review) syncAfter(LONG_PAUSE);
+  visit.endings.push(() => syncAfter(PAUSE));
+  const after = () => go("work", queue);
   return sheet(visit, { task, earlier: { ...submission, values: submission.answer, recording }, after });
 }
 
@@ -184,6 +185,7 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
 
   function changed(sound) {
     if (sound !== undefined) recording = sound;
+    send.hidden = false;
     if (closed) return;
     const fresh = recording === stored ? undefined : recording;
     saveDraft([id, draft], task, { name, values, offer, seconds: seconds(), recording: fresh }).then(() => {
@@ -207,6 +209,7 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
   const quick = review && (() => send.click());
   const view = stepsView(visit, { steps, values, recording, tongue, changed, quick });
   const send = button("", "check", t("Send"));
+  send.hidden = Boolean(review) && !values[steps[0].name];
   const skip = task.id && !earlier && button(".plain", "skip", t("Skip"), () => finish({}), review && "S");
   const element = form(
     async () => finish(await view.answer()),
