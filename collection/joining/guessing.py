@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from ipaddress import IPv6Address, ip_address
 from math import ceil
 
@@ -62,16 +62,18 @@ def guess(limit: Limit, who: str) -> Iterator[None]:
     A guess is counted before it is tried, so that many at once gain nothing.
     """
     subject = _subject(limit, who)
-    _count(limit, subject)
-    counted = Guesses.objects.filter(subject=subject, wrong__gt=0)
+    before, counted_at = _count(limit, subject)
+    wrong = False
     try:
         yield
     except Wrong:
-        Guesses.objects.filter(forget_at__lt=timezone.now()).delete()
-        counted = counted.none()
+        wrong = True
         raise
     finally:
-        counted.update(wrong=F("wrong") - 1)
+        if wrong:
+            Guesses.objects.filter(forget_at__lt=timezone.now()).delete()
+        else:
+            _take_back(before, counted_at)
 
 
 def forgive(limit: Limit, who: str) -> None:
@@ -83,13 +85,23 @@ def _subject(limit: Limit, who: str) -> str:
 
 
 @transaction.atomic
-def _count(limit: Limit, subject: str) -> None:
+def _count(limit: Limit, subject: str) -> tuple[Guesses, datetime]:
+    """Returns the row as it was, and the time of this guess."""
     now = timezone.now()
-    fresh = {"wrong": 0, "last_at": now, "forget_at": now}
+    fresh = {"wrong": 0, "last_at": now, "forget_at": now + limit.remembered}
     row, _ = Guesses.objects.select_for_update().get_or_create(subject=subject, defaults=fresh)
-    wrong = row.wrong if row.forget_at > now else 0
-    if (wait := limit.wait(wrong)) and (left := row.last_at + wait - now) > timedelta():
+    if row.forget_at <= now:
+        row = Guesses(subject=subject, **fresh)
+    if (wait := limit.wait(row.wrong)) and (left := row.last_at + wait - now) > timedelta():
         minutes = ceil(left / timedelta(minutes=1))
         raise TooMany(phrase("Too many wrong tries. Minutes to wait: {minutes}."), minutes=minutes)
-    row.wrong, row.last_at, row.forget_at = wrong + 1, now, now + limit.remembered
-    row.save()
+    Guesses(subject, row.wrong + 1, now, now + limit.remembered).save()
+    return row, now
+
+
+@transaction.atomic
+def _take_back(before: Guesses, counted_at: datetime) -> None:
+    """A right guess starts no wait, and wipes out no wrong one."""
+    row = Guesses.objects.filter(subject=before.subject, wrong__gt=0)
+    row.filter(last_at=counted_at).update(last_at=before.last_at, forget_at=before.forget_at)
+    row.update(wrong=F("wrong") - 1)

@@ -97,11 +97,7 @@ def find(typed: str) -> Invitation:
     """Call it within a `guessing.guess`."""
     if invitation := live().filter(code=clean(typed)).first():
         return invitation
-    raise unknown()
-
-
-def unknown() -> Wrong:
-    return Wrong(phrase("That code is wrong or too old. Check it, or ask for a new one."))
+    raise Wrong(phrase("That code is wrong or too old. Check it, or ask for a new one."))
 
 
 def used_up() -> Refusal:

@@ -107,18 +107,18 @@ def grant(
 ) -> None:
     """Make a key work, whether it is new or was this profile's before."""
     if not SHAPE.fullmatch(secret):
-        raise unfit()
+        raise _unfit()
     state = {"session": session, "invitation": invitation, "seen_at": timezone.now(), "revoked_at": None}
     whose = {"person": person, "scribe": scribe, "digest": _digest(secret), "project": person.project}
     with scopes_disabled():
         key, new = Key.objects.get_or_create(holder=holder_of(secret), defaults=whose | state)
     if (key.person_id, key.scribe_id, bool(key.session)) != (person.pk, scribe and scribe.pk, bool(session)):
-        raise unfit()
+        raise _unfit()
     if not new:
         Key.objects.filter(pk=key.pk).update(**state)
 
 
-def unfit() -> Refusal:
+def _unfit() -> Refusal:
     return Refusal(phrase("This phone could not be signed in. Close the app and start again."))
 
 

@@ -1,12 +1,14 @@
 """Letting a phone in by a code and a PIN, and out again."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from collection.joining import invitations, keys, names, pins
 from collection.joining.keys import Bearer
 from collection.joining.models import Invitation, Key
 from collection.tasks import assigning
+from workbench.errors import Refusal
 from workbench.phrases import phrase
 from workbench.projects import audit, people
 from workbench.projects.models import Identity, Person
@@ -19,6 +21,8 @@ def join(
 ) -> None:
     """Use a code for the first time. A scribe's PIN guards only their own phone, and is not kept."""
     new_pin = None if invitation.scribed else pins.hashed(pin)
+    if new_pin and invitation.person and not invitation.spent:
+        pins.require_fresh(invitation.person, pin)
     with transaction.atomic():
         lock("people")
         earlier = keys.live().filter(holder=keys.holder_of(secret), invitation=invitation).first()
@@ -30,7 +34,7 @@ def join(
             return
     # The first reply was lost. The phone must not be left believing in another name or PIN.
     if not invitation.person_id and names.fold(name) != names.fold(earlier.person.name):
-        raise keys.unfit()
+        raise Refusal(phrase("You have joined as {name}. Use that name."), name=earlier.person.name)
     if new_pin:
         pins.check(earlier.person, pin, holder=earlier.holder)
 
@@ -92,9 +96,9 @@ def restore(person: Person, *, lost: bool, by: Person) -> Invitation:
     """A code that sets a new PIN. Whoever has a lost phone may know the old PIN, so that ends with it."""
     invitation = invitations.make_personal(person, by=by)
     if lost:
-        revoked = keys.revoke(Key.objects.filter(person=person, scribe=None, session=""))
-        if person == by:
-            revoked += keys.revoke(Key.objects.filter(scribe=person, session=""))
+        revoked = keys.revoke(
+            Key.objects.filter(Q(person=person, scribe=None) | Q(scribe=person), session="")
+        )
         pins.disable(person)
         audit.record(by, "shut out lost phones", person, keys=revoked)
     return invitation

@@ -2,8 +2,10 @@
 
 import unicodedata
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as DISABLED
 from django.contrib.auth.hashers import check_password, make_password
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Concat
 
 from collection.joining import guessing
 from workbench.errors import Refusal
@@ -34,8 +36,15 @@ def store(person: Person, secret: str) -> None:
 
 
 def disable(person: Person) -> None:
-    """Until a personal code sets another. The row stays, to show that the person speaks for themself."""
-    of(person).update(key=make_password(None))
+    """Until a personal code sets another. Its hash stays, marked, so that it is not chosen again."""
+    of(person).exclude(key__startswith=DISABLED).update(key=Concat(Value(DISABLED), "key"))
+
+
+def require_fresh(person: Person, pin: str) -> None:
+    """The PIN that a lost phone knows would let that phone in again."""
+    old = of(person).filter(key__startswith=DISABLED).first()
+    if old and check_password(_digits(pin), old.key.removeprefix(DISABLED)):
+        raise Refusal(phrase("That was your old PIN. Choose a new one."))
 
 
 def check(person: Person, pin: str, *, holder: str = "") -> str:

@@ -37,15 +37,15 @@ def enter(signed: str, secret: str) -> None:
     try:
         pk = signing.loads(signed, salt=SALT, max_age=LIFE)
     except signing.BadSignature:
-        raise stale() from None
+        raise _stale() from None
     holder = keys.holder_of(secret)
     ticket = Ticket.objects.filter(pk=pk, spent_by__in=["", holder]).select_for_update().first()
     if ticket is None or not keys.signed_in(ticket.session, ticket.scribe or ticket.person):
-        raise stale()
+        raise _stale()
     ticket.spent_by = holder
     ticket.save(update_fields=["spent_by"])
     keys.grant(secret, ticket.person, scribe=ticket.scribe, session=ticket.session)
 
 
-def stale() -> Forbidden:
+def _stale() -> Forbidden:
     return Forbidden(phrase("This link is used up. Start again from the project's pages."))

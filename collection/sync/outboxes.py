@@ -30,7 +30,7 @@ from workbench.projects.models import Person
 from workbench.projects.roles import Forbidden, Permission
 
 KEPT = timedelta(days=90)
-SHUT_OUT = Said(phrase("You no longer take part in this project. Ask its coordinator."))
+SHUT_OUT = Said(phrase("This work needs a role that has been taken away. Ask your coordinator."))
 
 
 class Contents(msgspec.Struct):

@@ -13,8 +13,8 @@ from django.views.decorators.csrf import csrf_exempt
 from collection.joining import keys
 from collection.joining.guessing import TooMany, Wrong
 from collection.tasks.attachments import NotNow
-from workbench.errors import Refusal
-from workbench.phrases import phrase
+from workbench.errors import Refusal, explain
+from workbench.phrases import Said, phrase
 from workbench.projects.roles import Forbidden
 from workbench.projects.scoping import within
 
@@ -98,6 +98,11 @@ def route(*methods: str) -> Callable[[Callable[..., object]], View]:
             except Refusal as refusal:
                 status = next((code for kind, code in STATUSES.items() if isinstance(refusal, kind)), 400)
                 value = _reply(request, {"error": refusal.said}, status)
+            except Exception as error:
+                if not explain(error):
+                    raise
+                full = Said(phrase("The server is full. Your work is safe on this phone."))
+                value = _reply(request, {"error": full}, 507)
             response = value if isinstance(value, HttpResponseBase) else _reply(request, value)
             response["Cache-Control"] = "no-store"
             return response

@@ -134,7 +134,7 @@ def test_no_form_accepts_another_projects_row(bench, other):
         "admin/people/add/": {"name": "A", "roles": "contributor", "dialect": theirs["dialect"]},
         "admin/grants/add/": {"purpose": "take_out", "person": theirs["person"]},
         "admin/campaigns/add/": campaign | {"writing_system": theirs["system"]},
-        "contribute/": {"id": uuid4(), "assignment": theirs["assignment"], "text": "a"},
+        "admin/invitations/add/": {"role": "contributor", "days": 1, "dialect": theirs["dialect"]},
     }.items():
         assert client.post(bench.url(address), data).status_code in (400, 404), address
     assert (rows(bench.project), rows(other.project)) == before
