@@ -25,6 +25,8 @@ CLUSTER_OPTIONS = (
     "--set=default_toast_compression=lz4",
     "--set=wal_buffers=16MB",
     "--set=work_mem=16MB",
+    # Until a new table is analysed its queries can be quadratic, and by default that takes up to a minute.
+    "--set=autovacuum_naptime=5s",
 )
 
 
