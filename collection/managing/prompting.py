@@ -27,6 +27,7 @@ def can_speak(campaign: Campaign) -> bool:
 @transaction.atomic
 def speak(prompt: Prompt, recording: str, *, by: Person) -> None:
     by.require(Permission.COORDINATE)
+    prompt = Prompt.objects.select_for_update(no_key=True).get(pk=prompt.pk)  # It may have been erased since.
     if not (can_speak(prompt.campaign) and (prompt.shown.text or prompt.shown.picture)):
         raise Refusal("This prompt is itself a recording, which answers rest on: add a new prompt instead.")
     prompt.payload = msgspec.to_builtins(replace(prompt.shown, audio=recording))

@@ -36,7 +36,7 @@ def between_answers(standing: Standing) -> list[Share]:
         flags__contains=[Flag.SECOND]
     )
     dialects = _dialects()
-    groups: dict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
+    groups: dict[tuple[str | None, int], Counter[int | None]] = defaultdict(Counter)
     for prompt, author, fingerprint in first.values_list("assignment__prompt", "author", "fingerprint"):
         for dialect in (None, dialects[author]):
             groups[dialect, prompt][fingerprint] += 1

@@ -25,7 +25,7 @@ from workbench.projects.gate import Gate
 from workbench.projects.models import Purpose, WritingSystem
 
 MAX_DRAWN = 10_000
-ASKING = "supply side typed files count"
+ASKING = "supply side typed uploads count"
 
 
 class FilesInput(forms.FileInput):
@@ -42,7 +42,7 @@ class PromptFields(SectionedForm):
     typed = forms.CharField(
         label="Your prompts", help_text="One on each line.", required=False, widget=lines(6)
     )
-    files = FilesField(
+    uploads = FilesField(
         label="Files",
         help_text=f"A text file with a prompt on each line, or a CSV file or spreadsheet with columns named "
         f"{NAMING}. Recordings and pictures come alone or with the list that names them: up to "
@@ -114,7 +114,9 @@ class PromptFields(SectionedForm):
                 "asked about: choose other prompts."
             )
         elif data["supply"] == "files":
-            asks = given.files(data["files"], data["encoding"], setting, self.notes) if data["files"] else []
+            asks = (
+                given.files(data["uploads"], data["encoding"], setting, self.notes) if data["uploads"] else []
+            )
             lack = "No prompts were uploaded: choose a file that holds some."
         else:
             asks, lack = given.lines(data["typed"], setting, self.notes), "Type at least one prompt."

@@ -1,6 +1,7 @@
 """A long form as a few questions in view and named sections folded away."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -10,7 +11,8 @@ from collection.tasks.attachments import MAX_BYTES
 from workbench.projects.pages import OperationForm
 
 
-class Section(NamedTuple):
+@dataclass(frozen=True)
+class Section:
     title: str
     """Without one, it is not folded."""
     fields: list[forms.BoundField]

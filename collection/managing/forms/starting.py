@@ -1,7 +1,8 @@
 """Opening a campaign of a chosen kind."""
 
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.db import transaction
@@ -24,7 +25,8 @@ from workbench.projects.forms import RowField
 from workbench.projects.models import Dialect, Source, WritingSystem
 
 
-class Advice(NamedTuple):
+@dataclass(frozen=True)
+class Advice:
     purpose: str
     answers: int
     voice: str = "may"
@@ -90,7 +92,7 @@ class StartForm(PromptFields, TermsFields):
         self.offer(Terms(kind.label, answers_wanted=advice.answers))
         self.offer_supplies(self.instance, catalogue.for_kind(self.instance))
         self.owns = list(WritingSystem.objects.filter(own=True).defer("ldml"))
-        self.initial |= {"voice": advice.voice, "side": "own" if self.instance == "record" else "gloss"}
+        self.initial.update(voice=advice.voice, side="own" if self.instance == "record" else "gloss")
         side: Any = self.fields["side"]
         side.choices = {
             "gloss": self.glosses[0].name if len(self.glosses) == 1 else "The gloss language",
@@ -104,6 +106,8 @@ class StartForm(PromptFields, TermsFields):
             "own": len(self.owns) > 1,
         }
         self.drop(*(name for name, wanted in needed.items() if not wanted))
+        if self.instance == "sentence":
+            self.fields["voice"].help_text = "Translations into a gloss language are always written only."
         if self.instance == "tag":
             self.fields["labels"].label, self.fields["labels"].required = "Or tags of your own", False
 

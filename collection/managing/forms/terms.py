@@ -61,7 +61,7 @@ class TermsFields(SectionedForm):
     )
 
     def offer(self, terms: Terms) -> None:
-        self.initial |= asdict(terms) | {"name": terms.title}
+        self.initial.update(asdict(terms), name=terms.title)
         members = Person.objects.exclude(roles=[]).filter(erased_at=None).order_by("name", "pk")
         people: Any = self.fields["people"]
         people.choices = list(members.values_list("pk", "name"))

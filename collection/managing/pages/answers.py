@@ -22,7 +22,7 @@ from workbench.projects.models import Person
 from workbench.projects.pages import number
 from workbench.projects.roles import Permission
 
-STATUSES = {
+STATUSES: dict[str, tuple[str, dict[str, object]]] = {
     "pending": ("Waiting for review", {"status": Status.PENDING}),
     "disputed": ("Disputed", {"status": Status.PENDING, "disputed": True}),
     "accepted": ("Accepted", {"status": Status.ACCEPTED}),

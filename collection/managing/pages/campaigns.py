@@ -1,6 +1,7 @@
 """Listing, opening, changing and closing campaigns."""
 
 from dataclasses import replace
+from typing import Any
 
 from csp.decorators import csp_update
 from django.contrib import messages
@@ -23,7 +24,7 @@ from lexicon.corpus import media
 from lexicon.corpus.models import Media
 from workbench.projects.middleware import ProjectRequest
 
-plays_back = csp_update({"media-src": ["'self'", "blob:"]})
+plays_back: Any = csp_update({"media-src": ["'self'", "blob:"]})
 
 
 def listing(request: ProjectRequest) -> HttpResponse:

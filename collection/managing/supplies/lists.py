@@ -130,8 +130,9 @@ class Reader:
     def _lines(self, table: Table) -> list[Line]:
         if (at := self._header(table.rows)) is None:
             if wide := next((row for row in table.rows if len(row.filled) > 1), None):
+                cells = ", ".join(map(quote, wide.filled[:3]))
                 raise Refusal(
-                    f"{self._place(table, wide)} has several cells ({', '.join(map(quote, wide.filled[:3]))}), "
+                    f"{self._place(table, wide)} has several cells ({cells}), "
                     f"but no header says which is which: add a first row that names each column {NAMING}."
                 )
             return [Line(table.place(row), self._sound(table, row, row.filled[0])) for row in table.rows]
