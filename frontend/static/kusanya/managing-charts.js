@@ -35,7 +35,7 @@ function draw(canvas) {
       maintainAspectRatio: false,
       indexAxis: sideways ? "y" : "x",
       interaction: { mode: "index", axis: sideways ? "y" : "x", intersect: false },
-      plugins: { legend: { display: series.length > 1, labels: { boxWidth: 14 } } },
+      plugins: { legend: { display: series.length > 1, labels: shape === "lines" ? { boxHeight: 0 } : { boxWidth: 14 } } },
       scales: sideways ? { x: values, y: names } : { x: names, y: values },
     },
   });

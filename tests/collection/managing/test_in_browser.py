@@ -45,3 +45,19 @@ def test_opening_a_campaign_keeps_its_files_and_recording_through_a_refusal(serv
     assert page.get_by_label("The spoken instructions").evaluate("audio => audio.play().then(() => true)")
     page.get_by_role("link", name="Prompts").click()
     sees("to drink")
+
+
+def test_charts_are_drawn_and_a_decision_asks_only_what_it_needs(server, visit):
+    page = visit(color_scheme="dark")
+    page.goto("/p/demo/admin/campaigns/")
+    page.locator("a[href$='?status=pending']").first.click()
+    page.get_by_role("link", name="Correct or reject").first.click()
+    reason = page.get_by_label("It is copied")
+    expect(reason).to_be_hidden()
+    page.get_by_label("Reject", exact=True).check()
+    expect(reason).to_be_visible()
+    for path in ("progress/", "progress/people/"):
+        page.goto(f"/p/demo/{path}")
+        assert page.locator("canvas").first.evaluate("canvas => Chart.getChart(canvas).data.labels.length")
+        found = Axe().run(page)
+        assert found.violations_count == 0, found.generate_report()

@@ -11,12 +11,16 @@ from collection.tasks import attachments
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Campaign
 from collection.tasks.steps import Options, Payload
+from lexicon.corpus import media
 from lexicon.corpus.media import open_file
 from lexicon.corpus.models import Recording, Sentence
+from lexicon.dictionary import store
 from lexicon.dictionary.models import Entry
+from lexicon.documents import provenance
+from lexicon.documents.parts import Field, Part
 from tests.collection.managing.making import TERMS, photo, refusal, send, shown, start, tone, uploads, zipped
-from workbench.projects import consents, languages
-from workbench.projects.models import WritingSystem
+from workbench.projects import consents, languages, sources
+from workbench.projects.models import Change, WritingSystem
 
 
 def test_every_kind_that_is_asked_has_a_form(bench):
@@ -185,3 +189,15 @@ def test_prompts_get_spoken_versions_without_being_doubled(bench):
         ("cow", False),
     ]
     assert client.get(bench.url(f"admin/campaigns/prompts/{dog.pk}/audio/")).getvalue() == tone()
+
+
+def test_the_dictionarys_pictures_are_shrunk_and_broken_ones_passed_over(bench):
+    source, change = sources.editorial(), Change.objects.create(by=bench.owner, action="edited")
+    for word, content in (("jembe", photo((2048, 1024))), ("kisu", b"broken")):
+        sense = Part("sense", "first", [Field("picture", "a.jpg", file=media.store(content).hash)])
+        document = Part("entry", fields=[Field("lexeme", word, "sw")], parts=[sense])
+        provenance.credit(document, source.pk)
+        store.save([store.new(document, source=source)], change)
+    [payload] = shown(start(bench, "write", supply="pictured-words"))
+    with open_file(payload.picture) as file:
+        assert (payload.text, payload.sense, Image.open(file).size) == ("jembe", "first", (1024, 512))
