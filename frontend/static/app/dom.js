@@ -64,8 +64,8 @@ export const AS_TYPED = {
   autocapitalize: "off",
   spellcheck: "false",
 };
-export const pinBox = () =>
-  h("input.pin", { type: "password", inputmode: "numeric", dir: "ltr", ...AS_TYPED });
+/** Not a password box, which a shared phone's browser would offer to remember and fill in. */
+export const pinBox = () => h("input.pin.secret", { inputmode: "numeric", dir: "ltr", ...AS_TYPED });
 export const select = (options) =>
   h("select", ...options.map(([value, name]) => h("option", { value }, name)));
 export const written = (selector, lang, text) => text && h(selector, { lang, dir: "auto" }, text);

@@ -98,7 +98,10 @@ def test_every_kind_is_rendered_from_its_steps_offline_and_sent(bench, start, ne
         "Offer a note on grammar": ("Verbs agree.",),
     }.items():
         phone.page.get_by_role("banner").get_by_role("button", name="Home").click()
-        phone.press("Offer something of your own", offer)
+        phone.press("Offer something of your own")
+        phone.is_at("Offer something of your own")
+        phone.check()
+        phone.press(offer)
         phone.is_at(offer)
         for place, text in enumerate(texts):
             phone.page.get_by_role("textbox").nth(place).fill(text)
