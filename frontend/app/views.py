@@ -20,7 +20,7 @@ ICON_SIZES = (192, 512)
 
 @require_safe
 @conditional_page
-@csp_update({"img-src": ["'self'", "blob:"], "media-src": ["blob:"]})
+@csp_update({"img-src": ["'self'", "blob:"], "media-src": ["blob:"]})  # type: ignore[arg-type]
 def shell(request: HttpRequest, slug: str) -> HttpResponse:
     return _send(request, release.current().shell, ".html", "no-cache")
 
