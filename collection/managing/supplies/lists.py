@@ -88,7 +88,8 @@ class Reader:
                 return delimited.table(text, separator)
         is_table = self.name.lower().endswith((".csv", ".tsv", ".tab"))
         separator = delimited.find_separator(text, Options("sentences", self.language), expected=is_table)
-        table = delimited.table(text, delimited.ONE_COLUMN)
+        # Read as if parted by tabs, a lone column's quoted cell can hold a line break.
+        table = delimited.table(text, delimited.ONE_COLUMN if "\t" in text else "\t")
         if separator != delimited.ONE_COLUMN and (self._header(table.rows) is None or "sep=" in start):
             return delimited.table(text, separator)
         if is_table:

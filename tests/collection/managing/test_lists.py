@@ -35,6 +35,10 @@ def test_a_sentence_with_commas_is_one_prompt(name, header):
     assert [line.text for line in read(header + "\n".join(sentences), name)[0]] == sentences
 
 
+def test_a_lone_columns_quoted_cell_can_have_several_lines():
+    assert [line.text for line in read('prompt\n"Yes,\nplease."\nNo.')[0]] == ["Yes,\nplease.", "No."]
+
+
 def test_a_workbook_gives_the_sheet_that_has_prompts():
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         book.add_worksheet("About").write_column(0, 0, ["Made in March"])

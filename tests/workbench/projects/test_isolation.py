@@ -16,6 +16,7 @@ from lexicon.dictionary import suggesting
 from lexicon.dictionary.models import Entry
 from lexicon.exchange import uploads
 from lexicon.exchange.choices import Choices
+from tests.collection.managing.making import START
 from tests.projects import Bench, new_project
 from training.runs.models import Run
 from workbench import project_urls
@@ -127,13 +128,13 @@ def test_another_projects_ids_open_and_change_nothing(bench, other):
 
 def test_no_form_accepts_another_projects_row(bench, other):
     client, theirs = bench.client(), {name: row.pk for name, row in other.rows.items()}
-    english = WritingSystem.objects.get(own=False).pk
-    campaign = {"name": "A", "kind": "word", "prompts": "a", "answers_wanted": 1, "prompt_language": english}
+    campaign = START | {"typed": "a"}
     before = rows(bench.project), rows(other.project)
     for address, data in {
         "admin/people/add/": {"name": "A", "roles": "contributor", "dialect": theirs["dialect"]},
         "admin/grants/add/": {"purpose": "take_out", "person": theirs["person"]},
-        "admin/campaigns/add/": campaign | {"writing_system": theirs["system"]},
+        "admin/campaigns/add/?kind=word": campaign | {"dialect": theirs["dialect"]},
+        "admin/campaigns/add/?kind=write": campaign | {"people": theirs["person"]},
         "admin/invitations/add/": {"role": "contributor", "days": 1, "dialect": theirs["dialect"]},
     }.items():
         assert client.post(bench.url(address), data).status_code in (400, 404), address
