@@ -130,7 +130,8 @@ JOB_KINDS = {
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]
-ON_WITHDRAWAL = ["collection.tasks.assigning.give_back"]
+ON_WITHDRAWAL = ["collection.tasks.withdrawing.set_aside"]
+ON_CONSENT = ["collection.tasks.withdrawing.resume"]
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.
 ERASERS = [

@@ -91,6 +91,7 @@ def _open(line: lines.Line, slug: str) -> Part | None:
         asked, contents = wire.decode(text, Asked), wire.decode(text, Contents)
     except Refusal:
         return None
+    asked = msgspec.structs.replace(asked, language=state.language(asked.language))
     return Part(bearer, line.seal, asked, [batches.read(item) for item in contents.submissions])
 
 

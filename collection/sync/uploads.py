@@ -57,6 +57,8 @@ def _put(digest: str, piece: bytes, offset: int, size: int, by: Person) -> Progr
     if offset == 0:
         attachments.require_room(size, by=by)
         Upload.objects.filter(touched_at__lt=timezone.now() - STALE).delete()
+    else:
+        attachments.require_consent(by)
     upload, _ = Upload.objects.select_for_update().get_or_create(person=by, hash=digest, size=size)
     if offset + len(piece) == size:
         return _finish(upload, piece)

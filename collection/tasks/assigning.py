@@ -15,7 +15,8 @@ from collection.tasks import eligible
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Assignment, Campaign, Prompt
 from workbench.projects import audit, consents
-from workbench.projects.models import Consent, Person
+from workbench.projects.gate import Gate
+from workbench.projects.models import Consent, Person, Purpose
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 
@@ -28,7 +29,7 @@ BRIEFLY = timedelta(hours=2)
 
 
 def hold(person: Person) -> None:
-    """A person's assignments change one transaction at a time. Take this before any other lock."""
+    """A person's assignments change one transaction at a time. Take this before assigning or deciding."""
     lock(f"tasks of {person.pk}")
 
 
@@ -102,8 +103,10 @@ def _may_review(person: Person) -> bool:
 def _share(campaign: Campaign) -> int:
     """So that the first phone to find a signal does not take all the work."""
     people = campaign.people.all() if campaign.restricted else Consent.objects.filter(withdrawn_at=None)
-    places = campaign.prompts.filter(filled=False, known=[]).count() * campaign.answers_wanted
-    return max(FEW, ceil(places / max(2, people.count())))
+    sharing = max(2, people.count())
+    # Beyond a whole batch for everyone, the number makes no difference.
+    left = campaign.prompts.filter(filled=False, known=[])[: sharing * campaign.batch].count()
+    return max(FEW, ceil(left * campaign.answers_wanted / sharing))
 
 
 def _give(campaign: Campaign, person: Person, count: int, period: timedelta | None) -> list[Assignment]:
@@ -135,7 +138,7 @@ def _give_reviews(person: Person, count: int, period: timedelta) -> list[Assignm
     answers = eligible.answers(person).select_related("assignment__prompt", "campaign").order_by("pk")[:count]
     turns = [Assignment(prompt=a.assignment.prompt, payee=person, review=True, about=a) for a in answers]
     checks = [
-        Assignment(prompt=check, payee=person, review=True, planted=_plant(campaign, check))
+        Assignment(prompt=check, payee=person, review=True, planted=_plant(campaign, check, person))
         for campaign in {answer.campaign for answer in answers}
         if campaign.votes_wanted > 1 and campaign.chosen.voice != "must"
         for check in _checks_due(campaign, person, [t for t in turns if t.prompt.campaign_id == campaign.pk])
@@ -153,9 +156,10 @@ def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -
     return unmet[: max(0, ceil(real / CHECK_EVERY) - had.exclude(prompt__known=[]).count())]
 
 
-def _plant(campaign: Campaign, check: Prompt) -> dict[str, str]:
+def _plant(campaign: Campaign, check: Prompt, person: Person) -> dict[str, str]:
     """For a voter to judge: a check's own answer or, half the time, another check's."""
-    others = campaign.prompts.exclude(known=[]).exclude(known__overlap=check.known).order_by("?")
+    shown = eligible.showable(campaign, Gate(person, Purpose.SHOW))
+    others = shown.exclude(known=[]).exclude(known__overlap=check.known).order_by("?")
     lender = (random.random() < 0.5 and others.first()) or check
     return {KINDS[campaign.kind].checked_by: lender.known[0]}
 

@@ -2,14 +2,17 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Now
 
+from collection.tasks import assigning
 from collection.tasks.flags import Flag
 from collection.tasks.models import Attachment
 from lexicon.corpus import media
 from workbench.errors import Refusal
 from workbench.phrases import phrase
+from workbench.projects import consents
 from workbench.projects.models import Person
 from workbench.projects.roles import Permission
 
@@ -22,9 +25,20 @@ class NotNow(Refusal):
     """The same thing may be taken later, so its sender should keep it."""
 
 
+class NoConsent(NotNow):
+    def __init__(self) -> None:
+        super().__init__(phrase("Your work can be taken only with your consent."))
+
+
+def require_consent(person: Person) -> None:
+    if consents.current(person) is None:
+        raise NoConsent
+
+
 def require_room(size: int, *, by: Person) -> None:
-    """Refuse a recording by its size, before it is sent."""
+    """Refuse a recording by its size or its sender, before it is sent."""
     by.require(Permission.CONTRIBUTE)
+    require_consent(by)
     if size > MAX_BYTES:
         raise Refusal(
             phrase("A recording can be up to {size} MB: make a shorter one."), size=MAX_BYTES // 10**6
@@ -41,4 +55,7 @@ def receive(content: bytes, *, by: Person) -> Attachment:
     heard = sound.listen(content, most_seconds=MAX_SECONDS)
     flags = [flag for flag, found in ((Flag.SILENT, heard.silent), (Flag.CLIPPED, heard.clipped)) if found]
     measures = {"seconds": heard.seconds, "flags": flags}
-    return Attachment.objects.get_or_create(person=by, media=media.store(content), defaults=measures)[0]
+    with transaction.atomic():
+        assigning.hold(by)
+        require_consent(by)  # They may have withdrawn, or been erased, while it was decoded.
+        return Attachment.objects.get_or_create(person=by, media=media.store(content), defaults=measures)[0]

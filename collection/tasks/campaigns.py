@@ -10,9 +10,10 @@ import msgspec
 from django.db import transaction
 from msgspec.structs import replace
 
+from collection.tasks import deciding
 from collection.tasks.accepting.labels import OUTSIDE
 from collection.tasks.kinds import KINDS, SENTENCE
-from collection.tasks.models import Campaign, Prompt
+from collection.tasks.models import Campaign, Contribution, Prompt
 from collection.tasks.steps import Options, Payload
 from workbench.errors import Refusal
 from workbench.projects import audit, bulk
@@ -100,9 +101,15 @@ def change(campaign: Campaign, terms: Terms, people: Iterable[Person] | None = N
     """A closed campaign gives out no more work. Work already given out still counts when it arrives."""
     by.require(Permission.COORDINATE)
     lock("assigning")
-    if terms.answers_wanted > campaign.answers_wanted and not campaign.unasked:
-        campaign.prompts.update(filled=False)
+    deciding.hold()
+    before = Campaign.objects.get(pk=campaign.pk)
     _set(campaign, terms, people)
+    if terms.answers_wanted > before.answers_wanted and not campaign.unasked:
+        campaign.prompts.update(filled=False)
+    if terms.votes_wanted != before.votes_wanted:
+        waiting = campaign.contributions.filter(status=Contribution.Status.PENDING, disputed=False)
+        waiting.update(votes_open=terms.votes_wanted)
+        deciding.recount(waiting)
     audit.record(by, "changed", campaign, state="open" if terms.open else "closed")
 
 

@@ -1,8 +1,10 @@
 """Settling a contribution: by one reviewer, or by votes that agree."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
 from collection.tasks import verdicts
@@ -71,10 +73,24 @@ def count(answers: Iterable[int], *, by: Person) -> None:
             row.save(update_fields=["disputed", "votes_open"])
 
 
-def _votes(row: Contribution) -> dict[Contribution, Verdict]:
+def recount(answers: QuerySet[Contribution]) -> None:
+    """Count each one's votes as if the last had just come, under `hold`."""
+    cast = _cast().filter(assignment__about__in=answers).exclude(author__roles=[])
+    last = dict(cast.values_list("assignment__about", "author"))
+    by_voter = defaultdict(list)
+    for answer, voter in last.items():
+        by_voter[voter].append(answer)
+    for person in Person.objects.filter(pk__in=list(by_voter)):
+        count(by_voter[person.pk], by=person)
+
+
+def _cast() -> QuerySet[Contribution]:
     """An erased person's vote is empty, and no longer counts."""
-    cast = Contribution.objects.filter(assignment__about=row, status=Status.VOTED).exclude(answer={})
-    return {vote: verdicts.read(vote.answer, row.answer) for vote in cast.order_by("pk")}
+    return Contribution.objects.filter(status=Status.VOTED).exclude(answer={}).order_by("pk")
+
+
+def _votes(row: Contribution) -> dict[Contribution, Verdict]:
+    return {vote: verdicts.read(vote.answer, row.answer) for vote in _cast().filter(assignment__about=row)}
 
 
 def _status(verdict: Verdict) -> str:
@@ -91,7 +107,7 @@ def _settle(row: Contribution, verdict: Verdict, by: Person, votes: dict[Contrib
         row.record = KINDS[row.campaign.kind].accept(Work(row, row.corrected or row.answer, row.decision))
     row.save()
     if row.status == Status.REJECTED:
-        _free(row.assignment)
+        free(Contribution.objects.filter(pk=row.pk))
     if len(votes) > 1:
         for vote, said in votes.items():
             vote.agreed = said.agrees(verdict)
@@ -99,8 +115,11 @@ def _settle(row: Contribution, verdict: Verdict, by: Person, votes: dict[Contrib
     audit.record(by, row.status, row)
 
 
-def _free(turn: Assignment) -> None:
-    """Give a rejected answer's place to someone else, unless its author has another standing there."""
-    if not turn.contributions.filter(status__in=[Status.PENDING, Status.ACCEPTED]).exists():
-        Assignment.objects.filter(pk=turn.pk).update(holds_until=Now())
-        Prompt.objects.filter(pk=turn.prompt_id).update(filled=False)
+def free(answers: QuerySet[Contribution]) -> None:
+    """Give these answers' places to others, unless their author has another standing there. Under `hold`."""
+    standing = Contribution.objects.filter(
+        assignment=OuterRef("pk"), status__in=[Status.PENDING, Status.ACCEPTED]
+    ).exclude(pk__in=answers)
+    turns = Assignment.objects.filter(~Exists(standing), contributions__in=answers)
+    Prompt.objects.filter(assignments__in=turns, campaign__unasked=False).update(filled=False)
+    turns.update(holds_until=Now())

@@ -35,13 +35,12 @@ def campaigns(person: Person) -> QuerySet[Campaign]:
 
 
 def showable(campaign: Campaign, gate: Gate) -> QuerySet[Prompt]:
-    """Its prompts, apart from those drawn from a record that the gate now withholds."""
+    """Its prompts, apart from those whose words, or whose record, the gate now withholds."""
+    consented = campaign.prompts.filter(sources__contained_by=list(gate.sources))
     if not campaign.drawn_from:
-        return campaign.prompts.all()
+        return consented
     standing = gate.filter(ORIGINS[campaign.drawn_from].objects.filter(uuid=OuterRef("origin")))
-    return campaign.prompts.filter(
-        Q(origin=None) | Exists(standing), sources__contained_by=list(gate.sources)
-    )
+    return consented.filter(Q(origin=None) | Exists(standing))
 
 
 def prompts(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
@@ -67,10 +66,15 @@ def _had(turns: QuerySet[Assignment], person: Person) -> QuerySet[Assignment]:
 
 def waiting(person: Person) -> QuerySet[Contribution]:
     """Others' undecided work that this person may judge and has not, whoever else has it in hand."""
-    shown = list(Gate(person, Purpose.SHOW).sources)
+    # An answer outlasts the deletion of the record that its prompt was drawn from.
+    gate = Gate(person, Purpose.SHOW, with_deleted=True)
+    shown = list(gate.sources)
     pending = Contribution.objects.filter(
         status=Contribution.Status.PENDING, source__in=shown, assignment__prompt__sources__contained_by=shown
     )
+    for table in ORIGINS.values():
+        origin = table.objects.filter(uuid=OuterRef("assignment__prompt__origin"))
+        pending = pending.exclude(Exists(origin.exclude(gate.visible)))
     judged = Contribution.objects.filter(assignment__about=OuterRef("pk"), author=person)
     others = pending.exclude(author=person).exclude(scribe=person).exclude(Exists(judged))
     if person.can(Permission.REVIEW):
@@ -95,9 +99,11 @@ def held(person: Person) -> list[Assignment]:
     """The person's tasks that are still worth doing, in order."""
     gate = Gate(person, Purpose.SHOW)
     turns = Assignment.objects.filter(payee=person, holds_until__gt=Now())
-    wanted = Q(about__in=waiting(person)) | Q(planted__isnull=False)
-    for campaign in campaigns(person):
-        shown = Exists(showable(campaign, gate).filter(pk=OuterRef("prompt")))
-        wanted |= Q(shown, review=False, prompt__campaign=campaign)
+    wanted = Q(about__in=waiting(person))
+    checking = Campaign.objects.filter(pk__in=turns.exclude(planted=None).values("prompt__campaign"))
+    for sort, among in ((Q(review=False), campaigns(person)), (Q(planted__isnull=False), checking)):
+        for campaign in among:
+            shown = Exists(showable(campaign, gate).filter(pk=OuterRef("prompt")))
+            wanted |= Q(sort, shown, prompt__campaign=campaign)
     related = ("prompt__campaign", "about__author__dialect")
     return list(turns.filter(wanted).select_related(*related).order_by("pk"))

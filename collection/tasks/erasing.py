@@ -63,11 +63,7 @@ def _clear_remarks(person: Person) -> None:
 def _empty(given: QuerySet[Contribution], person: Person) -> set[str]:
     """Returns the recordings that they named. One that nobody decided on counts as skipped."""
     undecided = given.filter(status=Status.PENDING)
-    Prompt.objects.filter(assignments__contributions__in=undecided, campaign__unasked=False).update(
-        filled=False
-    )
-    settled = Contribution.objects.filter(assignment=OuterRef("pk"), status=Status.ACCEPTED)
-    Assignment.objects.filter(~Exists(settled), contributions__in=undecided).update(holds_until=Now())
+    deciding.free(undecided)
     undecided.update(status=Status.SKIPPED, votes_open=0, disputed=False)
 
     heard = set(given.exclude(audio="").values_list("audio", flat=True))

@@ -9,7 +9,7 @@ from django.db import transaction
 from msgspec import Meta, Struct
 
 from collection.tasks import assigning, deciding, flags, intake, offers, verdicts
-from collection.tasks.attachments import NotNow
+from collection.tasks.attachments import NoConsent, NotNow
 from collection.tasks.flags import Flag
 from collection.tasks.intake import New, Stored, Turn
 from collection.tasks.models import Contribution
@@ -127,7 +127,7 @@ class Batch:
                 raise Conflict(phrase("Another answer has already been sent under this one's number."))
             return
         if not (self.consents or (turn.reviewed is not None and self.by.can(Permission.REVIEW))):
-            raise NotNow(phrase("Your work can be taken only with your consent."))
+            raise NoConsent
         if AUDIO in answer and answer[AUDIO] not in self.heard:
             raise NotNow(phrase("Its recording has not arrived yet."))
         if item.offer:

@@ -32,7 +32,12 @@ def listen(content: bytes, *, most_seconds: int) -> Sound:
     sounding = clipped = 0
     windows = None
     try:
-        with av.open(io.BytesIO(content), "r", container_options={"format_whitelist": CONTAINERS}) as file:
+        with av.open(
+            io.BytesIO(content),
+            "r",
+            container_options={"format_whitelist": CONTAINERS},
+            metadata_errors="ignore",
+        ) as file:
             for frame in file.decode(audio=0) if file.streams.audio else ():
                 size = max(1, int(frame.sample_rate * WINDOW_SECONDS))
                 windows = windows or av.AudioResampler("fltp", frame_size=size)

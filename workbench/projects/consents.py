@@ -1,4 +1,4 @@
-"""Giving and withdrawing consent. Neither touches a record: the gate reads consent whenever data is used."""
+"""Giving and withdrawing consent. The gate reads it whenever data is used, so withdrawal alters no record."""
 
 from collections.abc import Iterable
 
@@ -51,11 +51,14 @@ def give(
     shown = terms.shown(by.project, language and tags.clean(language))
     if version not in (None, shown.version):
         raise Refusal(phrase("The terms have changed. Read them again before you agree."))
-    Consent.objects.filter(person=by, withdrawn_at=None).update(withdrawn_at=timezone.now())
+    replaced = Consent.objects.filter(person=by, withdrawn_at=None).update(withdrawn_at=timezone.now())
     consent = Consent.objects.create(
         person=by, version=shown.version, purposes=chosen, language=shown.language, scribe=scribe
     )
     audit.record(by, "consented", consent, purposes=chosen, version=shown.version, scribe=consent.scribe_id)
+    if not replaced:
+        for name in settings.ON_CONSENT:
+            import_string(name)(by)
 
 
 @transaction.atomic
@@ -63,9 +66,9 @@ def withdraw(person: Person, *, by: Person) -> None:
     """A coordinator can record it for someone who cannot sign in."""
     if person != by:
         people.require_authority(set(person.roles), by)
-    for name in settings.ON_WITHDRAWAL:  # First, since the lock on their tasks comes before any other.
-        import_string(name)(person)
     lock(f"consent {person.pk}")
+    for name in settings.ON_WITHDRAWAL:
+        import_string(name)(person)
     if consent := current(person):
         consent.withdrawn_at = timezone.now()
         consent.save(update_fields=["withdrawn_at"])

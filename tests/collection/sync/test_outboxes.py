@@ -163,3 +163,10 @@ def test_a_reply_holds_nothing_that_has_been_withdrawn_since(bench):
     assert "SECRET" in str(reply(bench, page, reviewer))
     consents.withdraw(author, by=author)
     assert "SECRET" not in str(reply(bench, page, reviewer))
+
+
+def test_a_language_that_is_no_tag_holds_up_no_outbox(bench):
+    bench.campaign("word", "water")
+    phone = Phone.joined(bench)
+    line = phone.line(answer(phone.tasks()["held"][0]), language="sw\0")
+    assert counts(carry(bench, outbox(line))) == [(1, 0, 0, 0)]

@@ -9,8 +9,11 @@ from collection.sync.models import Piece, Upload
 from collection.tasks import attachments
 from collection.tasks.models import Attachment
 from lexicon.corpus import media
+from lexicon.corpus.models import Media
+from lexicon.formats.sound import Sound
 from tests.phones import Phone, answer, said, sha, sound
 from tests.servers import at_once
+from workbench.projects import consents
 from workbench.projects.models import Person
 
 pytestmark = pytest.mark.usefixtures("quick_pins")
@@ -103,3 +106,27 @@ def test_a_full_disk_is_not_a_refusal_of_the_recording(bench, monkeypatch):
 
     monkeypatch.setattr(media, "store", full)
     assert said(Phone.joined(bench).put(sound())) == (507, "The server is full")
+
+
+def test_a_recording_waits_for_consent_as_its_answer_does(bench):
+    phone, begun = Phone.joined(bench), sound(300)
+    phone.put(begun, 0, 100)
+    phone.post("withdraw")
+    for reply in (phone.put(sound()), phone.put(begun, 100, 200), phone.put(begun, 100)):
+        assert said(reply) == (429, "Your work can be taken only with your consent")
+    assert (Attachment.objects.count(), Upload.objects.get().received) == (0, 100)
+    phone.post("consent", version=1)
+    assert phone.put(begun, 100).json()["done"]
+
+
+def test_a_withdrawal_while_a_recording_is_decoded_keeps_it_out(bench, monkeypatch):
+    person = bench.person()
+
+    def slowly(*given, **options):
+        consents.withdraw(person, by=person)
+        return Sound(1, False, False)
+
+    monkeypatch.setattr("lexicon.formats.sound.listen", slowly)
+    with pytest.raises(attachments.NotNow):
+        attachments.receive(sound(), by=person)
+    assert not Media.objects.exists()

@@ -54,7 +54,7 @@ def test_review_is_for_other_reviewers_while_the_author_consents(bench):
         bench.accept(contribution)
     assert status(contribution) == "pending"
     consents.give([], by=author)
-    assert assigning.next_task(bench.person("reviewer"), review=True).about == contribution
+    assert status(contribution) == "accepted"
 
 
 def test_two_reviewers_at_once_add_it_once(committed):

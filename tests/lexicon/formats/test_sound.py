@@ -43,3 +43,9 @@ def test_a_damaged_file_is_measured_or_refused(container):
         except Refusal:
             outcomes.add(True)
     assert outcomes == {True}
+
+
+def test_a_title_in_an_old_encoding_does_not_spoil_a_recording():
+    title = b"LIST\x12\0\0\0INFOINAM\x06\0\0\0caf\xe9\0\0"
+    content = sound(2, container="wav").replace(b"data", title + b"data", 1)
+    assert listen(content, most_seconds=60).seconds == pytest.approx(2, abs=0.1)

@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from collection.joining import phones
 from collection.tasks import assigning, attachments, deciding, eligible
 from collection.tasks.campaigns import Ask
 from collection.tasks.models import Campaign, Contribution
@@ -35,7 +36,10 @@ from lexicon.documents.rewriting import Condition, Spot
 from lexicon.exchange import exporting, uploads
 from lexicon.exchange.choices import Choices
 from lexicon.formats.dictionaries import WRITERS
+from tests.collection.sync.test_outboxes import carry, counts, outbox
+from tests.collection.sync.test_outboxes import recording as carried
 from tests.lexicon.dictionary.tidying import fresh, worked
+from tests.phones import Phone, answer, sha
 from tests.projects import new_project
 from tests.servers import at_once
 from training.runs.models import Run
@@ -395,3 +399,28 @@ def test_the_page_asks_first_and_then_signs_them_out(bench, speaker):
     assert "your work is being deleted" in client.post(page, {"sure": "on"}, follow=True).text
     assert client.get(bench.url()).url.startswith("/sign-in/")
     assert worked().status == "done" and traces(bench) == []
+
+
+@pytest.mark.usefixtures("quick_pins")
+def test_nothing_is_left_of_someone_who_joined_by_phone(bench):
+    bench.campaign("word", "water", "fire", options=Options(voice="may"))
+    phone = Phone.joined(bench, "Zuzq Amina")
+    person, (first, second) = phone.person, phone.tasks()["held"]
+    phone.put(tone(1))
+    phone.put(MARK.encode() * 99, 0, 40)
+    assert phone.submit(answer(first, {"text": "zuzqa", "audio": sha(tone(1))})) == ["stored"]
+    bench.accept(Contribution.objects.get())
+    line = phone.line(answer(second, {"text": "zuzqb", "audio": sha(tone(2))}), {"id": "1", "task": MARK})
+    file = outbox(carried(tone(2)), line)
+    assert counts(carry(bench, file)) == [(1, 0, 1, 1)]
+    phones.restore(person, lost=False, by=bench.owner)
+    pin = person.identities.get().key
+
+    assert len(traces(bench, [1, 2])) > 8
+    assert phone.post("withdraw", erase=True).status_code == 200
+    assert worked().status == "done"
+    assert not phone.works
+    assert "its people are unknown here" in carry(bench, file).text
+    assert traces(bench, [1, 2]) == []
+    secrets = [text.encode() for text in (pin, phone.holder, phone.digest.hex())]
+    assert [place for place, content in stored(bench) if any(text in content for text in secrets)] == []
