@@ -6,10 +6,13 @@ from uuid import uuid4
 
 from django.db import transaction
 
+from collection.joining import invitations
 from collection.tasks import assigning, campaigns
-from collection.tasks.campaigns import Terms
+from collection.tasks.campaigns import Ask, Terms
 from collection.tasks.models import Campaign
+from collection.tasks.steps import Payload
 from collection.tasks.submitting import Submission, submit
+from lexicon.corpus.models import Sentence
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.importing import import_file
 from lexicon.formats.dictionaries import File
@@ -29,6 +32,7 @@ FILES = {
 }
 CAMPAIGNS = {"word": "Everyday words", "sentence": "Everyday sentences"}
 ANSWERED = 2
+TO_RECORD = 10
 
 
 def is_demo(project: Project) -> bool:
@@ -54,6 +58,23 @@ def install() -> None:
         ]
         for campaign in opened:
             campaigns.change(campaign, Terms(campaign.title), by=owner)
+        _ask_for_recordings(owner)
+        invitations.make(role=Role.CONTRIBUTOR, days=30, by=owner)
+
+
+def _ask_for_recordings(owner: Person) -> None:
+    swahili = languages.writing_system("sw", by=owner)
+    sentences = Sentence.objects.filter(writing_system=swahili).order_by("pk")[:TO_RECORD]
+    campaigns.start(
+        Terms("Read aloud", instructions="Find a quiet place, and read each sentence as you would say it."),
+        kind="record",
+        prompts=[Ask(Payload(text=s.text), origin=s.uuid, sources=[s.source_id]) for s in sentences],
+        prompt_language=swahili,
+        writing_system=swahili,
+        drawn_from=Campaign.Origin.SENTENCE,
+        machine=True,
+        by=owner,
+    )
 
 
 def _campaign(kind: str, answers: dict[str, str], owner: Person, author: Person) -> Campaign:

@@ -4,22 +4,24 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django_scopes import scopes_disabled
 
+from collection.joining import invitations
 from collection.tasks import eligible
 from collection.tasks.models import Campaign
 from frontend import demo
-from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.corpus.models import Annotation, Recording, Sentence, Translation
 from lexicon.dictionary.models import Entry
 from training.runs.models import Run
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Person, Purpose
-from workbench.projects.roles import Permission
+from workbench.projects.roles import Permission, Role
 
 
 class Step(NamedTuple):
@@ -47,6 +49,7 @@ def project(request: ProjectRequest) -> HttpResponse:
         "labelled sentences": gate.filter(Annotation.objects.all()).count(),
     }
     steps = list(_steps(person, has_data=any(counts.values())))
+    counts["recordings"] = gate.filter(Recording.objects.all()).count()
     return render(
         request, "home.html", {"counts": counts, "steps": steps, "is_demo": demo.is_demo(person.project)}
     )
@@ -64,6 +67,8 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
         yield Step(
             "Review", f"{waiting:,} answer{pluralize(waiting)} to accept or reject.", reverse("review")
         )
+    if person.can(Permission.COORDINATE):
+        yield from _gathering()
     if person.can(Permission.TRAIN) and has_data:
         yield Step(
             "Train a model", "Choose a recipe and a time budget, and press Start.", reverse("admin:runs-add")
@@ -75,8 +80,19 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
     if person.can(Permission.IMPORT):
         yield Step("Import a file", "A word list, text, translations or labelled data.", reverse("import"))
     if person.can(Permission.COORDINATE):
-        if not Campaign.objects.filter(open=True, unasked=False).exists():
-            yield Step(
-                "Open a campaign", "Ask speakers for words or translations.", reverse("admin:campaigns-add")
-            )
-        yield Step("Add a person", "Give them a role and a sign-in link.", reverse("admin:people-add"))
+        yield Step(
+            "Add a person", "Someone on the team, or an elder with no phone.", reverse("admin:people-add")
+        )
+
+
+def _gathering() -> Iterator[Step]:
+    if not Campaign.objects.filter(open=True, unasked=False).exists():
+        detail = "Ask for words, sentences or recordings. Starter lists are built in."
+        yield Step("Open a campaign", detail, reverse("admin:campaigns-add"))
+    with_room = Q(most_uses=None) | Q(uses__lt=F("most_uses"))
+    if code := invitations.live().filter(with_room, role=Role.CONTRIBUTOR).order_by("pk").last():
+        detail = f"Show its link and QR code. Joined so far: {code.uses:,}."
+        yield Step("Share the invitation", detail, reverse("code", args=[code.pk]))
+    else:
+        detail = "Make a code that speakers join with, on any phone."
+        yield Step("Invite people", detail, reverse("admin:invitations-add"))

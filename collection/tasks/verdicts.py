@@ -19,7 +19,7 @@ REASONS = {
 }
 VERDICTS = (
     Choice("accept", phrase("Accept")),
-    Choice("correct", phrase("Correct")),
+    Choice("correct", phrase("Fix it")),
     Choice("reject", phrase("Reject")),
 )
 _REJECTING = ("verdict", "reject")

@@ -8,7 +8,7 @@ import { answers } from "./screens/answers.js";
 import { consent, erase, withdraw, withdrawn } from "./screens/consent.js";
 import { home, offers } from "./screens/home.js";
 import { introduce, join, lookUp } from "./screens/joining.js";
-import { begin, language, people, resumable, speakIfAble, unlock } from "./screens/people.js";
+import { begin, language, lockWhenAway, people, resumable, speakIfAble, unlock } from "./screens/people.js";
 import { sending } from "./screens/sending.js";
 import { changePin, settings } from "./screens/settings.js";
 import { correct, mend, offer, work } from "./screens/task.js";
@@ -61,6 +61,7 @@ async function start() {
   await loadLanguages();
   await speakIfAble((await get("phone", "language")) || browserLanguage());
   watch();
+  lockWhenAway();
   addEventListener("hashchange", () => open().catch(report));
   addEventListener("online", syncEveryone);
   document.addEventListener(

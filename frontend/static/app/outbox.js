@@ -36,11 +36,14 @@ export const saveDraft = (key, task, { recording, ...draft }) =>
  * an offer got with its draft, so that two tabs cannot send one answer twice. `mends` is a refused item's id.
  */
 export async function save(id, { task, name, draft, answer, recording, seconds, offer, mends }) {
+  const skipped = !Object.keys(answer).length && !mends;
   await keep(async (db) => {
     await drop(db, "drafts", [id, draft]);
     await db.delete("tasks", [id, name]);
     if (mends) await drop(db, "outbox", [id, mends]);
     const before = await db.get("answered", [id, name]);
+    // A tab that still shows an answered task must not skip the answer away.
+    if (before && skipped) return;
     const content = JSON.stringify([answer, offer]);
     if (before?.content === content && !mends) return;
     const attempt = before ? before.attempt + 1 : 0;
@@ -84,7 +87,12 @@ export async function discard(id, { submission }) {
   await transact(async (db) => {
     await drop(db, "outbox", [id, submission.id]);
     await drop(db, "drafts", [id, mending(submission.id)]);
-    if (submission.task && !submission.attempt) await db.delete("answered", [id, submission.task]);
+    if (!submission.task) return;
+    const key = [id, submission.task];
+    const before = await db.get("answered", key);
+    // An earlier attempt may stand on the server, so only the memory of this one's content goes.
+    if (before?.attempt) await db.put("answered", key, { ...before, content: null });
+    else await db.delete("answered", key);
   });
   announce();
 }

@@ -7,6 +7,7 @@ import { say, t } from "./phrases.js";
 import { recorder } from "./recorder.js";
 import { Trouble } from "./trouble.js";
 
+const KEYS = { accept: "A", correct: "F", reject: "R" };
 const PICTURES = {
   accept: "check",
   right: "check",
@@ -121,7 +122,7 @@ export function stepsView(visit, { steps, values, recording, tongue, changed, qu
       set(step, value);
       if (quick && !moveOn(step) && first) quick();
     };
-    const buttons = options(step, choose, first ? ({ value }) => value[0].toUpperCase() : digit);
+    const buttons = options(step, choose, first ? ({ value }) => KEYS[value] : digit);
     redraws.push(() => press(buttons, (place) => step.choices[place].value === values[step.name]));
     const style = quick && first ? ".across" : step.choices[0].say ? ".down" : "";
     return h("fieldset.step", h("legend", question(step, tongue)), h(`div.choices${style}`, buttons));

@@ -28,6 +28,14 @@ FILL_THE_PHONE = """() => {
     };
     window.full = true;
 }"""
+REST = """(minutes) => {
+    const now = Date.now;
+    for (const value of [true, false]) {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+        Date.now = () => now() + minutes * 60000;
+    }
+}"""
 
 
 def test_two_people_share_a_phone_offline_and_each_answer_arrives_once(bench, start, network):
@@ -350,3 +358,43 @@ def test_without_https_text_still_works_and_the_server_checks_the_pin(bench, sta
     phone.sees("Recording needs an address that starts with https")
     phone.answer("water", "maji")
     phone.wait_for(lambda: standing() == [{"text": "maji"}])
+
+
+def test_skipping_in_a_stale_tab_leaves_the_answer(bench, start):
+    bench.campaign("word", *WORDS)
+    phone = start().join(bench)
+    phone.open("Start")
+    stale = Phone(phone.page.context.new_page())
+    stale.page.goto(APP)
+    stale.open("Start")
+    stale.is_asked("water")
+    phone.answer("water", "maji")
+    phone.is_asked("fire")
+    stale.press("Skip")
+    stale.is_asked("fire")
+    stale.send_now()
+    stale.has_unsent(0)
+    assert standing() == [{"text": "maji"}]
+
+
+def test_a_shared_phone_asks_who_is_there_after_a_rest(bench, start):
+    def rest(minutes):
+        phone.page.evaluate(REST, minutes)
+
+    bench.campaign("word", *WORDS, answers_wanted=2)
+    phone = start().join(bench)
+    rest(60)
+    phone.press("Switch person", "Join with a code")
+    phone.page.get_by_label("Code").fill(code(bench))
+    phone.press("Next")
+    phone.introduce("Baraka", "5678")
+    phone.press("I agree")
+    phone.open("Start")
+    rest(9)
+    phone.box.fill("maj")
+    phone.wait_for(lambda: phone.stored("drafts"))
+    rest(11)
+    phone.is_at("Who are you?")
+    phone.unlock("Baraka", "5678")
+    phone.open("Start")
+    expect(phone.box).to_have_value("maj")

@@ -9,6 +9,8 @@ import { get, put, SLUG } from "../store.js";
 import { sync } from "../sync.js";
 import { Trouble } from "../trouble.js";
 
+const AWAY = 600_000;
+
 export const speakIfAble = (tag) => speak(tag).catch(() => {});
 
 /** Open the app for someone who has shown who they are. */
@@ -27,6 +29,19 @@ export function lock() {
   sessionStorage.removeItem(SLUG);
   localStorage.setItem(`${SLUG} locked`, "yes");
   return go("people");
+}
+
+/** A phone seldom closes an app, so whoever picks up a shared one would work under the last name. */
+export function lockWhenAway() {
+  let left;
+  document.addEventListener("visibilitychange", async () => {
+    // The date, since a stopwatch stops while the phone sleeps.
+    const away = Math.abs(Date.now() - left) > AWAY;
+    left = document.hidden ? Date.now() : undefined;
+    if (!away) return;
+    const withPins = (await everyone()).filter(({ person }) => !person.web);
+    if (withPins.length > 1 && withPins.some(({ id }) => id === session.id)) await lock();
+  });
 }
 
 /** Who needs no PIN at a start: the phone's only user unless they locked it, or this tab's web user. */

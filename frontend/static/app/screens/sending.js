@@ -86,7 +86,12 @@ export async function sending(visit) {
   const count = (each, place) =>
     h(
       "p.heading",
-      h("span", nameOf(each), each.expired && h("small", t("Must sign in again"))),
+      h(
+        "span",
+        nameOf(each),
+        (each.expired || (each !== profile && outboxes[place].some((item) => item.problem))) &&
+          h("small", t("Must sign in again")),
+      ),
       h("span.badge", t("Unsent: {count}", { count: outboxes[place].length })),
     );
   const news = status.running ? t("Sending…") : status.failure && explain(status.failure);
