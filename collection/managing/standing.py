@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from collection.tasks.models import Assignment, Campaign, Contribution, Prompt
 from workbench.projects.gate import Gate
-from workbench.projects.models import Person, Purpose, Source
+from workbench.projects.models import Person, Purpose
 from workbench.projects.roles import PERMISSIONS, Permission
 
 Status = Contribution.Status
@@ -20,10 +20,7 @@ class Standing:
     def __init__(self, reader: Person, campaign: Campaign | None = None) -> None:
         reader.require(Permission.COORDINATE)
         self.gate, self.campaign = Gate(reader, Purpose.SHOW), campaign
-
-    @cached_property
-    def withheld(self) -> list[int]:
-        return list(set(Source.objects.values_list("pk", flat=True)) - self.gate.sources)
+        self.withheld = self.gate.withheld
 
     @property
     def prompts(self) -> QuerySet[Prompt]:

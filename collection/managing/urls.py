@@ -14,6 +14,7 @@ under_campaigns = [
     path("<int:pk>/prompts/add/", prompts.add, name="campaign-add-prompts"),
     path("<int:pk>/answers/", answers.listing, name="campaign-answers"),
     path("prompts/<int:pk>/speak/", prompts.speak, name="prompt-speak"),
+    path("prompts/<int:pk>/retire/", prompts.retire, name="prompt-retire"),
     path("prompts/<int:pk>/audio/", prompts.file, {"part": "audio"}, name="prompt-audio"),
     path("prompts/<int:pk>/picture/", prompts.file, {"part": "picture"}, name="prompt-picture"),
     path("answers/<int:pk>/", answers.decide, name="answer-decide"),

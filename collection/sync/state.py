@@ -147,7 +147,7 @@ def describe(bearer: Bearer, asked: Asked) -> State:
             Offered(kind, KINDS[kind].label, KINDS[kind].steps(Options(), Payload()))
             for kind in offers.kinds()
         ],
-        to_review=eligible.waiting(person).count() if who.may_review else 0,
+        to_review=eligible.waiting(person)[: eligible.MANY].count() if who.may_review else 0,
         history=history,
     )
 

@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import islice
 from math import ceil
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -15,8 +16,7 @@ from collection.tasks import eligible
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Assignment, Campaign, Prompt
 from workbench.projects import audit, consents
-from workbench.projects.gate import Gate
-from workbench.projects.models import Consent, Person, Purpose
+from workbench.projects.models import Consent, Person
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 
@@ -105,7 +105,7 @@ def _share(campaign: Campaign) -> int:
     people = campaign.people.all() if campaign.restricted else Consent.objects.filter(withdrawn_at=None)
     sharing = max(2, people.count())
     # Beyond a whole batch for everyone, the number makes no difference.
-    left = campaign.prompts.filter(filled=False, known=[])[: sharing * campaign.batch].count()
+    left = campaign.prompts.filter(filled=False, known=[], retired=False)[: sharing * campaign.batch].count()
     return max(FEW, ceil(left * campaign.answers_wanted / sharing))
 
 
@@ -123,8 +123,8 @@ def _give(campaign: Campaign, person: Person, count: int, period: timedelta | No
 
 def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
     """Spare later searches these. They are counted again once locked, as a rejection may have freed one."""
-    answered = Assignment.objects.filter(prompt=OuterRef("pk"), review=False, holds_until=None)
-    full = prompts.alias(answers=eligible.counted(answered)).filter(
+    answered = eligible.turns("prompt", "pk", (Q(review=False, holds_until=None), 1))
+    full = prompts.alias(answers=answered).filter(
         filled=False, known=[], answers__gte=campaign.answers_wanted
     )
     if locked := list(full.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)):
@@ -135,7 +135,7 @@ def _give_reviews(person: Person, count: int, period: timedelta) -> list[Assignm
     if count <= 0:
         return []
     lock("assigning")
-    answers = eligible.answers(person).select_related("assignment__prompt", "campaign").order_by("pk")[:count]
+    answers = list(islice(eligible.answers(person), count))
     turns = [Assignment(prompt=a.assignment.prompt, payee=person, review=True, about=a) for a in answers]
     checks = [
         Assignment(prompt=check, payee=person, review=True, planted=_plant(campaign, check, person))
@@ -158,7 +158,7 @@ def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -
 
 def _plant(campaign: Campaign, check: Prompt, person: Person) -> dict[str, str]:
     """For a voter to judge: a check's own answer or, half the time, another check's."""
-    shown = eligible.showable(campaign, Gate(person, Purpose.SHOW))
+    shown = eligible.in_use(campaign, person)
     others = shown.exclude(known=[]).exclude(known__overlap=check.known).order_by("?")
     lender = (random.random() < 0.5 and others.first()) or check
     return {KINDS[campaign.kind].checked_by: lender.known[0]}

@@ -135,6 +135,14 @@ def add_prompts(campaign: Campaign, prompts: Iterable[Ask | str], *, by: Person)
     return len(new)
 
 
+@transaction.atomic
+def retire(prompt: Prompt, *, retired: bool = True, by: Person) -> None:
+    """Give a prompt out no more, or again. Its wording never changes, since answers rest on it."""
+    by.require(Permission.COORDINATE)
+    Prompt.objects.filter(pk=prompt.pk).update(retired=retired)
+    audit.record(by, "retired" if retired else "restored", prompt)
+
+
 def _set(campaign: Campaign, terms: Terms, people: Iterable[Person] | None) -> None:
     ranges = {
         "answers for each prompt": (terms.answers_wanted, MAX_ANSWERS),

@@ -1,7 +1,9 @@
 """What a person may be given: campaigns, prompts, and others' answers to review."""
 
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Now
+from collections.abc import Iterator
+
+from django.db.models import Case, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from collection.tasks.models import Assignment, Campaign, Contribution, Prompt
@@ -16,10 +18,22 @@ ORIGINS: dict[str, type[Record]] = {
     Campaign.Origin.SENTENCE: Sentence,
     Campaign.Origin.RECORDING: Recording,
 }
+MANY = 1000
+"""Counts for display stop here."""
+BARRED = 1000
+"""More than any prompt has places or any answer wants votes."""
+OUT = Q(holds_until__gt=Now())
 
 
-def counted(rows: QuerySet) -> Subquery:
-    return Subquery(rows.order_by().values(count=Func(F("pk"), function="COUNT")))
+def turns(key: str, outer: str, *weights: tuple[Q, int]) -> Coalesce:
+    """Add up a row's assignments, each by the first condition that it meets.
+
+    The conditions are no filters, so that PostgreSQL has one index to choose. Its statistics can take a new
+    person or project to have no rows, and it would then read all of theirs for each row.
+    """
+    weight = Case(*(When(condition, then=value) for condition, value in weights), default=0)
+    rows = Assignment._base_manager.filter(**{key: OuterRef(outer)})
+    return Coalesce(Subquery(rows.values(total=Func(weight, function="SUM"))), 0, output_field=IntegerField())
 
 
 def taking_part(person: Person) -> QuerySet[Campaign]:
@@ -36,74 +50,91 @@ def campaigns(person: Person) -> QuerySet[Campaign]:
 
 def showable(campaign: Campaign, gate: Gate) -> QuerySet[Prompt]:
     """Its prompts, apart from those whose words, or whose record, the gate now withholds."""
-    consented = campaign.prompts.filter(sources__contained_by=list(gate.sources))
+    shown = campaign.prompts.all()
+    if gate.withheld:
+        shown = shown.exclude(sources__overlap=gate.withheld)
     if not campaign.drawn_from:
-        return consented
+        return shown
     standing = gate.filter(ORIGINS[campaign.drawn_from].objects.filter(uuid=OuterRef("origin")))
-    return consented.filter(Q(origin=None) | Exists(standing))
+    return shown.filter(Q(origin=None) | Exists(standing))
+
+
+def in_use(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
+    return showable(campaign, Gate(person, Purpose.SHOW)).filter(retired=False)
 
 
 def prompts(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
     """Those with a free place, which this person does not hold and has not answered, skipped or reviewed."""
-    turns = Assignment.objects.filter(prompt=OuterRef("pk"))
-    holding = turns.filter(Q(holds_until=None) | Q(holds_until__gt=Now()), review=False)
-    unfilled = showable(campaign, Gate(person, Purpose.SHOW)).filter(filled=False, known=[])
-    free = unfilled.alias(taken=counted(holding)).filter(taken__lt=campaign.answers_wanted)
-    return free.exclude(Exists(_had(turns, person)))
+    had = Q(payee=person) & (OUT | Q(done=True) | Q(review=True))
+    holding = Q(review=False) & (OUT | Q(holds_until=None))
+    unfilled = in_use(campaign, person).filter(filled=False, known=[])
+    taken = turns("prompt", "pk", (had, BARRED), (holding, 1))
+    return unfilled.alias(taken=taken).filter(taken__lt=campaign.answers_wanted)
 
 
 def checks(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
     """Those with a known answer that this person has not met."""
-    turns = Assignment.objects.filter(prompt=OuterRef("pk"), payee=person)
-    return showable(campaign, Gate(person, Purpose.SHOW)).exclude(known=[]).exclude(Exists(turns))
-
-
-def _had(turns: QuerySet[Assignment], person: Person) -> QuerySet[Assignment]:
-    """A person's turns, apart from an answer's that ran out untouched, which they can be given again."""
-    touched = Exists(Contribution.objects.filter(assignment=OuterRef("pk")))
-    return turns.filter(Q(holds_until__gt=Now()) | Q(review=True) | touched, payee=person)
+    met = turns("prompt", "pk", (Q(payee=person), 1))
+    return in_use(campaign, person).exclude(known=[]).alias(met=met).filter(met__lt=1)
 
 
 def waiting(person: Person) -> QuerySet[Contribution]:
     """Others' undecided work that this person may judge and has not, whoever else has it in hand."""
-    # An answer outlasts the deletion of the record that its prompt was drawn from.
-    gate = Gate(person, Purpose.SHOW, with_deleted=True)
-    shown = list(gate.sources)
-    pending = Contribution.objects.filter(
-        status=Contribution.Status.PENDING, source__in=shown, assignment__prompt__sources__contained_by=shown
-    )
-    for table in ORIGINS.values():
-        origin = table.objects.filter(uuid=OuterRef("assignment__prompt__origin"))
-        pending = pending.exclude(Exists(origin.exclude(gate.visible)))
-    judged = Contribution.objects.filter(assignment__about=OuterRef("pk"), author=person)
-    others = pending.exclude(author=person).exclude(scribe=person).exclude(Exists(judged))
+    judged = turns("about", "pk", (Q(payee=person, done=True), 1))
+    others = _shown(person).exclude(author=person).exclude(scribe=person)
+    others = others.alias(judged=judged).filter(judged__lt=1)
     if person.can(Permission.REVIEW):
         return others
     # Speakers vote within their own dialect, and never see an answer to a task that they have yet to do.
-    to_do = Assignment.objects.filter(
-        prompt=OuterRef("assignment__prompt"), payee=person, review=False, holds_until__gt=Now()
-    )
-    voting = taking_part(person).filter(votes_wanted__gt=1)
-    others = others.filter(campaign__in=voting, disputed=False).exclude(Exists(to_do))
+    to_do = turns("prompt", "assignment__prompt", (Q(OUT, payee=person, review=False), 1))
+    voting = list(taking_part(person).filter(votes_wanted__gt=1))
+    others = others.alias(to_do=to_do).filter(campaign__in=voting, disputed=False, to_do__lt=1)
     same_dialect = Q(author__dialect=None) | Q(author__dialect=person.dialect_id)
     return others.filter(same_dialect) if person.dialect_id else others
 
 
-def answers(person: Person) -> QuerySet[Contribution]:
-    """Waiting work that needs more votes than are out, and that this person does not hold."""
-    out = Assignment.objects.filter(about=OuterRef("pk"), holds_until__gt=Now())
-    return waiting(person).filter(votes_open__gt=counted(out)).exclude(Exists(out.filter(payee=person)))
+def _shown(person: Person) -> QuerySet[Contribution]:
+    """An answer outlasts the deletion of the record that it was asked of, but not its hiding."""
+    gate = Gate(person, Purpose.SHOW, with_deleted=True)
+    pending = Contribution.objects.filter(status=Contribution.Status.PENDING)
+    if gate.withheld:
+        pending = pending.exclude(source__in=gate.withheld)
+        pending = pending.exclude(assignment__prompt__sources__overlap=gate.withheld)
+    for name in set(Campaign.objects.exclude(drawn_from="").values_list("drawn_from", flat=True)):
+        origin = ORIGINS[name].objects.filter(uuid=OuterRef("assignment__prompt__origin"))
+        pending = pending.filter(Q(assignment__prompt__origin=None) | ~Exists(origin.exclude(gate.visible)))
+    return pending
+
+
+def answers(person: Person) -> Iterator[Contribution]:
+    """The oldest waiting work that needs more votes than are out, and that this person does not hold."""
+    out = turns("about", "pk", (Q(OUT, payee=person), BARRED), (OUT, 1))
+    free = waiting(person).filter(votes_open__gt=out).select_related("assignment__prompt", "campaign")
+    pending = Contribution.objects.filter(status=Contribution.Status.PENDING).order_by("pk")
+    last, size = 0, 100
+    while ids := list(pending.filter(pk__gt=last).values_list("pk", flat=True)[:size]):
+        yield from free.filter(pk__in=ids).order_by("pk")
+        last, size = ids[-1], min(2 * size, 5000)
 
 
 def held(person: Person) -> list[Assignment]:
     """The person's tasks that are still worth doing, in order."""
-    gate = Gate(person, Purpose.SHOW)
-    turns = Assignment.objects.filter(payee=person, holds_until__gt=Now())
-    wanted = Q(about__in=waiting(person))
-    checking = Campaign.objects.filter(pk__in=turns.exclude(planted=None).values("prompt__campaign"))
-    for sort, among in ((Q(review=False), campaigns(person)), (Q(planted__isnull=False), checking)):
-        for campaign in among:
-            shown = Exists(showable(campaign, gate).filter(pk=OuterRef("prompt")))
-            wanted |= Q(sort, shown, prompt__campaign=campaign)
     related = ("prompt__campaign", "about__author__dialect")
-    return list(turns.filter(wanted).select_related(*related).order_by("pk"))
+    out = list(Assignment.objects.filter(OUT, payee=person).select_related(*related).order_by("pk"))
+    about = [turn.about_id for turn in out if turn.about_id]
+    undecided = set(waiting(person).filter(pk__in=about).values_list("pk", flat=True)) if about else set()
+    asked = [turn for turn in out if not turn.about_id]
+    giving = set(campaigns(person))
+    shown = {
+        pk
+        for campaign in {turn.prompt.campaign for turn in asked}
+        for pk in in_use(campaign, person)
+        .filter(pk__in=[turn.prompt_id for turn in asked])
+        .values_list("pk", flat=True)
+    }
+    return [
+        turn
+        for turn in out
+        if turn.about_id in undecided
+        or (not turn.about_id and turn.prompt_id in shown and (turn.review or turn.prompt.campaign in giving))
+    ]

@@ -59,8 +59,8 @@ STORE = """
             passed boolean, own_words boolean, original boolean
         )) WITH ORDINALITY
     ), held AS (
-        UPDATE tasks_assignment
-        SET holds_until = CASE WHEN id IN (SELECT assignment FROM new WHERE status = 'skipped') THEN now() END
+        UPDATE tasks_assignment SET done = true,
+        holds_until = CASE WHEN id IN (SELECT assignment FROM new WHERE status = 'skipped') THEN now() END
         WHERE id = ANY(ARRAY(SELECT assignment FROM new WHERE status <> 'replaced'))
     )
     INSERT INTO tasks_contribution (

@@ -68,6 +68,7 @@ class Prompt(Scoped):
     sources = ArrayField(models.BigIntegerField(), default=list, help_text="Of what it shows of that record.")
     known = ArrayField(models.TextField(), default=list, help_text="The right answers, if it is a check.")
     filled = models.BooleanField(default=False, help_text="Seen to have all its answers, so passed over.")
+    retired = models.BooleanField(default=False, help_text="Given out no more. Its answers still count.")
 
     class Meta:
         indexes = [
@@ -92,6 +93,7 @@ class Assignment(Scoped):
     about = models.ForeignKey("Contribution", models.PROTECT, null=True, related_name="reviews")
     planted = models.JSONField(null=True, help_text="For a review that is a check: the answer to show.")
     holds_until = models.DateTimeField(null=True)
+    done = models.BooleanField(default=False, help_text="Whether it has been answered or skipped.")
 
     class Meta:
         constraints = [

@@ -57,7 +57,9 @@ class Desk:
         self.waiting += 1
         prompt = Prompt.objects.create(campaign_id=turn.campaign, payload={}, filled=True)
         return replace(
-            turn, id=Assignment.objects.create(prompt=prompt, payee=self.person).pk, prompt=prompt.pk
+            turn,
+            id=Assignment.objects.create(prompt=prompt, payee=self.person, done=True).pk,
+            prompt=prompt.pk,
         )
 
     @cached_property

@@ -87,6 +87,11 @@ class Gate:
             return frozenset(pk for (pk,) in cursor.fetchall())
 
     @cached_property
+    def withheld(self) -> list[int]:
+        """The ids of the other sources, which are usually none."""
+        return sorted(set(Source.objects.values_list("pk", flat=True)) - self.sources)
+
+    @cached_property
     def visible(self) -> Q:
         """A record's status and visibility against the reader and the purpose."""
         levels = [Visibility.PUBLIC]

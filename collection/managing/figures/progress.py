@@ -48,7 +48,11 @@ class Progress:
 
     def wanted(self) -> int:
         campaign = self.standing.campaign
-        return self.standing.prompts.filter(known=[]).count() * campaign.answers_wanted if campaign else 0
+        return (
+            self.standing.prompts.filter(known=[], retired=False).count() * campaign.answers_wanted
+            if campaign
+            else 0
+        )
 
     def out(self) -> dict[str, int]:
         """The tasks on phones, and how many people hold them."""
@@ -84,7 +88,7 @@ class Progress:
 
 
 def tallies(campaigns: list[Campaign], standing: Standing) -> list[Tally]:
-    prompts = standing.prompts.filter(campaign__in=campaigns, known=[])
+    prompts = standing.prompts.filter(campaign__in=campaigns, known=[], retired=False)
     sizes = dict(prompts.values_list("campaign").annotate(count=Count("*")))
     counted = Q(status=Status.PENDING) | Q(status=Status.ACCEPTED, passed=None)
     groups = standing.work.filter(counted, campaign__in=campaigns).values_list("campaign", "status")

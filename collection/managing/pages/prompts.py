@@ -4,15 +4,16 @@ from collections import Counter
 
 from django.db.models import Count, Q
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from collection.managing import prompting
 from collection.managing.forms.prompts import AddPromptsForm, SpeakForm
 from collection.managing.pages import frame
 from collection.managing.pages.campaigns import plays_back, serve
 from collection.managing.standing import ANSWERS, Standing
-from collection.tasks import eligible
+from collection.tasks import campaigns, eligible
 from collection.tasks.models import Prompt
 from workbench.projects.middleware import ProjectRequest
 
@@ -20,6 +21,7 @@ SHOWN = {
     "": ("All", Q()),
     "checks": ("Checks", ~Q(known=[])),
     "unspoken": ("Without a recording", ~Q(payload__has_key="audio")),
+    "retired": ("Taken out", Q(retired=True)),
 }
 
 
@@ -56,6 +58,13 @@ def speak(request: ProjectRequest, pk: int) -> HttpResponse:
     prompt = _showable(request, pk)
     then = frame.back_to(request, "campaign-prompts", prompt.campaign)
     return frame.form(request, SpeakForm(request, prompt), then, prompt=prompt, campaign=prompt.campaign)
+
+
+@require_POST
+def retire(request: ProjectRequest, pk: int) -> HttpResponse:
+    prompt = _showable(request, pk)
+    campaigns.retire(prompt, retired="again" not in request.POST, by=request.person)
+    return redirect(frame.back_to(request, "campaign-prompts", prompt.campaign))
 
 
 def file(request: ProjectRequest, pk: int, *, part: str) -> HttpResponseBase:

@@ -32,6 +32,10 @@ class Migration(migrations.Migration):
                 ),
                 ("holds_until", models.DateTimeField(null=True)),
                 (
+                    "done",
+                    models.BooleanField(default=False, help_text="Whether it has been answered or skipped."),
+                ),
+                (
                     "payee",
                     models.ForeignKey(
                         db_index=False,
@@ -335,6 +339,12 @@ class Migration(migrations.Migration):
                     "filled",
                     models.BooleanField(
                         default=False, help_text="Seen to have all its answers, so passed over."
+                    ),
+                ),
+                (
+                    "retired",
+                    models.BooleanField(
+                        default=False, help_text="Given out no more. Its answers still count."
                     ),
                 ),
                 (

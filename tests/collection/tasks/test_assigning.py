@@ -137,3 +137,14 @@ def test_a_prompt_goes_when_its_speaker_withdraws(bench):
 def test_a_campaign_that_could_not_work_is_refused(bench, kind, prompts, given, cause):
     with pytest.raises(Refusal, match=cause):
         bench.campaign(kind, *prompts, **given)
+
+
+def test_a_prompt_that_is_taken_out_leaves_the_phones_and_can_come_back(bench):
+    campaign = bench.campaign("word", "watr", "water")
+    person, mistake = bench.person(), campaign.prompts.earliest("pk")
+    address = bench.url(f"admin/campaigns/prompts/{mistake.pk}/retire/")
+    assert len(hand(person)) == 2
+    bench.client().post(address)
+    assert [turn.prompt.shown.text for turn in hand(person)] == ["water"]
+    bench.client().post(address, {"again": ""})
+    assert len(hand(person)) == 2
