@@ -20,7 +20,7 @@ from lexicon.dictionary.models import Entry
 from training.runs.models import Run
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
-from workbench.projects.models import Person, Purpose
+from workbench.projects.models import Person, Purpose, WritingSystem
 from workbench.projects.roles import Permission, Role
 
 
@@ -55,18 +55,30 @@ def project(request: ProjectRequest) -> HttpResponse:
     )
 
 
+def _roughly(count: int) -> str:
+    return f"{eligible.MANY:,} or more" if count >= eligible.MANY else f"{count:,}"
+
+
 def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
-    free = (eligible.prompts(campaign, person).count() for campaign in eligible.campaigns(person))
+    free = (eligible.prompts(each, person)[: eligible.MANY].count() for each in eligible.campaigns(person))
     if tasks := sum(free) + sum(not turn.review for turn in eligible.held(person)):
-        yield Step("Contribute", f"{tasks:,} open task{pluralize(tasks)} for you.", reverse("contribute"))
+        yield Step(
+            "Contribute", f"{_roughly(tasks)} open task{pluralize(tasks)} for you.", reverse("contribute")
+        )
     elif not person.on_team:
         yield Step(
             "Your answers", "There is no open task now. See what became of your work.", reverse("contribute")
         )
-    if waiting := eligible.waiting(person).count():
+    if waiting := eligible.waiting(person)[: eligible.MANY].count():
         yield Step(
-            "Review", f"{waiting:,} answer{pluralize(waiting)} to accept or reject.", reverse("review")
+            "Review",
+            f"{_roughly(waiting)} answer{pluralize(waiting)} to accept or reject.",
+            reverse("review"),
         )
+    unlettered = WritingSystem.objects.filter(own=True, alphabet=[]).order_by("pk")
+    if person.can(Permission.CURATE) and not has_data and (system := unlettered.first()):
+        detail = "Phones then show keys for its special letters."
+        yield Step("Set the alphabet", detail, reverse("alphabet", args=[system.pk]))
     if person.can(Permission.COORDINATE):
         yield from _gathering()
     if person.can(Permission.TRAIN) and has_data:

@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from collection.joining import invitations
 from frontend import demo
 from workbench.projects.models import Project, Source
 from workbench.projects.scoping import within
@@ -29,3 +30,14 @@ def test_the_demo_is_made_once_and_marked_as_model_written(db):
     demo.install()
     with within(Project.objects.get().pk):
         assert set(Source.objects.values_list("machine", flat=True)) == {True}
+
+
+def test_the_home_page_leads_from_nothing_to_an_invitation(bench):
+    def steps():
+        return {step.title: step.url for step in bench.client().get(bench.url()).context["steps"]}
+
+    assert list(steps())[:3] == ["Set the alphabet", "Open a campaign", "Invite people"]
+    invitation = invitations.make(role="contributor", days=1, most_uses=1, by=bench.owner)
+    assert steps()["Share the invitation"] == bench.url(f"codes/{invitation.pk}/")
+    invitations.redeem(invitation, name="Asha")
+    assert "Invite people" in steps()

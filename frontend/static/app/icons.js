@@ -4,6 +4,7 @@ const PATHS = {
   add: "M12 5v14M5 12h14",
   back: "M19 12H5m6-6-6 6 6 6",
   check: "m5 13 4 4L19 7",
+  clock: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0m9-5v5l3 2",
   close: "m6 6 12 12M18 6 6 18",
   down: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   file: "M6 3h8l5 5v13H6zm8 0v5h5",

@@ -5,7 +5,7 @@ import { t } from "./phrases.js";
 
 export function letterKeys(box, letters, lang) {
   // Pressing a key must leave the caret and the phone's keyboard where they are.
-  const keys = h("div.letters", { role: "group", "aria-label": t("Special letters") });
+  const keys = h("div.letters", { role: "group", dir: "auto", "aria-label": t("Special letters") });
   keys.onmousedown = (event) => event.preventDefault();
   const key = (attributes, text) => h("button.plain", { type: "button", ...attributes }, text);
 

@@ -336,3 +336,12 @@ def test_review_by_thumb_takes_tasks_only_once_it_is_opened(bench, start):
         "accepted",
         None,
     )
+
+
+def test_each_person_is_asked_for_their_pin_in_their_own_language(bench, start):
+    phone = start().join(bench)
+    phone.press("Switch person", "Language")
+    phone.page.locator("bdi[lang=ar]").click()
+    phone.press(catalogue.shipped("ar")["Next"])
+    phone.unlock("Asha", "1234")
+    expect(phone.button("Switch person")).to_be_visible()

@@ -21,7 +21,7 @@ export const inBrief = (answer, choices = []) =>
 
 function card(visit, past, campaign = {}, choices) {
   const [picture, status] = {
-    pending: ["up", t("Waiting for review")],
+    pending: ["clock", t("Waiting for review")],
     accepted: ["check", t("Accepted")],
     rejected: ["close", t("Not accepted")],
   }[past.status];
@@ -31,7 +31,7 @@ function card(visit, past, campaign = {}, choices) {
     { "data-answer": past.id },
     h(
       "div.heading",
-      written("span.quiet", campaign.prompt, past.prompt),
+      written("span.quiet", campaign.prompt, past.prompt || campaign.title),
       h(`span.badge.${past.status}`, icon(picture), status),
     ),
     written("p.language", campaign.answer, inBrief(past.answer, choices)),

@@ -6,7 +6,7 @@ import { tasksOf } from "../hand.js";
 import { icon } from "../icons.js";
 import { itemsOf } from "../outbox.js";
 import { say, t } from "../phrases.js";
-import { me, myState } from "../profiles.js";
+import { everyone, me, myState } from "../profiles.js";
 import { SLUG } from "../store.js";
 import { consentNeeded } from "./consent.js";
 import { lock } from "./people.js";
@@ -53,8 +53,11 @@ export async function home(visit) {
   const reviews = Math.max(held.length - tasks.length, state.to_review || 0);
   const problems = (await itemsOf(profile.id)).filter((item) => item.problem).length;
   const needed = consentNeeded(profile, state);
+  const switching = !person.web && button(".row", "person", t("Switch person"), lock);
+  const shared = (await everyone()).length > 1;
   return [
     h("h1", h("bdi", state.project?.name || "Kusanya")),
+    shared && switching,
     person.scribe && h("p.quiet", t("Entered by {name}", { name: person.scribe })),
     signInAgain(profile),
     problems && row(".bad", "warning", t("Needs your attention"), problems, "sending"),
@@ -65,7 +68,7 @@ export async function home(visit) {
     row("", "down", t("Send and receive"), 0, "sending"),
     row("", "settings", t("Settings"), 0, "settings"),
     person.web ? link(`/p/${SLUG}/`, "back", t("Back to the project")) : installButton(),
-    !person.web && button(".row", "person", t("Switch person"), lock),
+    !shared && switching,
   ];
 }
 

@@ -98,6 +98,7 @@ export async function people() {
 /** With `renewing`, the server checks the PIN, and the key works again. */
 export async function unlock(visit, id, renewing) {
   const profile = await get("profiles", id);
+  if (profile.language !== speech.language.tag) await speakIfAble(profile.language);
   const box = pinBox();
   const countdown = h("p.quiet");
   let wait = renewing ? 0 : penalty(profile);

@@ -8,6 +8,7 @@ import { pack, unpack } from "../parcel.js";
 import { say, t } from "../phrases.js";
 import { everyone, me, session } from "../profiles.js";
 import { SECURE } from "../secrets.js";
+import { NoReply } from "../server.js";
 import { status, syncEveryone, takeMore } from "../sync.js";
 import { explain } from "../trouble.js";
 import { inBrief } from "./answers.js";
@@ -94,7 +95,8 @@ export async function sending(visit) {
       ),
       h("span.badge", t("Unsent: {count}", { count: outboxes[place].length })),
     );
-  const news = status.running ? t("Sending…") : status.failure && explain(status.failure);
+  const failure = status.failure || (!navigator.onLine && outboxes.flat().length && new NoReply());
+  const news = status.running ? t("Sending…") : failure && explain(failure);
   return [
     h("h1", t("Send and receive")),
     profiles.length && h("div.card", profiles.map(count)),
