@@ -51,7 +51,7 @@ def test_charts_are_drawn_and_a_decision_asks_only_what_it_needs(server, visit):
     page = visit(color_scheme="dark")
     page.goto("/p/demo/admin/campaigns/")
     page.locator("a[href$='?status=pending']").first.click()
-    page.get_by_role("link", name="Correct or reject").first.click()
+    page.get_by_role("link", name="Fix or reject").first.click()
     reason = page.get_by_label("It is copied")
     expect(reason).to_be_hidden()
     page.get_by_label("Reject", exact=True).check()
