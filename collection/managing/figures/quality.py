@@ -77,7 +77,7 @@ def by_person(standing: Standing) -> list[Quality]:
     special = work.filter(Q(corrected__isnull=False) | Q(passed__isnull=False) | ~Q(flags=[]))
     counts = special.values_list("author").annotate(
         mended=Count("pk", filter=Q(corrected__isnull=False)),
-        flagged=Count("pk", filter=~Q(flags=[])),
+        flagged=Count("pk", filter=~Q(flags=[]) & ~Q(status=Status.VOTED)),
         right=Count("pk", filter=Q(passed=True)),
         wrong=Count("pk", filter=Q(passed=False)),
         unsettled=Count("pk", filter=Q(status=Status.PENDING, flags__contains=[Flag.MISSED])),

@@ -16,7 +16,7 @@ const link = (href, picture, label) => h("a.button.row", { href }, icon(picture)
 
 function row(style, picture, label, count, screen, ...given) {
   const element = button(`.row${style}`, picture, label, () => go(screen, ...given));
-  if (count) element.append(h("span.badge", String(count)));
+  if (count) element.append(h("span.badge", count < 1000 ? String(count) : "999+"));
   return element;
 }
 
