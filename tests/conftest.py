@@ -32,6 +32,18 @@ def scratch():
     return SCRATCH
 
 
+@pytest.fixture(scope="session", autouse=True)
+def ledger_can_be_emptied():
+    """Django empties the tables after a test that commits, which the ledger's triggers refuse."""
+    from django.db.backends.postgresql.operations import DatabaseOperations
+
+    flush = DatabaseOperations.execute_sql_flush
+    unguarded = "SET LOCAL session_replication_role = replica"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(DatabaseOperations, "execute_sql_flush", lambda ops, sql: flush(ops, [unguarded, *sql]))
+        yield
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """pytest-django asks for this before it makes the test database."""

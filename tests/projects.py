@@ -7,7 +7,8 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
-from collection.tasks import assigning, campaigns, deciding
+from collection.pay import money, policies
+from collection.tasks import assigning, campaigns, deciding, rates
 from collection.tasks.campaigns import Terms
 from collection.tasks.models import Contribution
 from collection.tasks.submitting import Submission, submit
@@ -67,6 +68,15 @@ class Bench:
             by=self.owner,
             **given,
         )
+
+    def pay(self, campaign, rate, *, currency="KES", budget="100000", cap=None, **more):
+        """Turn pay on, and set the campaign's rates. Amounts are written as a person would type them."""
+        if not policies.current():
+            policies.adopt(currency, by=self.owner)
+        given = {"rate": rate, "budget": budget, "cap": cap or budget, **more}
+        amounts = {k: v if k.endswith("unit") else money.parse(v, currency) for k, v in given.items()}
+        rates.set_rates(campaign, rates.Rates(currency, **amounts), by=self.owner)
+        return campaign
 
     def answer(self, person, answer, *, review=False, **details):
         """Do the person's next task. A string is the text of a written answer."""

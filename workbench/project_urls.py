@@ -34,6 +34,8 @@ urlpatterns = [
     path("alphabets/<int:pk>/", alphabets_page.page, name="alphabet"),
     path("", include("collection.joining.urls")),
     path("", include("collection.managing.urls")),
+    path("", include("collection.books.urls")),
+    path("", include("collection.payouts.urls")),
     path("", include("collection.sync.team_urls")),
     path("dictionary/duplicates/", duplicates.offers, name="duplicates"),
     path("dictionary/duplicates/look/", duplicates.look, name="find-duplicates"),

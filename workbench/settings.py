@@ -37,7 +37,10 @@ INSTALLED_APPS = [
     "collection.sync",
     "collection.joining",
     "collection.managing",
+    "collection.books",
+    "collection.payouts",
     "collection.tasks",
+    "collection.pay",
     "collection.phrasebook",
     "lexicon.community",
     "lexicon.exchange",
@@ -127,6 +130,8 @@ JOB_KINDS = {
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
 }
+# What the quick worker does unasked, and every how many seconds.
+UPKEEP = {"collection.tasks.earning.keep_up": 300}
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import islice
 from math import ceil
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from collection.tasks import eligible
+from collection.tasks import budget, eligible, locks, rates
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Assignment, Campaign, Prompt
 from workbench.projects import audit, consents
 from workbench.projects.models import Consent, Person
 from workbench.projects.roles import Permission
-from workbench.projects.scoping import lock
 
 MAX_HELD = 1000
 FEW = 10
@@ -26,11 +26,6 @@ REVIEWS = 50
 CHECK_EVERY = 10
 REVIEW_HELD = timedelta(days=7)
 BRIEFLY = timedelta(hours=2)
-
-
-def hold(person: Person) -> None:
-    """A person's assignments change one transaction at a time. Take this before assigning or deciding."""
-    lock(f"tasks of {person.pk}")
 
 
 @transaction.atomic
@@ -74,7 +69,7 @@ def next_task(person: Person, *, review: bool = False) -> Assignment | None:
 @transaction.atomic
 def give_back(person: Person) -> None:
     """Free the tasks that a person has not answered. An answer that comes later still counts."""
-    hold(person)
+    locks.person(person)
     Assignment.objects.filter(payee=person, holds_until__gt=Now()).update(holds_until=Now())
 
 
@@ -91,7 +86,7 @@ def take_back(campaign: Campaign, *, by: Person) -> int:
 
 def _may_answer(person: Person) -> bool:
     person.require(Permission.CONTRIBUTE)
-    hold(person)
+    locks.person(person)
     return consents.up_to_date(person)
 
 
@@ -112,13 +107,13 @@ def _share(campaign: Campaign) -> int:
 def _give(campaign: Campaign, person: Person, count: int, period: timedelta | None) -> list[Assignment]:
     if count <= 0:
         return []
-    lock("assigning")
+    locks.assigning()
     prompts = list(eligible.prompts(campaign, person).order_by("pk")[:count])
     passed_over = {"pk__lt": prompts[-1].pk} if len(prompts) == count else {}
     _mark_filled(campaign.prompts.filter(**passed_over), campaign)
-    turns = [Assignment(prompt=prompt, payee=person) for prompt in prompts]
-    checks = [Assignment(prompt=check, payee=person) for check in _checks_due(campaign, person, turns)]
-    return _store(turns, checks, period or timedelta(days=campaign.days_held))
+    turns = [_turn(prompt, person) for prompt in prompts]
+    checks = [_turn(check, person) for check in _checks_due(campaign, person, turns)]
+    return _store(person, turns, checks, period or timedelta(days=campaign.days_held))
 
 
 def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
@@ -134,16 +129,16 @@ def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
 def _give_reviews(person: Person, count: int, period: timedelta) -> list[Assignment]:
     if count <= 0:
         return []
-    lock("assigning")
-    answers = list(islice(eligible.answers(person), count))
-    turns = [Assignment(prompt=a.assignment.prompt, payee=person, review=True, about=a) for a in answers]
+    locks.assigning()
+    answers = list(islice(eligible.answers(person, apart_from=budget.closed_to(person, review=True)), count))
+    turns = [_turn(a.assignment.prompt, person, review=True, about=a) for a in answers]
     checks = [
-        Assignment(prompt=check, payee=person, review=True, planted=_plant(campaign, check, person))
+        _turn(check, person, review=True, planted=_plant(campaign, check, person))
         for campaign in {answer.campaign for answer in answers}
         if campaign.votes_wanted > 1 and campaign.chosen.voice != "must"
         for check in _checks_due(campaign, person, [t for t in turns if t.prompt.campaign_id == campaign.pk])
     ]
-    return _store(turns, checks, period)
+    return _store(person, turns, checks, period)
 
 
 def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -> list[Prompt]:
@@ -164,15 +159,39 @@ def _plant(campaign: Campaign, check: Prompt, person: Person) -> dict[str, str]:
     return {KINDS[campaign.kind].checked_by: lender.known[0]}
 
 
-def _store(turns: list[Assignment], checks: Sequence[Assignment], period: timedelta) -> list[Assignment]:
+def _turn(prompt: Prompt, person: Person, **columns: Any) -> Assignment:
+    return Assignment(prompt=prompt, campaign_id=prompt.campaign_id, payee=person, **columns)
+
+
+def _store(
+    person: Person, turns: list[Assignment], checks: Sequence[Assignment], period: timedelta
+) -> list[Assignment]:
     for check in checks:
         turns.insert(random.randint(0, len(turns)), check)
     until = timezone.now() + period
     for turn in turns:
         turn.holds_until = until
     return Assignment.objects.bulk_create(
-        turns,
+        _funded(person, turns) if turns else [],
         update_conflicts=True,
         unique_fields=["prompt", "payee", "about"],
-        update_fields=["holds_until"],
+        update_fields=["holds_until", "rate", "unit", "most", "reserved"],
     )
+
+
+def _funded(person: Person, turns: Sequence[Assignment]) -> list[Assignment]:
+    """A task given again keeps the rate that it was first promised, which its phone may still show."""
+    locks.budget()
+    paying = Campaign.objects.filter(pk__in={turn.campaign_id for turn in turns}).exclude(currency="")
+    unfunded: set[int] = set()
+    for campaign in paying:
+        theirs = [turn for turn in turns if turn.campaign_id == campaign.pk]
+        lapsed = Assignment.objects.filter(prompt__in=[turn.prompt_id for turn in theirs], payee=person)
+        promised = {(old.prompt_id, old.about_id): old for old in lapsed if old.most}
+        for turn in theirs:
+            if old := promised.get((turn.prompt_id, turn.about_id)):
+                turn.rate, turn.unit, turn.most = old.rate, old.unit, old.most
+            else:
+                rates.price(turn, campaign)
+        unfunded |= set(map(id, theirs)) - set(map(id, budget.afford(campaign, person, theirs)))
+    return [turn for turn in turns if id(turn) not in unfunded]

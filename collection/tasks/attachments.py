@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Now
 
-from collection.tasks import assigning
+from collection.tasks import locks
 from collection.tasks.flags import Flag
 from collection.tasks.models import Attachment
 from lexicon.corpus import media
@@ -56,6 +56,8 @@ def receive(content: bytes, *, by: Person) -> Attachment:
     flags = [flag for flag, found in ((Flag.SILENT, heard.silent), (Flag.CLIPPED, heard.clipped)) if found]
     measures = {"seconds": heard.seconds, "flags": flags}
     with transaction.atomic():
-        assigning.hold(by)
+        locks.person(by)
         require_consent(by)  # They may have withdrawn, or been erased, while it was decoded.
-        return Attachment.objects.get_or_create(person=by, media=media.store(content), defaults=measures)[0]
+        return Attachment.objects.get_or_create(
+            person=by, media=media.store(content, seconds=heard.seconds), defaults=measures
+        )[0]

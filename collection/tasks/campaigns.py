@@ -10,7 +10,7 @@ import msgspec
 from django.db import transaction
 from msgspec.structs import replace
 
-from collection.tasks import deciding
+from collection.tasks import deciding, locks
 from collection.tasks.accepting.labels import OUTSIDE
 from collection.tasks.kinds import KINDS, SENTENCE
 from collection.tasks.models import Campaign, Contribution, Prompt
@@ -100,8 +100,8 @@ def start(
 def change(campaign: Campaign, terms: Terms, people: Iterable[Person] | None = None, *, by: Person) -> None:
     """A closed campaign gives out no more work. Work already given out still counts when it arrives."""
     by.require(Permission.COORDINATE)
-    lock("assigning")
-    deciding.hold()
+    locks.assigning()
+    locks.deciding()
     before = Campaign.objects.get(pk=campaign.pk)
     _set(campaign, terms, people)
     if terms.answers_wanted > before.answers_wanted and not campaign.unasked:
@@ -158,7 +158,7 @@ def _set(campaign: Campaign, terms: Terms, people: Iterable[Person] | None) -> N
     for name, value in asdict(terms).items():
         setattr(campaign, name, value)
     campaign.title, campaign.instructions = typed(terms.title), storable(terms.instructions)
-    campaign.save()
+    campaign.save(update_fields=list(asdict(terms)) if campaign.pk else None)
     if people is not None:
         campaign.people.set(people)
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
-from collection.tasks import verdicts
+from collection.tasks import earning, locks, verdicts
 from collection.tasks.accepting.work import Work
 from collection.tasks.flags import Flag
 from collection.tasks.kinds import KINDS
@@ -18,15 +18,9 @@ from workbench.projects import audit
 from workbench.projects.gate import Gate
 from workbench.projects.models import Change, Person, Purpose
 from workbench.projects.roles import Forbidden, Permission
-from workbench.projects.scoping import lock
 
 Status = Contribution.Status
 WITH_TASK = ("campaign", "assignment__prompt", "author__dialect", "source")
-
-
-def hold() -> None:
-    """Decisions are made one at a time. Take this before the dictionary's lock."""
-    lock("deciding")
 
 
 def stands(contribution: Contribution, gate: Gate) -> bool:
@@ -40,7 +34,7 @@ def decide(contribution: Contribution, vote: Mapping[str, object], *, by: Person
     by.require(Permission.REVIEW)
     if by.pk in (contribution.author_id, contribution.scribe_id):
         raise Forbidden("Nobody reviews their own work: another reviewer must decide on this.")
-    hold()
+    locks.deciding()
     row = Contribution.objects.select_related(*WITH_TASK).get(pk=contribution.pk)
     task = KINDS[row.campaign.kind].steps(row.campaign.chosen, row.assignment.prompt.shown)
     verdict = verdicts.given(task, row.answer, vote)
@@ -48,17 +42,21 @@ def decide(contribution: Contribution, vote: Mapping[str, object], *, by: Person
         return
     if row.status != Status.PENDING or not stands(row, Gate(by, Purpose.SHOW)):
         raise Refusal("This no longer waits for review: someone else decided on it, or its author withdrew.")
+    if not _may_hear(row, by):
+        raise Forbidden("An appeal goes to someone else: another reviewer must decide on this.")
     _settle(row, verdict, by, _votes(row))
+    earning.settle([row.assignment_id], by=by)
 
 
 def count(answers: Iterable[int], *, by: Person) -> None:
-    """Count the votes on these contributions, on which `by` has just voted, under `hold`."""
+    """Count the votes on these contributions, on which `by` has just voted, under the lock."""
     gate = Gate(by, Purpose.SHOW)
     waiting = Contribution.objects.filter(pk__in=answers, status=Status.PENDING)
-    for row in waiting.select_related(*WITH_TASK).order_by("pk"):
+    rows = list(waiting.select_related(*WITH_TASK).order_by("pk"))
+    for row in rows:
         votes = _votes(row)
         own = next((verdict for vote, verdict in votes.items() if vote.author_id == by.pk), None)
-        if own is None or not stands(row, gate):
+        if own is None or not stands(row, gate) or not _may_hear(row, by):
             continue
         wanted = row.campaign.votes_wanted
         backing = {vote: sum(map(verdict.agrees, votes.values())) for vote, verdict in votes.items()}
@@ -71,10 +69,20 @@ def count(answers: Iterable[int], *, by: Person) -> None:
             row.disputed = row.disputed or len(votes) >= 2 * wanted - 1
             row.votes_open = 1 if row.disputed else wanted - backing[leading]
             row.save(update_fields=["disputed", "votes_open"])
+    earning.settle([row.assignment_id for row in rows if row.worth and row.status != Status.PENDING], by=by)
+
+
+def _may_hear(row: Contribution, by: Person) -> bool:
+    """An appeal is for a reviewer who had no part in the rejection."""
+    if row.appealed_from_id is None:
+        return True
+    assert row.decision
+    earlier = Contribution.objects.filter(assignment__about=row, author=by, received_at__lte=row.decision.at)
+    return by.can(Permission.REVIEW) and by.pk != row.appealed_from_id and not earlier.exists()
 
 
 def recount(answers: QuerySet[Contribution]) -> None:
-    """Count each one's votes as if the last had just come, under `hold`."""
+    """Count each one's votes as if the last had just come, under the lock."""
     cast = _cast().filter(assignment__about__in=answers).exclude(author__roles=[])
     last = dict(cast.values_list("assignment__about", "author"))
     by_voter = defaultdict(list)
@@ -116,7 +124,7 @@ def _settle(row: Contribution, verdict: Verdict, by: Person, votes: dict[Contrib
 
 
 def free(answers: QuerySet[Contribution]) -> None:
-    """Give these answers' places to others, unless their author has another standing there. Under `hold`."""
+    """Under the lock, give these answers' places to others, unless their author has another there."""
     standing = Contribution.objects.filter(
         assignment=OuterRef("pk"), status__in=[Status.PENDING, Status.ACCEPTED]
     ).exclude(pk__in=answers)

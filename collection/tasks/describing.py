@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from collection.tasks import verdicts
+from collection.tasks import appeals, rates, verdicts
 from collection.tasks.flags import Flag
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Assignment, Contribution, Prompt
@@ -23,6 +23,17 @@ class Review(Struct, omit_defaults=True):
     flags: list[str]
     """Phrases."""
     dialect: str = ""
+    appeal: str = ""
+    """What its author said in asking for a second look."""
+
+
+class Pay(Struct, omit_defaults=True):
+    """In millionths. A task earns `most` or, if it has a `unit`, `rate` for each of those up to `most`."""
+
+    currency: str
+    most: int
+    rate: int = 0
+    unit: str = ""
 
 
 class Task(Struct, omit_defaults=True):
@@ -31,6 +42,7 @@ class Task(Struct, omit_defaults=True):
     prompt: Payload
     steps: Sequence[Step]
     review: Review | None = None
+    pay: Pay | None = None
 
     @property
     def media(self) -> set[str]:
@@ -49,6 +61,8 @@ class Past(Struct, omit_defaults=True):
     reason: str = ""
     """A phrase."""
     remark: str = ""
+    appealed: bool = False
+    may_appeal: bool = False
 
 
 def task(turn: Assignment) -> Task:
@@ -58,11 +72,17 @@ def task(turn: Assignment) -> Task:
     described = Task(turn.pk, prompt.campaign_id, prompt.shown, steps)
     if about := turn.about:
         dialect = about.author.dialect.name if about.author.dialect else ""
-        described.review = Review(about.answer, steps, [Flag(flag).label for flag in about.flags], dialect)
+        described.review = Review(
+            about.answer, steps, [Flag(flag).label for flag in about.flags], dialect, about.appeal
+        )
     elif turn.planted:
         described.review = Review(turn.planted, steps, [])
     if described.review:
         described.steps = verdicts.steps(steps, described.review.answer)
+    if turn.most:
+        described.pay = Pay(prompt.campaign.currency, turn.most)
+        if not (turn.review or rates.is_fixed(prompt.campaign.kind, turn.unit)):
+            described.pay.rate, described.pay.unit = turn.rate, turn.unit
     return described
 
 
@@ -86,6 +106,8 @@ def history(person: Person, count: int) -> list[Past]:
             row.corrected,
             verdicts.REASONS.get(row.reason, ""),
             row.remark,
+            Flag.APPEALED in row.flags,
+            appeals.can_appeal(row),
         )
         for row in rows.order_by("-pk")[:count]
     ]

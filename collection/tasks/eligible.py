@@ -1,6 +1,6 @@
 """What a person may be given: campaigns, prompts, and others' answers to review."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.db.models import Case, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Now
@@ -81,7 +81,7 @@ def checks(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
 def waiting(person: Person) -> QuerySet[Contribution]:
     """Others' undecided work that this person may judge and has not, whoever else has it in hand."""
     judged = turns("about", "pk", (Q(payee=person, done=True), 1))
-    others = _shown(person).exclude(author=person).exclude(scribe=person)
+    others = _shown(person).exclude(author=person).exclude(scribe=person).exclude(appealed_from=person)
     others = others.alias(judged=judged).filter(judged__lt=1)
     if person.can(Permission.REVIEW):
         return others
@@ -106,11 +106,12 @@ def _shown(person: Person) -> QuerySet[Contribution]:
     return pending
 
 
-def answers(person: Person) -> Iterator[Contribution]:
+def answers(person: Person, *, apart_from: Collection[Campaign] = ()) -> Iterator[Contribution]:
     """The oldest waiting work that needs more votes than are out, and that this person does not hold."""
     out = turns("about", "pk", (Q(OUT, payee=person), BARRED), (OUT, 1))
     free = waiting(person).filter(votes_open__gt=out).select_related("assignment__prompt", "campaign")
     pending = Contribution.objects.filter(status=Contribution.Status.PENDING).order_by("pk")
+    pending = pending.exclude(campaign__in=apart_from)
     last, size = 0, 100
     while ids := list(pending.filter(pk__gt=last).values_list("pk", flat=True)[:size]):
         yield from free.filter(pk__in=ids).order_by("pk")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
-from collection.tasks import assigning, deciding
+from collection.tasks import deciding, earning, locks
 from collection.tasks.models import Assignment, Attachment, Campaign, Contribution, Prompt
 from lexicon.corpus import erasing as corpus
 from workbench.projects.erasure import naming
@@ -21,8 +21,8 @@ def erase(person: Person, sources: frozenset[int]) -> None:
     touching = Assignment.objects.filter(Q(prompt__in=prompts) | Q(about__author=person) | Q(payee=person))
     turns = Assignment.objects.filter(pk__in=[*touching.values_list("pk", flat=True), *_planted(prompts)])
     for payee in Person.objects.filter(pk__in=turns.values("payee")).order_by("pk"):
-        assigning.hold(payee)
-    deciding.hold()
+        locks.person(payee)
+    locks.deciding()
 
     turns.exclude(planted=None).update(planted={})
     turns.filter(holds_until__gt=Now()).update(holds_until=Now())
@@ -64,10 +64,12 @@ def _empty(given: QuerySet[Contribution], person: Person) -> set[str]:
     """Returns the recordings that they named. One that nobody decided on counts as skipped."""
     undecided = given.filter(status=Status.PENDING)
     deciding.free(undecided)
+    owed = list(undecided.filter(worth__gt=0).values_list("assignment", flat=True))
     undecided.update(status=Status.SKIPPED, votes_open=0, disputed=False)
+    earning.settle(owed)
 
     heard = set(given.exclude(audio="").values_list("audio", flat=True))
-    given.update(answer={}, corrected=None, fingerprint=None, audio="", remark="", record=None)
+    given.update(answer={}, corrected=None, fingerprint=None, audio="", remark="", appeal="", record=None)
     in_use = Contribution.objects.filter(author=OuterRef("person"), audio=OuterRef("media__hash"))
     attached = Attachment.objects.filter(Q(person=person) | Q(~Exists(in_use), media__hash__in=heard))
     heard.update(attached.values_list("media__hash", flat=True))

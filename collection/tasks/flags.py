@@ -20,6 +20,8 @@ class Flag(models.TextChoices):
     FAST = "fast", phrase("Done faster than is possible")
     MISSED = "missed", phrase("Differs from the known answer")
     SECOND = "second", phrase("Corrects an answer that was already reviewed")
+    RESUMED = "resumed", phrase("Answered after it was skipped")
+    APPEALED = "appealed", phrase("Its author asks for a second look")
 
 
 def fingerprint(answer: Answer) -> int | None:

@@ -24,7 +24,10 @@ TURNS = """
     SELECT json_build_array(
         turn.id, turn.prompt_id, prompt.campaign_id, campaign.kind, campaign.options, campaign.votes_wanted,
         prompt.payload, prompt.known, turn.about_id,
-        coalesce(turn.planted, (SELECT answer FROM tasks_contribution WHERE id = turn.about_id))
+        coalesce(turn.planted, (SELECT answer FROM tasks_contribution WHERE id = turn.about_id)),
+        turn.rate, turn.unit, turn.most,
+        (SELECT alphabet FROM projects_writingsystem
+            WHERE id = campaign.writing_system_id AND turn.unit = 'word')
     )::text
     FROM unnest(%(turns)s::bigint[]) asked,
         LATERAL (SELECT * FROM tasks_assignment WHERE id = asked OFFSET 0) turn,
@@ -33,13 +36,13 @@ TURNS = """
     WHERE turn.payee_id = %(person)s
 """
 EARLIER = """
-    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status)::text
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags)::text
     FROM unnest(%(ids)s::uuid[]) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE project_id = (SELECT %(project)s) AND client_id = asked
         OFFSET 0
     ) same_id
     UNION
-    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status)::text
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags)::text
     FROM unnest(%(turns)s::bigint[]) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE assignment_id = asked OFFSET 0
     ) same_turn
@@ -56,20 +59,23 @@ STORE = """
         SELECT * FROM ROWS FROM (json_to_recordset(%(rows)s::json) AS (
             client_id uuid, assignment bigint, campaign bigint, prompt bigint, attempt smallint, answer jsonb,
             status text, fingerprint bigint, audio text, seconds float, flags text[], votes_open smallint,
-            passed boolean, own_words boolean, original boolean
+            passed boolean, worth bigint, own_words boolean, original boolean
         )) WITH ORDINALITY
     ), held AS (
         UPDATE tasks_assignment SET done = true,
-        holds_until = CASE WHEN id IN (SELECT assignment FROM new WHERE status = 'skipped') THEN now() END
+            holds_until = CASE WHEN id IN (SELECT assignment FROM new WHERE status = 'skipped')
+                THEN statement_timestamp() END,
+            reserved = CASE WHEN earned > 0 THEN 0 ELSE (%(worths)s::jsonb ->> id::text)::bigint END
         WHERE id = ANY(ARRAY(SELECT assignment FROM new WHERE status <> 'replaced'))
     )
     INSERT INTO tasks_contribution (
         project_id, author_id, scribe_id, source_id, received_at, disputed, reason, remark, client_id,
         assignment_id, campaign_id, attempt, answer, status, fingerprint, audio, seconds, votes_open, passed,
-        flags
+        worth, flags
     )
-    SELECT %(project)s, %(author)s, %(scribe)s, %(source)s, now(), false, '', '', client_id,
-        assignment, campaign, attempt, answer, status, fingerprint, audio, seconds, votes_open, passed,
+    SELECT %(project)s, %(author)s, %(scribe)s, %(source)s, statement_timestamp(), false, '', '',
+        client_id, assignment, campaign, attempt, answer, status, fingerprint, audio, seconds, votes_open,
+        passed, worth,
         CASE WHEN 'duplicate' <> ALL(flags) AND (
             own_words AND EXISTS (
                 SELECT FROM tasks_contribution old WHERE old.author_id = (SELECT %(author)s)
@@ -106,6 +112,10 @@ class Turn(Struct, array_like=True):
     about: int | None
     reviewed: Answer | None
     """The answer to judge, if this is a review."""
+    rate: int = 0
+    unit: str = "item"
+    most: int = 0
+    alphabet: list[str] | None = None
 
     @property
     def kind(self) -> Kind:
@@ -129,13 +139,14 @@ class Stored(Struct, array_like=True):
     attempt: int
     answer: Answer
     status: str
+    flags: list[str]
 
 
 class New(Stored, array_like=False):
     campaign: int
     prompt: int
     seconds: float | None
-    flags: list[str] = []
+    worth: int = 0
     fingerprint: int | None = None
     audio: str = ""
     votes_open: int = 0
@@ -169,4 +180,7 @@ def attached(hashes: Collection[str], person: int) -> dict[str, tuple[float, lis
 def store(rows: Sequence[New], replaced: Collection[UUID], **who: int | None) -> None:
     if replaced:
         sql.rows(REPLACE, ids=[*replaced])
-    sql.rows(STORE, rows=msgspec.json.encode(rows).decode(), **who)
+    worths = {row.assignment: row.worth for row in rows if row.status != "replaced"}
+    sql.rows(
+        STORE, rows=msgspec.json.encode(rows).decode(), worths=msgspec.json.encode(worths).decode(), **who
+    )

@@ -34,6 +34,8 @@ class Kind:
     """Whether people make up the text, so that a copy of the prompt or of another answer is suspect."""
     original: bool = False
     """Whether two people would never give the same answer by chance."""
+    paid_by_prompt: bool = False
+    """Whether pay by the word counts the prompt's words, so that a longer answer earns no more."""
     unasked: bool = False
 
 
@@ -115,6 +117,7 @@ KINDS = {
         _written(phrase("Put this into {language}"), SENTENCE),
         texts.accept_translation,
         prompts_in="any",
+        paid_by_prompt=True,
         needs="text",
         checked_by="text",
         voiced=True,
@@ -133,6 +136,7 @@ KINDS = {
         phrase("Record"),
         _always(Step(AUDIO, "audio", phrase("Say this in {language}"), language="answer")),
         texts.accept_recording,
+        paid_by_prompt=True,
         prompts_in="any",
     ),
     "transcribe": Kind(
@@ -150,6 +154,7 @@ KINDS = {
         prompts_in="own",
         needs="text",
         checked_by="judgement",
+        paid_by_prompt=True,
     ),
     "label": Kind(
         phrase("Label a text"),
@@ -158,8 +163,16 @@ KINDS = {
         prompts_in="own",
         needs="text",
         checked_by="label",
+        paid_by_prompt=True,
     ),
-    "tag": Kind(phrase("Tag each word"), _tag, labels.accept_tags, prompts_in="own", needs="parts"),
+    "tag": Kind(
+        phrase("Tag each word"),
+        _tag,
+        labels.accept_tags,
+        prompts_in="own",
+        needs="parts",
+        paid_by_prompt=True,
+    ),
     "grammar": Kind(
         phrase("Answer a grammar question"),
         _written(phrase("Answer, with examples in {language}"), NOTE),

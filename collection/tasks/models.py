@@ -10,6 +10,14 @@ from lexicon.corpus.models import Media
 from workbench.projects.models import Change, Dialect, Person, Scoped, Source, WritingSystem
 
 
+class Unit(models.TextChoices):
+    """What a rate is for."""
+
+    ITEM = "item"
+    WORD = "word"
+    MINUTE = "minute"
+
+
 class Campaign(Scoped):
     class Origin(models.TextChoices):
         """The table that its prompts were drawn from."""
@@ -43,6 +51,16 @@ class Campaign(Scoped):
     opens_on = models.DateField(null=True)
     closes_on = models.DateField(null=True, help_text="Its last day.")
     open = models.BooleanField(default=True)
+
+    # See `rates.Rates`. Amounts are in millionths.
+    currency = models.CharField(max_length=3, blank=True)
+    budget = models.PositiveBigIntegerField(default=0)
+    cap = models.PositiveBigIntegerField(default=0)
+    rate = models.PositiveBigIntegerField(default=0)
+    unit = models.CharField(max_length=6, choices=Unit, default=Unit.ITEM)
+    most = models.PositiveBigIntegerField(default=0)
+    review_rate = models.PositiveBigIntegerField(default=0)
+    review_unit = models.CharField(max_length=6, choices=Unit, default=Unit.ITEM)
 
     class Meta:
         constraints = [
@@ -88,6 +106,7 @@ class Assignment(Scoped):
     """
 
     prompt = models.ForeignKey(Prompt, models.PROTECT, related_name="assignments", db_index=False)
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
     payee = models.ForeignKey(Person, models.PROTECT, related_name="+", db_index=False)
     review = models.BooleanField(default=False)
     about = models.ForeignKey("Contribution", models.PROTECT, null=True, related_name="reviews")
@@ -95,13 +114,22 @@ class Assignment(Scoped):
     holds_until = models.DateTimeField(null=True)
     done = models.BooleanField(default=False, help_text="Whether it has been answered or skipped.")
 
+    rate = models.PositiveBigIntegerField(default=0, help_text="The campaign's, when this was given.")
+    unit = models.CharField(max_length=6, choices=Unit, default=Unit.ITEM)
+    most = models.PositiveBigIntegerField(default=0, help_text="The most that it can earn.")
+    reserved = models.PositiveBigIntegerField(default=0, help_text="Of the budget, while it is held or done.")
+    earned = models.PositiveBigIntegerField(default=0, help_text="What the ledger has paid for it.")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["prompt", "payee", "about"], nulls_distinct=False, name="one_turn_each"
             )
         ]
-        indexes = [models.Index(fields=["payee", "holds_until"], name="held")]
+        indexes = [
+            models.Index(fields=["payee", "holds_until"], name="held"),
+            models.Index(fields=["campaign"], condition=Q(reserved__gt=0), name="reserving"),
+        ]
 
 
 class Contribution(Scoped):
@@ -132,6 +160,10 @@ class Contribution(Scoped):
     received_at = models.DateTimeField()
     flags = ArrayField(models.CharField(max_length=10), default=list)
     status = models.CharField(max_length=10, choices=Status)
+    worth = models.PositiveBigIntegerField(
+        db_default=0, help_text="What it earns, if it is the one paid for."
+    )
+    unpaid = models.BooleanField(db_default=False, help_text="A person chose not to pay it unless accepted.")
 
     votes_open = models.PositiveSmallIntegerField(help_text="The fewest further votes that could settle it.")
     disputed = models.BooleanField(default=False, help_text="The votes could not agree: a reviewer decides.")
@@ -139,6 +171,8 @@ class Contribution(Scoped):
     corrected = models.JSONField(null=True, help_text="The answer as accepted, if a reviewer changed it.")
     reason = models.CharField(max_length=20, blank=True)
     remark = models.CharField(max_length=300, blank=True)
+    appeal = models.CharField(max_length=300, blank=True, db_default="", help_text="Its author's words.")
+    appealed_from = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
     record = models.UUIDField(null=True, help_text="What it became.")
     passed = models.BooleanField(null=True, help_text="For a check: whether the person got it right.")
     agreed = models.BooleanField(null=True, help_text="For one of several votes: whether it won.")

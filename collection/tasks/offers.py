@@ -5,6 +5,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from collection.tasks import budget, locks, rates
 from collection.tasks.attachments import NotNow
 from collection.tasks.intake import Turn
 from collection.tasks.kinds import KINDS
@@ -55,12 +56,21 @@ class Desk:
         if self.waiting >= MAX_WAITING:
             raise NotNow(phrase("Many of your offers wait for review. This one will go when they are done."))
         self.waiting += 1
-        prompt = Prompt.objects.create(campaign_id=turn.campaign, payload={}, filled=True)
-        return replace(
-            turn,
-            id=Assignment.objects.create(prompt=prompt, payee=self.person, done=True).pk,
-            prompt=prompt.pk,
-        )
+        locks.budget()
+        campaign = Campaign.objects.get(pk=turn.campaign)
+        prompt = Prompt.objects.create(campaign=campaign, payload={}, filled=True)
+        new = Assignment(prompt=prompt, campaign=campaign, payee=self.person, done=True)
+        rates.price(new, campaign)
+        if not budget.afford(campaign, self.person, [new]):
+            new.rate = new.most = 0  # It is welcome all the same, but nothing is promised for it.
+        new.save()
+        pay = {
+            "rate": new.rate,
+            "unit": new.unit,
+            "most": new.most,
+            "alphabet": campaign.writing_system.alphabet,
+        }
+        return replace(turn, id=new.pk, prompt=prompt.pk, **pay)
 
     @cached_property
     def systems(self) -> dict[str, WritingSystem]:

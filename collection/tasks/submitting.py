@@ -1,14 +1,14 @@
 """The one way that work comes in, from any channel: answers, offers, votes, skips and corrections."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db import transaction
 from msgspec import Meta, Struct
 
-from collection.tasks import assigning, deciding, flags, intake, offers, verdicts
+from collection.tasks import appeals, deciding, earning, flags, intake, locks, offers, rates, verdicts
 from collection.tasks.attachments import NoConsent, NotNow
 from collection.tasks.flags import Flag
 from collection.tasks.intake import New, Stored, Turn
@@ -38,6 +38,8 @@ class Submission(Struct, frozen=True):
     """Of a task's answers the highest attempt stands, in whatever order they arrive."""
     seconds: Annotated[float, Meta(ge=0, le=10**9)] | None = None
     offer: Offer | None = None
+    appeal: UUID | None = None
+    """Instead of a task: a rejected answer's id, for someone else to look at."""
 
 
 class Receipt(Struct, frozen=True, omit_defaults=True):
@@ -66,7 +68,7 @@ def submit(
         scribe.require(Permission.COORDINATE)
     if len(submissions) > MAX_BATCH:
         raise Refusal(f"Send at most {MAX_BATCH:,} answers at a time.")
-    assigning.hold(by)
+    locks.person(by)
     consents, source = intake.standing(by.pk, sources.key([by.pk], channel, machine))
     batch = Batch(submissions, by, consents=consents, scribed=scribe is not None)
     receipts = [batch.take(item) for item in submissions]
@@ -74,6 +76,7 @@ def submit(
         source = source or sources.of(by, channel, machine=machine).pk
         entered_by = scribe.pk if scribe else None
         intake.store(batch.new, batch.replaced, author=by.pk, scribe=entered_by, source=source)
+        earning.settle({row.assignment for row in batch.new if row.worth and row.status != Status.PENDING})
     if batch.voted_on:
         deciding.count(batch.voted_on, by=by)
     return receipts
@@ -85,8 +88,9 @@ class Batch:
         self.turns = intake.turns({item.task for item in items}, by.pk)
         ids = {item.id for item in items}
         earlier = intake.earlier(ids, self.turns)
-        if any(turn.about for turn in self.turns.values()) or self._corrects(items, earlier):
-            deciding.hold()  # What this replaces or votes on must not be decided meanwhile.
+        judges = any(turn.about for turn in self.turns.values()) or any(item.appeal for item in items)
+        if judges or self._corrects(items, earlier):
+            locks.deciding()  # What this replaces or votes on must not be decided meanwhile.
             earlier = intake.earlier(ids, self.turns)
         self.by_id = {row.client_id: row for row in earlier}
         self.by_turn: dict[int, list[Stored]] = defaultdict(list)
@@ -107,7 +111,10 @@ class Batch:
 
     def take(self, item: Submission) -> Receipt:
         try:
-            self._take(item)
+            if item.appeal:
+                self._appeal(item.appeal, item.answer)
+            else:
+                self._take(item)
         except NotNow as refusal:
             return Receipt(item.id, "waiting", refusal.said)
         except Conflict as refusal:
@@ -115,6 +122,12 @@ class Batch:
         except Refusal as refusal:
             return Receipt(item.id, "invalid", refusal.said)
         return Receipt(item.id, "stored")
+
+    def _appeal(self, answer: UUID, given: dict[str, object]) -> None:
+        if not self.consents:
+            raise NoConsent
+        remark = check(appeals.STEPS, given)["remark"] if str(given.get("remark", "")).strip() else ""
+        appeals.appeal(answer, remark, by=self.by)
 
     def _take(self, item: Submission) -> None:
         turn = self.offers.turn(item.offer) if item.offer else self.turns.get(item.task)
@@ -144,10 +157,12 @@ class Batch:
 
     def _graded(self, item: Submission, turn: Turn, answer: Answer) -> New:
         who = (item.id, turn.id, self.by.pk, item.attempt)
-        new = New(*who, answer, Status.SKIPPED.value, turn.campaign, turn.prompt, item.seconds)
+        new = New(*who, answer, Status.SKIPPED.value, [], turn.campaign, turn.prompt, item.seconds)
+        recorded, faults = self.heard.get(str(item.answer.get(AUDIO)), (0, []))
+        if item.answer and turn.most:
+            new.worth = _worth(turn, answer or item.answer, recorded)
         if not answer:
             return new
-        recorded, faults = self.heard.get(answer.get(AUDIO, ""), (0, []))
         new.flags += faults
         if flags.too_fast(item.seconds, turn.steps, answer, recorded):
             new.flags.append(Flag.FAST)
@@ -183,12 +198,24 @@ class Batch:
         if any((bool(old.answer), old.attempt) > (bool(new.answer), new.attempt) for old in others):
             new.status, new.votes_open = Status.REPLACED.value, 0
             return
+        if any(
+            old.status not in (*UNDECIDED, Status.REPLACED) or Flag.APPEALED in old.flags for old in others
+        ):
+            new.flags.append(Flag.SECOND)
+        # A skip gave its money back to the budget, so taking it up again is no promise of the campaign's.
+        if new.worth and any(not (old.answer or isinstance(old, New)) for old in others):
+            new.flags.append(Flag.RESUMED)
         for old in others:
             if old.status in UNDECIDED:
                 old.status = Status.REPLACED.value
                 self.replaced.append(old.client_id)
-            elif old.status != Status.REPLACED and Flag.SECOND not in new.flags:
-                new.flags.append(Flag.SECOND)
+
+
+def _worth(turn: Turn, answer: Mapping[str, object], recorded: float) -> int:
+    if turn.reviewed is not None or rates.is_fixed(turn.kind_name, turn.unit):
+        return turn.most
+    words = rates.count_words(rates.written(answer), turn.alphabet or ())
+    return min(turn.most, rates.worth(turn.rate, turn.unit, words=words, seconds=recorded))
 
 
 def _is_known(answer: Answer, turn: Turn) -> bool:

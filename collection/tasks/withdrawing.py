@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from collection.tasks import assigning, deciding
+from collection.tasks import assigning, deciding, locks
 from collection.tasks.models import Assignment, Contribution
 from workbench.projects.models import Person
 
@@ -10,16 +10,16 @@ from workbench.projects.models import Person
 def set_aside(person: Person) -> None:
     """Nobody may review their answers now, so those prompts go to others."""
     assigning.give_back(person)
-    deciding.hold()
+    locks.deciding()
     deciding.free(_pending().filter(author=person))
 
 
 def resume(person: Person) -> None:
     """Their answers take their places again, and votes that came meanwhile are counted."""
-    assigning.hold(person)
+    locks.person(person)
     if not (theirs := list(person.sources.values_list("pk", flat=True))):
         return
-    deciding.hold()
+    locks.deciding()
     Assignment.objects.filter(contributions__in=_pending().filter(author=person)).update(holds_until=None)
     deciding.recount(_pending().filter(Q(author=person) | Q(assignment__prompt__sources__overlap=theirs)))
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+from contextlib import suppress
 from typing import IO
 
 import filetype
@@ -20,14 +21,14 @@ TYPES = {"audio": ("audio/", "video/webm", "video/mp4", "video/3gpp"), "picture"
 RANGE = re.compile(r"bytes=(\d{1,18})-(\d{0,18})")
 
 
-def store(content: bytes) -> Media:
+def store(content: bytes, *, seconds: float | None = None) -> Media:
     """A file of a kind that is not recognised is kept too, and is only ever offered as a download."""
     digest = hashlib.sha256(content).hexdigest()
     if known := Media.objects.filter(hash=digest).first():
         return known
     kind = filetype.guess_mime(content) or UNKNOWN
     playable = any(kind.startswith(types) for types in TYPES.values())
-    columns = {"content_type": kind if playable else UNKNOWN, "size": len(content)}
+    columns = {"content_type": kind if playable else UNKNOWN, "size": len(content), "seconds": seconds}
     columns["file"] = files.store("media", io.BytesIO(content), name=digest)
     return Media.objects.get_or_create(hash=digest, defaults=columns)[0]
 
@@ -48,6 +49,20 @@ def receive(upload: IO[bytes], purpose: str) -> Media:
 
 def open_file(digest: str) -> IO[bytes]:
     return default_storage.open(Media.objects.get(hash=digest).file.name)
+
+
+def seconds(digest: str) -> float:
+    """How long a stored recording lasts; 0 for none, or for one that cannot be played."""
+    if (stored := Media.objects.filter(hash=digest).first()) is None:
+        return 0
+    if stored.seconds is None:
+        from lexicon.formats import sound
+
+        stored.seconds = 0
+        with default_storage.open(stored.file.name) as file, suppress(Refusal):
+            stored.seconds = sound.listen(file.read(), most_seconds=24 * 3600).seconds
+        stored.save(update_fields=["seconds"])
+    return stored.seconds
 
 
 def serve(request: HttpRequest, media: Media, name: str) -> HttpResponseBase:

@@ -94,6 +94,7 @@ class Media(Scoped):
     file = models.FileField(max_length=200)
     content_type = models.CharField(max_length=100)
     size = models.PositiveBigIntegerField()
+    seconds = models.FloatField(null=True, help_text="Of a recording, once it has been measured.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "hash"], name="one_file_a_hash")]

@@ -6,8 +6,10 @@ import time
 from typing import Any
 
 from celery.signals import worker_ready
+from django.conf import settings
 from django.db import Error, connection
 from django.db.models.functions import Now
+from django.utils.module_loading import import_string
 
 from workbench.celery import app
 from workbench.jobs import queueing, running
@@ -39,7 +41,20 @@ def keep_up(name: str, queues: list[str]) -> None:
         time.sleep(UPKEEP_SECONDS)
 
 
+def repeat(name: str, seconds: float) -> None:
+    while True:
+        try:
+            import_string(name)()
+        except Exception:
+            logger.exception("%s failed, and will be tried again.", name)
+        finally:
+            connection.close()
+        time.sleep(seconds)
+
+
 @worker_ready.connect
 def begin_upkeep(sender: Any, **_: Any) -> None:
     queues = list(sender.app.amqp.queues.consume_from)
     threading.Thread(target=keep_up, args=(sender.hostname, queues), daemon=True).start()
+    for chore in settings.UPKEEP.items() if "quick" in queues else ():
+        threading.Thread(target=repeat, args=chore, daemon=True).start()

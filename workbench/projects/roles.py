@@ -15,6 +15,7 @@ class Forbidden(Refusal, PermissionDenied):
 class Role(models.TextChoices):
     OWNER = "owner"
     COORDINATOR = "coordinator"
+    TREASURER = "treasurer"
     LINGUIST = "linguist"
     REVIEWER = "reviewer"
     RESEARCHER = "researcher"
@@ -30,6 +31,8 @@ class Permission(Enum):
     IMPORT = "import files"
     CURATE = "edit the dictionary, writing systems and dialects"
     COORDINATE = "manage people and campaigns"
+    PAY = "pay people"
+    ACCOUNT = "keep the books"
     TRANSLATE = "translate the app"
     TRAIN = "train models"
     GOVERN = "decide how the project's data is used"
@@ -38,7 +41,9 @@ class Permission(Enum):
 MEMBER = frozenset({Permission.READ, Permission.CONTRIBUTE})
 PERMISSIONS: dict[str, frozenset[Permission]] = {
     Role.OWNER: frozenset(Permission),
-    Role.COORDINATOR: MEMBER | {Permission.REVIEW, Permission.COORDINATE, Permission.TRANSLATE},
+    Role.COORDINATOR: MEMBER
+    | {Permission.REVIEW, Permission.COORDINATE, Permission.TRANSLATE, Permission.ACCOUNT},
+    Role.TREASURER: MEMBER | {Permission.PAY, Permission.ACCOUNT},
     Role.LINGUIST: MEMBER | {Permission.REVIEW, Permission.IMPORT, Permission.CURATE, Permission.TRANSLATE},
     Role.REVIEWER: MEMBER | {Permission.REVIEW},
     Role.RESEARCHER: MEMBER | {Permission.IMPORT, Permission.TRAIN},
@@ -47,6 +52,7 @@ PERMISSIONS: dict[str, frozenset[Permission]] = {
 DUTIES = {
     Role.OWNER: "does everything, and decides how data is used",
     Role.COORDINATOR: "runs campaigns, adds people and reviews",
+    Role.TREASURER: "pays people, and sees where their money goes",
     Role.LINGUIST: "edits the dictionary, imports and reviews",
     Role.REVIEWER: "accepts or rejects contributions",
     Role.RESEARCHER: "imports data and trains models",

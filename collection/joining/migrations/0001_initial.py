@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("owner", "Owner"),
                             ("coordinator", "Coordinator"),
+                            ("treasurer", "Treasurer"),
                             ("linguist", "Linguist"),
                             ("reviewer", "Reviewer"),
                             ("researcher", "Researcher"),

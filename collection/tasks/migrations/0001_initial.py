@@ -15,48 +15,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Assignment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("review", models.BooleanField(default=False)),
-                (
-                    "planted",
-                    models.JSONField(
-                        help_text="For a review that is a check: the answer to show.", null=True
-                    ),
-                ),
-                ("holds_until", models.DateTimeField(null=True)),
-                (
-                    "done",
-                    models.BooleanField(default=False, help_text="Whether it has been answered or skipped."),
-                ),
-                (
-                    "payee",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="projects.person",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        default=workbench.projects.scoping.current_project,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="projects.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Campaign",
             fields=[
                 (
@@ -107,6 +65,28 @@ class Migration(migrations.Migration):
                 ("opens_on", models.DateField(null=True)),
                 ("closes_on", models.DateField(help_text="Its last day.", null=True)),
                 ("open", models.BooleanField(default=True)),
+                ("currency", models.CharField(blank=True, max_length=3)),
+                ("budget", models.PositiveBigIntegerField(default=0)),
+                ("cap", models.PositiveBigIntegerField(default=0)),
+                ("rate", models.PositiveBigIntegerField(default=0)),
+                (
+                    "unit",
+                    models.CharField(
+                        choices=[("item", "Item"), ("word", "Word"), ("minute", "Minute")],
+                        default="item",
+                        max_length=6,
+                    ),
+                ),
+                ("most", models.PositiveBigIntegerField(default=0)),
+                ("review_rate", models.PositiveBigIntegerField(default=0)),
+                (
+                    "review_unit",
+                    models.CharField(
+                        choices=[("item", "Item"), ("word", "Word"), ("minute", "Minute")],
+                        default="item",
+                        max_length=6,
+                    ),
+                ),
                 (
                     "dialect",
                     models.ForeignKey(
@@ -150,6 +130,82 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="projects.writingsystem",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("review", models.BooleanField(default=False)),
+                (
+                    "planted",
+                    models.JSONField(
+                        help_text="For a review that is a check: the answer to show.", null=True
+                    ),
+                ),
+                ("holds_until", models.DateTimeField(null=True)),
+                (
+                    "done",
+                    models.BooleanField(default=False, help_text="Whether it has been answered or skipped."),
+                ),
+                (
+                    "rate",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="The campaign's, when this was given."
+                    ),
+                ),
+                (
+                    "unit",
+                    models.CharField(
+                        choices=[("item", "Item"), ("word", "Word"), ("minute", "Minute")],
+                        default="item",
+                        max_length=6,
+                    ),
+                ),
+                ("most", models.PositiveBigIntegerField(default=0, help_text="The most that it can earn.")),
+                (
+                    "reserved",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="Of the budget, while it is held or done."
+                    ),
+                ),
+                (
+                    "earned",
+                    models.PositiveBigIntegerField(default=0, help_text="What the ledger has paid for it."),
+                ),
+                (
+                    "payee",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.person",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tasks.campaign",
                     ),
                 ),
             ],
@@ -204,6 +260,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "worth",
+                    models.PositiveBigIntegerField(
+                        db_default=0, help_text="What it earns, if it is the one paid for."
+                    ),
+                ),
+                (
+                    "unpaid",
+                    models.BooleanField(
+                        db_default=False, help_text="A person chose not to pay it unless accepted."
+                    ),
+                ),
+                (
                     "votes_open",
                     models.PositiveSmallIntegerField(
                         help_text="The fewest further votes that could settle it."
@@ -223,6 +291,12 @@ class Migration(migrations.Migration):
                 ),
                 ("reason", models.CharField(blank=True, max_length=20)),
                 ("remark", models.CharField(blank=True, max_length=300)),
+                (
+                    "appeal",
+                    models.CharField(
+                        blank=True, db_default="", help_text="Its author's words.", max_length=300
+                    ),
+                ),
                 ("record", models.UUIDField(help_text="What it became.", null=True)),
                 (
                     "passed",
@@ -231,6 +305,16 @@ class Migration(migrations.Migration):
                 (
                     "agreed",
                     models.BooleanField(help_text="For one of several votes: whether it won.", null=True),
+                ),
+                (
+                    "appealed_from",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.person",
+                    ),
                 ),
                 (
                     "assignment",
@@ -469,6 +553,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="assignment",
             index=models.Index(fields=["payee", "holds_until"], name="held"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("reserved__gt", 0)), fields=["campaign"], name="reserving"
+            ),
         ),
         migrations.AddConstraint(
             model_name="assignment",

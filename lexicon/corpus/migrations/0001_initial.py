@@ -29,6 +29,10 @@ class Migration(migrations.Migration):
                 ("content_type", models.CharField(max_length=100)),
                 ("size", models.PositiveBigIntegerField()),
                 (
+                    "seconds",
+                    models.FloatField(help_text="Of a recording, once it has been measured.", null=True),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         default=workbench.projects.scoping.current_project,

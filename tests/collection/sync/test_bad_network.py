@@ -64,7 +64,9 @@ def test_ten_thousand_submissions_are_each_stored_once(bench):
     workers = []
     for number in range(PEOPLE):
         person = (phone := Phone.joined(bench, f"Speaker {number}")).person
-        turns = Assignment.objects.bulk_create(Assignment(prompt=prompt, payee=person) for prompt in prompts)
+        turns = Assignment.objects.bulk_create(
+            Assignment(prompt=prompt, campaign_id=prompt.campaign_id, payee=person) for prompt in prompts
+        )
         workers.append(Worker(phone, [turn.pk for turn in turns], chance))
 
     requests, replies, mishaps = [], [], Counter()

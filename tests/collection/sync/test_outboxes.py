@@ -90,7 +90,9 @@ def test_a_file_carried_twice_takes_one_further_batch(bench):
 def test_more_than_one_batch_lands(bench):
     campaign, phone = bench.campaign("word", *(f"word {n}" for n in range(1100))), Phone.joined(bench)
     person = phone.person
-    turns = Assignment.objects.bulk_create(Assignment(prompt=p, payee=person) for p in campaign.prompts.all())
+    turns = Assignment.objects.bulk_create(
+        Assignment(prompt=p, campaign=campaign, payee=person) for p in campaign.prompts.all()
+    )
     assert counts(carry(bench, outbox(phone.line(*(answer(turn.pk) for turn in turns))))) == [(1100, 0, 0, 0)]
 
 

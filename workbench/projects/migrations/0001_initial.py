@@ -153,6 +153,7 @@ class Migration(migrations.Migration):
                             choices=[
                                 ("owner", "Owner"),
                                 ("coordinator", "Coordinator"),
+                                ("treasurer", "Treasurer"),
                                 ("linguist", "Linguist"),
                                 ("reviewer", "Reviewer"),
                                 ("researcher", "Researcher"),

@@ -1,0 +1,1 @@
+"""The books: statements, reports, adjustments, and checking the ledger against the work."""

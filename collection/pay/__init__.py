@@ -1,0 +1,1 @@
+"""Money and the ledger. It knows accounts and keys, not tasks."""

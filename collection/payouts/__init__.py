@@ -1,0 +1,1 @@
+"""Handing money over: where it goes, batches, providers' files and their results."""

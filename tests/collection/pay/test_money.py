@@ -1,0 +1,68 @@
+import pytest
+from babel.numbers import format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from collection.pay import money
+from workbench.errors import Refusal
+
+amounts = st.integers(0, 10**9).flatmap(lambda n: st.sampled_from([n, n * 1000, n * 10**4, n * 10**6]))
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        *((text, "1234.5") for text in ("1234.5", "1,234.50", "1.234,50", "1 234,5", "1'234.5", "١٬٢٣٤٫٥")),
+        *((text, "12") for text in ("12", " KES 12 ", "12 kes", "12/=", "12.00", "１２")),
+        ("1,00,000", "100000"),
+        ("1.000.000", "1000000"),
+        ("1\u202f500", "1500"),
+        ("0.125", "0.125"),
+        ("0,125", "0.125"),
+        (".5", "0.5"),
+        ("1234.567", "1234.567"),
+        ("0.00000100", "0.000001"),
+    ],
+)
+def test_an_amount_is_read_in_any_countrys_spelling(text, amount):
+    assert money.exact(money.parse(text, "KES")) == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1,500", "write 1500 or 1.5"),
+        ("12.345", "write 12345 or 12.3450"),
+        ("-5", "cannot be negative"),
+        ("USD 5", "is in USD"),
+        ("1" * 13, "up to"),
+        *(
+            (text, "not an amount")
+            for text in ("", "$5", "1,2,3", "1e3", "nan", "0.0000001", "5k", "1 5", "--1")
+        ),
+    ],
+)
+def test_a_doubtful_amount_is_refused(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        money.parse(text, "KES")
+
+
+def test_each_currency_has_its_own_coin():
+    shown = [money.show(1_234_000_000, code).replace("\u00a0", " ") for code in ("XOF", "UGX", "KES", "TND")]
+    assert shown == ["XOF 1,234", "UGX 1,234", "KES 1,234.00", "TND 1,234.000"]
+    assert [money.coin(code) for code in ("XOF", "KES", "TND")] == [10**6, 10**4, 10**3]
+    assert money.show(-2_500, "XOF") == "XOF\u00a0-0.0025"
+    assert money.parse("$5", "USD") == 5_000_000
+
+
+@given(amounts, st.booleans())
+def test_what_a_form_shows_is_read_back(amount, negative):
+    amount = -amount if negative else amount
+    assert money.parse(money.plain(amount), "TND", signed=True) == amount
+
+
+@given(amounts, st.sampled_from(["en", "fr", "de", "de_CH", "en_IN", "sw", "ar"]))
+def test_a_locales_spelling_is_never_read_as_another_amount_alone(amount, locale):
+    assert amount in money.readings(
+        format_decimal(money.exact(amount), locale=locale, decimal_quantization=False), "XOF"
+    )
