@@ -144,6 +144,7 @@ ERASERS = [
     "training.snapshots.erasing.erase",
     "collection.sync.uploads.erase",
     "collection.joining.ending.erase",
+    "collection.books.adjustments.erase",
     "collection.tasks.erasing.erase",
     "lexicon.community.erasing.erase",
     "lexicon.exchange.erasing.erase",

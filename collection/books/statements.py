@@ -1,0 +1,181 @@
+"""Why a person's balance is what it is, as plain data. The balance is what they are owed."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Q, Sum
+from django.utils import timezone
+from msgspec import Struct
+
+from collection.books.periods import ALWAYS, Period
+from collection.pay import ledger, policies
+from collection.pay.models import Account, Entry, Reason, Transaction
+from collection.tasks import earning, eligible
+from collection.tasks.models import Assignment, Campaign
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
+
+Kind = Transaction.Kind
+FOR_TASKS = (Kind.WORK, Kind.UNREVIEWED, Kind.REVIEW)
+LABELS = dict(Kind.choices)
+COLUMNS = (
+    "pk",
+    "account",
+    "amount",
+    "transaction",
+    *(f"transaction__{c}" for c in ("kind", "at", "subject", "fund")),
+)
+
+
+class Totals(Struct):
+    """What is earned is owed, being sent or paid. After an advance, `owed` can be negative."""
+
+    currency: str
+    pending: int
+    earned: int
+    owed: int
+    sending: int
+    paid: int
+
+
+class Line(Struct, omit_defaults=True):
+    id: int
+    date: datetime.date
+    kind: str
+    """A phrase."""
+    currency: str
+    amount: int
+    balance: int
+    campaign: str = ""
+    about: str = ""
+    """A task's prompt, or the reason that `author` gave."""
+    author: str = ""
+
+
+class Waiting(Struct, omit_defaults=True):
+    id: int
+    date: datetime.date
+    currency: str
+    amount: int
+    campaign: str
+    about: str
+    due: datetime.date | None = None
+    """When it is paid if nobody has reviewed it. Without one, a person must decide."""
+
+
+class Span(Struct):
+    currency: str
+    opening: int
+    closing: int
+
+
+def totals(person: Person) -> list[Totals]:
+    balances = ledger.balances(person)
+    theirs = earning.pending().filter(author=person)
+    pending = dict(theirs.values_list("campaign__currency").annotate(total=Sum("worth")))
+    found = {currency: balances.get(currency, ledger.Balance()) for currency in sorted({*balances, *pending})}
+    return [Totals(code, pending.get(code, 0), each.earned, *each) for code, each in found.items()]
+
+
+def lines(
+    person: Person,
+    *,
+    before: int | None = None,
+    count: int | None = 50,
+    period: Period = ALWAYS,
+    reader: Person | None = None,
+) -> list[Line]:
+    """Newest first, from below the id `before`. A payment is one line, which says whether it arrived."""
+    rows: list[Any] = []
+    currencies, balances = _accounts(person), {}
+    for account in currencies:
+        entries = Entry.objects.filter(account=account)
+        wanted = entries.filter(period.during("transaction__at"), Q(pk__lt=before) if before else Q())
+        if found := list(wanted.order_by("-pk").values_list(*COLUMNS, named=True)[:count]):
+            rows += found
+            balances[account] = entries.filter(pk__lte=found[0].pk).aggregate(sum=Sum("amount"))["sum"]
+    rows = sorted(rows, reverse=True)[:count]
+
+    tasks = {row.transaction: row.transaction__subject for row in rows if row.transaction__kind in FOR_TASKS}
+    prompts = _prompts(tasks.values(), reader or person)
+    reasons = _reasons([row.transaction for row in rows if row.transaction not in tasks])
+    titles = dict(
+        Campaign.objects.filter(pk__in={r.transaction__fund for r in rows}).values_list("pk", "title")
+    )
+    arrived = _arrived(person) if any(row.transaction__kind == Kind.PAYOUT for row in rows) else set()
+    shown = []
+    for pk, account, amount, transaction, kind, at, subject, fund in rows:
+        label = LABELS[Kind.PAID if kind == Kind.PAYOUT and subject in arrived else kind]
+        why = (prompts.get(subject, ""), "") if transaction in tasks else reasons.get(transaction, ("", ""))
+        sums = (currencies[account], amount, balances[account])
+        shown.append(Line(pk, timezone.localdate(at), label, *sums, titles.get(fund, ""), *why))
+        balances[account] -= amount
+    return shown
+
+
+def spans(person: Person, period: Period) -> list[Span]:
+    """The balance in each currency as the period began and as it ended."""
+
+    def balance(account: int, when: Q) -> int:
+        return Entry.objects.filter(when, account=account).aggregate(sum=Sum("amount", default=0))["sum"]
+
+    moments = period.before("transaction__at"), period.until_end("transaction__at")
+    return [Span(code, *(balance(pk, when) for when in moments)) for pk, code in _accounts(person).items()]
+
+
+def waiting(person: Person, count: int = 50, *, reader: Person | None = None) -> list[Waiting]:
+    """Work that has come and is not yet paid, newest first."""
+    if (policy := policies.current()) is None:
+        return []
+    rows = list(earning.pending().filter(author=person).select_related("campaign").order_by("-pk")[:count])
+    prompts = _prompts([row.assignment_id for row in rows], reader or person)
+    wait = datetime.timedelta(days=policy.days_to_review)
+    return [
+        Waiting(
+            row.pk,
+            timezone.localdate(row.received_at),
+            row.campaign.currency,
+            row.worth,
+            row.campaign.title,
+            prompts.get(row.assignment_id, ""),
+            None if row.flags or row.campaign.unasked else timezone.localdate(row.received_at + wait),
+        )
+        for row in rows
+    ]
+
+
+def _accounts(person: Person) -> dict[int, str]:
+    owed = Account.objects.filter(person=person, kind=ledger.OWED).order_by("currency")
+    return dict(owed.values_list("pk", "currency"))
+
+
+def _arrived(person: Person) -> set[int]:
+    """The payouts that are known to have reached them."""
+    paid = Entry.objects.filter(
+        account__person=person, account__kind=ledger.PAID, transaction__kind=Kind.PAID
+    )
+    return set(paid.values_list("transaction__subject", flat=True))
+
+
+def _reasons(transactions: Collection[int]) -> dict[int, tuple[str, str]]:
+    found = Reason.objects.filter(transaction__in=transactions)
+    return {
+        pk: (text, by) for pk, text, by in found.values_list("transaction", "text", "transaction__by__name")
+    }
+
+
+def _prompts(turns: Collection[int], reader: Person) -> dict[int, str]:
+    """By assignment, where the gate still shows its prompt."""
+    columns = ("pk", "campaign", "prompt", "prompt__payload", "prompt__origin", "prompt__sources")
+    rows = list(Assignment.objects.filter(pk__in=list(turns)).values_list(*columns))
+    drawn = defaultdict(set)
+    for _, campaign, prompt, _, origin, sources in rows:
+        if origin or sources:
+            drawn[campaign].add(prompt)
+    gate, hidden = Gate(reader, Purpose.SHOW), set()
+    for campaign in Campaign.objects.filter(pk__in=list(drawn)):
+        shown = eligible.showable(campaign, gate).filter(pk__in=drawn[campaign.pk])
+        hidden |= drawn[campaign.pk] - set(shown.values_list("pk", flat=True))
+    return {turn: payload.get("text", "") for turn, _, prompt, payload, *_ in rows if prompt not in hidden}
