@@ -108,6 +108,7 @@ def _give(campaign: Campaign, person: Person, count: int, period: timedelta | No
     if count <= 0:
         return []
     locks.assigning()
+    locks.budget()  # Before any prompt's row, which an offer's sender may free by a vote.
     prompts = list(eligible.prompts(campaign, person).order_by("pk")[:count])
     passed_over = {"pk__lt": prompts[-1].pk} if len(prompts) == count else {}
     _mark_filled(campaign.prompts.filter(**passed_over), campaign)

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import msgspec
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django_scopes import scopes_disabled
 
@@ -97,10 +97,13 @@ def settle(turns: Collection[int], *, due: Collection[int] = (), by: Person | No
 
 
 def pending() -> QuerySet[Contribution]:
-    """Work that has come, and is neither paid nor turned down. An assignment has at most one such."""
-    return Contribution.objects.filter(
-        status__in=OPEN, worth__gt=0, unpaid=False, assignment__reserved__gt=0, assignment__done=True
-    )
+    """Work that has come, and is neither paid nor turned down: of each assignment's, the one worth most."""
+    waiting = Q(status__in=OPEN, worth__gt=0, unpaid=False)
+    # Only an answer that was appealed, or that follows another, can have a rival, and both are flagged.
+    ahead = Q(worth__gt=OuterRef("worth")) | Q(worth=OuterRef("worth"), pk__gt=OuterRef("pk"))
+    rivals = Contribution._base_manager.filter(waiting, ahead, assignment=OuterRef("assignment"))
+    reserving = Contribution.objects.filter(waiting, assignment__reserved__gt=0, assignment__done=True)
+    return reserving.filter(Q(flags=[]) | ~Exists(rivals))
 
 
 def _overdue(policy: Policy) -> Q:

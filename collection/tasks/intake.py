@@ -36,13 +36,13 @@ TURNS = """
     WHERE turn.payee_id = %(person)s
 """
 EARLIER = """
-    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags)::text
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags, unpaid)::text
     FROM unnest(%(ids)s::uuid[]) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE project_id = (SELECT %(project)s) AND client_id = asked
         OFFSET 0
     ) same_id
     UNION
-    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags)::text
+    SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags, unpaid)::text
     FROM unnest(%(turns)s::bigint[]) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE assignment_id = asked OFFSET 0
     ) same_turn
@@ -140,6 +140,7 @@ class Stored(Struct, array_like=True):
     answer: Answer
     status: str
     flags: list[str]
+    unpaid: bool
 
 
 class New(Stored, array_like=False):

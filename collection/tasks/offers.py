@@ -39,6 +39,7 @@ class Desk:
             own, gloss = self.systems.get(offer.language), self.systems.get(offer.gloss_language)
             if offer.kind not in TITLES or not (own and own.own and gloss and not gloss.own):
                 raise Refusal(phrase("This answer does not fit the task: open the task again."))
+            locks.budget()  # Before a new campaign's row, which others would wait for.
             campaign, _ = Campaign.objects.get_or_create(
                 unasked=True,
                 kind=offer.kind,
@@ -56,7 +57,6 @@ class Desk:
         if self.waiting >= MAX_WAITING:
             raise NotNow(phrase("Many of your offers wait for review. This one will go when they are done."))
         self.waiting += 1
-        locks.budget()
         campaign = Campaign.objects.get(pk=turn.campaign)
         prompt = Prompt.objects.create(campaign=campaign, payload={}, filled=True)
         new = Assignment(prompt=prompt, campaign=campaign, payee=self.person, done=True)

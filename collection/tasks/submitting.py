@@ -76,9 +76,9 @@ def submit(
         source = source or sources.of(by, channel, machine=machine).pk
         entered_by = scribe.pk if scribe else None
         intake.store(batch.new, batch.replaced, author=by.pk, scribe=entered_by, source=source)
-        earning.settle({row.assignment for row in batch.new if row.worth and row.status != Status.PENDING})
     if batch.voted_on:
         deciding.count(batch.voted_on, by=by)
+    earning.settle({row.assignment for row in batch.new if _to_settle(row)})
     return receipts
 
 
@@ -157,7 +157,7 @@ class Batch:
 
     def _graded(self, item: Submission, turn: Turn, answer: Answer) -> New:
         who = (item.id, turn.id, self.by.pk, item.attempt)
-        new = New(*who, answer, Status.SKIPPED.value, [], turn.campaign, turn.prompt, item.seconds)
+        new = New(*who, answer, Status.SKIPPED.value, [], False, turn.campaign, turn.prompt, item.seconds)
         recorded, faults = self.heard.get(str(item.answer.get(AUDIO)), (0, []))
         if item.answer and turn.most:
             new.worth = _worth(turn, answer or item.answer, recorded)
@@ -199,7 +199,8 @@ class Batch:
             new.status, new.votes_open = Status.REPLACED.value, 0
             return
         if any(
-            old.status not in (*UNDECIDED, Status.REPLACED) or Flag.APPEALED in old.flags for old in others
+            old.status not in (*UNDECIDED, Status.REPLACED) or Flag.APPEALED in old.flags or old.unpaid
+            for old in others
         ):
             new.flags.append(Flag.SECOND)
         # A skip gave its money back to the budget, so taking it up again is no promise of the campaign's.
@@ -209,6 +210,11 @@ class Batch:
             if old.status in UNDECIDED:
                 old.status = Status.REPLACED.value
                 self.replaced.append(old.client_id)
+
+
+def _to_settle(row: New) -> bool:
+    """Storing sets aside enough for an answer that waits, unless an appealed one waits beside it."""
+    return Flag.SECOND in row.flags or (row.worth > 0 and row.status != Status.PENDING)
 
 
 def _worth(turn: Turn, answer: Mapping[str, object], recorded: float) -> int:
