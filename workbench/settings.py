@@ -131,7 +131,7 @@ JOB_KINDS = {
     "try": "training.runs.trying.work",
 }
 # What the quick worker does unasked, and every how many seconds.
-UPKEEP = {"collection.tasks.earning.keep_up": 300}
+UPKEEP = {"collection.tasks.earning.keep_up": 300, "collection.payouts.erasing.keep_up": 3600}
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]
@@ -151,6 +151,7 @@ ERASERS = [
     "lexicon.grammar.erasing.erase",
     "lexicon.dictionary.erasing.erase",
     "lexicon.corpus.erasing.erase",
+    "collection.payouts.erasing.erase",  # Last, since it holds the ledger.
 ]
 # Each is given the hashes of stored files, and returns those that its app still names.
 MEDIA_HOLDERS = ["collection.tasks.erasing.files_named", "lexicon.dictionary.erasing.files_named"]
