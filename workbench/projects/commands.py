@@ -13,6 +13,12 @@ from workbench.projects.models.people import owners
 from workbench.projects.scoping import within
 
 
+def named(slug: str) -> Project:
+    if (project := Project.objects.filter(slug=slug).first()) is None:
+        raise Refusal(f"There is no project “{slug}”: “kusanya project list” shows those there are.")
+    return project
+
+
 class ProjectCommand(BaseCommand, ABC):
     requires_system_checks: list[str] = []
 
@@ -21,12 +27,7 @@ class ProjectCommand(BaseCommand, ABC):
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        project = Project.objects.filter(slug=options["slug"]).first()
-        if project is None:
-            raise Refusal(
-                f"There is no project “{options['slug']}”: “kusanya project list” shows those there are."
-            )
-        with within(project.pk):
+        with within(named(options["slug"]).pk):
             result, in_words = self.act(owners().select_related("project", "user")[0], options)
         self.stdout.write(json.dumps(result, ensure_ascii=False) if options["json"] else in_words)
 
