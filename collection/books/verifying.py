@@ -46,7 +46,7 @@ TRANSACTIONS = """
             WHEN 'advance' THEN way IN ('owed paid', 'paid owed')
             WHEN 'payout' THEN way = 'owed sending'
             WHEN 'paid' THEN way = 'sending paid'
-            WHEN 'failed' THEN way = 'sending owed'
+            WHEN 'failed' THEN way IN ('sending owed', 'paid owed')
             ELSE way = 'cost owed' AND (for_task OR kind IN ('bonus', 'hourly'))
         END THEN 'moves money between the wrong accounts'
         WHEN way LIKE '%%cost%%' AND borne_by <> fund THEN 'is charged to another campaign than it names'
