@@ -13,12 +13,13 @@ from msgspec import Raw
 
 from collection.joining import keys
 from collection.joining.keys import Bearer
-from collection.sync import batches, lines, state, uploads, wire
+from collection.sync import agreements, batches, lines, state, uploads, wire
 from collection.sync.batches import Receipt
 from collection.sync.models import Delivery, Parcel
 from collection.sync.state import Asked
 from collection.tasks import attachments
 from collection.tasks.attachments import NotNow
+from collection.tasks.flags import Flag
 from collection.tasks.models import Contribution
 from collection.tasks.steps import AUDIO
 from collection.tasks.submitting import MAX_BATCH, Submission
@@ -35,6 +36,7 @@ SHUT_OUT = Said(phrase("This work needs a role that has been taken away. Ask you
 
 class Contents(msgspec.Struct):
     submissions: list[Raw] = []
+    consent: agreements.Agreement | None = None
 
 
 @dataclass
@@ -45,6 +47,7 @@ class Part:
     seal: str
     asked: Asked
     items: list[Submission | Receipt]
+    consent: agreements.Agreement | None
     recordings: int = 0
     refused: dict[str, Said] = field(default_factory=dict)
     """Recordings that will never be taken, by hash."""
@@ -65,6 +68,9 @@ def bring_in(file: IO[bytes], *, by: Person) -> Delivery:
             unsealed += 1
     if not parts:
         raise _nothing_in_it(unreadable, unsealed)
+    for part in parts.values():
+        if part.consent:
+            agreements.give_late(part.consent, part.bearer)
     unreadable += _take_recordings(file, slug, list(parts.values()))
     Delivery.objects.filter(at__lt=timezone.now() - KEPT).delete()
     delivery = Delivery.objects.create(by=by, unreadable=unreadable, unsealed=unsealed)
@@ -92,7 +98,8 @@ def _open(line: lines.Line, slug: str) -> Part | None:
     except Refusal:
         return None
     asked = msgspec.structs.replace(asked, language=state.language(asked.language))
-    return Part(bearer, line.seal, asked, [batches.read(item) for item in contents.submissions])
+    items = [batches.read(item) for item in contents.submissions]
+    return Part(bearer, line.seal, asked, items, contents.consent)
 
 
 def _recording(item: Submission | Receipt) -> str:
@@ -128,16 +135,20 @@ def _attach(line: lines.Line, part: Part) -> None:
         part.refused[line.media] = refusal.said
 
 
+def _arrived(person: Person) -> int:
+    theirs = Contribution.objects.filter(author=person)
+    return theirs.count() + theirs.filter(flags__contains=[Flag.APPEALED]).count()
+
+
 def _take(part: Part, delivery: Delivery) -> None:
     bearer = part.bearer
-    theirs = Contribution.objects.filter(author=bearer.person)
-    before = theirs.count()
+    before = _arrived(bearer.person)
     receipts = [
         receipt
         for start in range(0, len(part.items), MAX_BATCH)
         for receipt in _submit(part.items[start : start + MAX_BATCH], part)
     ]
-    new = theirs.count() - before
+    new = _arrived(bearer.person) - before
     with transaction.atomic():
         if bearer.live:
             bearer.note_seen()

@@ -4,16 +4,18 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Annotated
 
+from django.db.models import Count
 from msgspec import Meta, Struct
 
 from collection.joining.keys import Bearer
+from collection.sync import earnings
 from collection.tasks import assigning, describing, eligible, offers
 from collection.tasks.describing import Past, Task
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Campaign
 from collection.tasks.steps import Options, Payload, Step
 from workbench.errors import Refusal
-from workbench.projects import consents, terms
+from workbench.projects import consents, models, terms
 from workbench.projects.models import Person, WritingSystem
 from workbench.projects.roles import Permission
 from workbench.writing import tags
@@ -55,6 +57,7 @@ class Consent(Struct, omit_defaults=True):
     terms: Terms
     needed: bool = False
     given: Given | None = None
+    changes: int = 0
 
 
 class Language(Struct, omit_defaults=True):
@@ -90,6 +93,7 @@ class State(Struct, omit_defaults=True):
     offers: list[Offered] = []
     to_review: int = 0
     history: list[Past] = []
+    pay: earnings.Earnings | None = None
 
     @property
     def media(self) -> set[str]:
@@ -133,6 +137,7 @@ def describe(bearer: Bearer, asked: Asked) -> State:
     systems = list(WritingSystem.objects.defer("ldml"))
     tag_of = {system.pk: system.tag for system in systems}
     named = {turn.prompt.campaign_id for turn in held} | {past.campaign for past in history}
+    to_review = eligible.waiting(person)[: eligible.MANY].count() if who.may_review else 0
     return State(
         person=who,
         project={"name": person.project.name},
@@ -147,15 +152,23 @@ def describe(bearer: Bearer, asked: Asked) -> State:
             Offered(kind, KINDS[kind].label, KINDS[kind].steps(Options(), Payload()))
             for kind in offers.kinds()
         ],
-        to_review=eligible.waiting(person)[: eligible.MANY].count() if who.may_review else 0,
+        to_review=to_review,
         history=history,
+        pay=earnings.describe(bearer, held, to_review=to_review),
     )
 
 
 def _consent(person: Person, reads: str) -> Consent:
     shown, given = terms.shown(person.project, reads), consents.current(person)
     needed = given is None or given.version != shown.version
-    return Consent(Terms(*shown), needed, Given(given.version, given.purposes) if given else None)
+    in_force = Given(given.version, given.purposes) if given else None
+    return Consent(Terms(*shown), needed, in_force, consent_changes(person))
+
+
+def consent_changes(person: Person) -> int:
+    """It grows whenever they give or withdraw consent."""
+    rows = models.Consent.objects.filter(person=person)
+    return int(rows.aggregate(changes=Count("pk") + Count("withdrawn_at"))["changes"])
 
 
 def _campaigns(ids: Collection[int], tag_of: dict[int, str]) -> dict[int, About]:

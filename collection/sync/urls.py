@@ -7,6 +7,8 @@ urlpatterns = [
     path("tasks", views.tasks),
     path("uploads/<slug:digest>", views.upload),
     path("media/<slug:digest>", views.file),
+    path("pay", views.pay),
+    path("pay-to", views.pay_to),
     path("consent", views.consent),
     path("withdraw", views.withdraw),
     path("invitation", entrance.invitation),

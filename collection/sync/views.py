@@ -1,11 +1,13 @@
 """The routes for a person's work. docs/sync.md is their reference."""
 
+from typing import Annotated
+
 from django.http import HttpRequest
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from collection.joining import phones
 from collection.joining.keys import Bearer
-from collection.sync import batches, files, state, uploads, wire
+from collection.sync import agreements, batches, earnings, files, state, uploads, wire
 from collection.sync.wire import body, keyed, route
 from collection.tasks.steps import HASH
 from collection.tasks.submitting import MAX_BATCH
@@ -15,11 +17,17 @@ from workbench.phrases import phrase
 from workbench.projects import consents, erasure, uses
 from workbench.projects.pages import number
 
+Id = Annotated[int, Meta(ge=0, le=2**62)]
 
-class Agreement(Struct):
-    version: int
-    language: str | None = None
-    purposes: list[str] = []
+
+class Older(Struct):
+    before: Id = 0
+
+
+class PayTo(Struct):
+    method: Id
+    values: dict[str, str] = {}
+    pin: Annotated[str, Meta(max_length=1000)] = ""
 
 
 class Withdrawal(Struct):
@@ -69,13 +77,22 @@ def file(request: HttpRequest, bearer: Bearer, digest: str) -> object:
 
 @route("POST")
 @keyed
+def pay(request: HttpRequest, bearer: Bearer) -> object:
+    return earnings.page(bearer.person, body(request, Older).before)
+
+
+@route("POST")
+@keyed
+def pay_to(request: HttpRequest, bearer: Bearer) -> object:
+    given = body(request, PayTo)
+    earnings.direct(bearer, given.method, given.values, pin=given.pin)
+    return {}
+
+
+@route("POST")
+@keyed
 def consent(request: HttpRequest, bearer: Bearer) -> object:
-    given = body(request, Agreement)
-    phones.require_own_say(bearer)
-    reads = state.language(given.language)
-    consents.give(
-        given.purposes, by=bearer.person, version=given.version, language=reads, scribe=bearer.scribe
-    )
+    agreements.give(body(request, agreements.Agreement), bearer)
     return {}
 
 

@@ -33,6 +33,9 @@ export const wishes = (profile) =>
     };
   });
 
+const agree = (own, given) =>
+  own.version === given?.version && `${[...own.purposes].sort()}` === `${given.purposes}`;
+
 /** A file may be an old one, so it takes away no task that is newer than all of its own. */
 export async function receive(id, { tasks = [], ...state }, fromFile) {
   const held = new Set(state.held);
@@ -51,6 +54,9 @@ export async function receive(id, { tasks = [], ...state }, fromFile) {
     }
     // A draft or an unsent answer can outlive its campaign.
     for (const part of ["campaigns", "languages"]) state[part] = { ...before?.[part], ...state[part] };
+    // So can the price of one.
+    if (state.pay) state.pay.decimals = { ...before?.pay?.decimals, ...state.pay.decimals };
+    if (fromFile && profile.consent && agree(profile.consent, state.consent.given)) profile.consent = null;
     await db.put("states", [id], state);
     await db.put("profiles", id, { ...profile, person: state.person });
   });

@@ -13,6 +13,8 @@ const PATHS = {
   list: "M9 6h11M9 12h11M9 18h11M4 6h1m-1 6h1m-1 6h1",
   lock: "M5 11h14v9H5zm3 0V8a4 4 0 0 1 8 0v3",
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zm-4 5a7 7 0 0 0 14 0m-7 7v3",
+  minus: "M5 12h14",
+  money: "M2 6h20v12H2zm7 6a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
   next: "M5 12h14m-6-6 6 6-6 6",
   pause: "M8 5v14m8-14v14",
   pen: "m4 20 1-5L16 4l4 4L9 19zM14 6l4 4",

@@ -4,10 +4,12 @@ import { report } from "./dom.js";
 import { go, screens, watch } from "./frame.js";
 import { browserLanguage, loadLanguages, speech } from "./phrases.js";
 import { admit, everyone, session } from "./profiles.js";
-import { answers } from "./screens/answers.js";
+import { answers, appeal } from "./screens/answers.js";
 import { consent, erase, withdraw, withdrawn } from "./screens/consent.js";
 import { home, offers } from "./screens/home.js";
 import { introduce, join, lookUp } from "./screens/joining.js";
+import { olderPay, pay } from "./screens/pay.js";
+import { payTo } from "./screens/payto.js";
 import { begin, language, lockWhenAway, people, resumable, speakIfAble, unlock } from "./screens/people.js";
 import { sending } from "./screens/sending.js";
 import { changePin, settings } from "./screens/settings.js";
@@ -19,6 +21,7 @@ import { sync, syncEveryone } from "./sync.js";
 
 Object.assign(screens, { language, join, introduce, people, unlock, home, sending, settings, changePin });
 Object.assign(screens, { consent, withdraw, erase, withdrawn, work, correct, mend, offers, offer, answers });
+Object.assign(screens, { appeal, pay, olderPay, payTo });
 
 async function enter(ticket, review) {
   const key = random(32);

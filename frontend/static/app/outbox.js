@@ -20,6 +20,12 @@ async function drop(db, store, key) {
   await db.delete("recordings", key);
 }
 
+async function enqueue(db, id, submission, task) {
+  const order = ((await db.get("phone", "saved")) || 0) + 1;
+  await db.put("phone", "saved", order);
+  await db.put("outbox", [id, submission.id], { order, submission, task });
+}
+
 /** The name of the draft in which a refused item is mended. */
 export const mending = (item) => `mending ${item}`;
 
@@ -47,12 +53,10 @@ export async function save(id, { task, name, draft, answer, recording, seconds, 
     const content = JSON.stringify([answer, offer]);
     if (before?.content === content && !mends) return;
     const attempt = before ? before.attempt + 1 : 0;
-    const order = ((await db.get("phone", "saved")) || 0) + 1;
     const submission = { id: uuid(), task: task.id, offer, answer, attempt, seconds };
     const choices = task.steps.flatMap((step) => step.choices?.filter((c) => c.value === answer[step.name]));
-    await db.put("phone", "saved", order);
     await db.put("answered", [id, name], { attempt, content, choices: choices.filter((c) => c?.say) });
-    await db.put("outbox", [id, submission.id], { order, submission, task });
+    await enqueue(db, id, submission, task);
     await setRecording(db, [id, submission.id], recording);
     if (offer) return;
     const previous = await db.get("last", [id]);
@@ -60,6 +64,13 @@ export async function save(id, { task, name, draft, answer, recording, seconds, 
     await db.put("last", [id], { submission, task });
     await setRecording(db, [id, "last"], recording);
   });
+  announce();
+}
+
+/** `past` is a rejected answer. */
+export async function saveAppeal(id, past, remark) {
+  const submission = { id: uuid(), appeal: past.id, answer: { remark } };
+  await keep((db) => enqueue(db, id, submission, { prompt: { text: past.prompt }, steps: [] }));
   announce();
 }
 

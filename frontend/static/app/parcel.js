@@ -30,7 +30,10 @@ export async function pack() {
       packed.add(recording.hash);
       lines.push(line({ media: recording.hash, data: await base64(recording) }));
     }
-    const body = JSON.stringify({ submissions: items.map((i) => i.submission), ...(await wishes(profile)) });
+    const submissions = items.map((item) => item.submission);
+    const { changes } = (await get("states", [profile.id]))?.consent || {};
+    const consent = profile.consent?.sent === false ? { ...profile.consent, changes } : null;
+    const body = JSON.stringify({ submissions, consent, ...(await wishes(profile)) });
     lines.push(line({ holder: await holder(profile.key), body, seal: await seal(profile.key, body) }));
   }
   const saved = (await get("phone", "saved")) || 0;

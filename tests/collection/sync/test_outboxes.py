@@ -172,3 +172,19 @@ def test_a_language_that_is_no_tag_holds_up_no_outbox(bench):
     phone = Phone.joined(bench)
     line = phone.line(answer(phone.tasks()["held"][0]), language="sw\0")
     assert counts(carry(bench, outbox(line))) == [(1, 0, 0, 0)]
+
+
+def test_consent_travels_in_the_file_but_an_old_file_undoes_no_later_choice(bench):
+    bench.campaign("word", "water")
+    phone = Phone.joined(bench)
+    [task] = phone.tasks()["held"]
+    phone.post("withdraw")
+    agreed = {"version": 1, "purposes": ["publish"], "changes": phone.tasks()["consent"]["changes"]}
+    stale = phone.line(answer(task), consent=agreed | {"version": 7})
+    assert counts(carry(bench, outbox(stale))) == [(0, 0, 0, 1)]
+    text = outbox(phone.line(answer(task), consent=agreed))
+    assert counts(carry(bench, text)) == [(1, 0, 0, 0)]
+    assert consents.current(phone.person).purposes == ["publish"]
+    phone.post("withdraw")
+    carry(bench, text)
+    assert consents.current(phone.person) is None

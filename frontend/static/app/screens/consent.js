@@ -10,6 +10,7 @@ import { forget, me, myState, session, update, wipe } from "../profiles.js";
 import { uuid } from "../secrets.js";
 import { NoReply, post } from "../server.js";
 import { sync } from "../sync.js";
+import { stillOwed } from "./pay.js";
 
 /** Consent stays in the profile until the server has it and has said so. */
 export const consentNeeded = (profile, { consent }) =>
@@ -91,8 +92,9 @@ async function takeBack(erase) {
   await go("withdrawn", erase, models);
 }
 
-export const withdraw = () => [
+export const withdraw = async () => [
   h("h1", t("Withdraw or erase my work")),
+  (await myState()).pay && notice(t("You keep the pay that you have earned."), "good"),
   h(
     "div.card",
     h("p", t("If you withdraw, your work is no longer shown or used. Agreeing again brings it back.")),
@@ -105,9 +107,10 @@ export const withdraw = () => [
   ),
 ];
 
-export const erase = () => [
+export const erase = async () => [
   h("h1", t("Erase all your work?")),
   notice(t("This cannot be undone. Your unsent work on this phone is deleted too."), "bad"),
+  stillOwed((await myState()).pay),
   h(
     "div.actions",
     button(".danger", "close", t("Erase for ever"), () => takeBack(true)),

@@ -4,11 +4,13 @@ import { button, h, notice } from "../dom.js";
 import { go } from "../frame.js";
 import { tasksOf } from "../hand.js";
 import { icon } from "../icons.js";
+import { rate } from "../money.js";
 import { itemsOf } from "../outbox.js";
 import { say, t } from "../phrases.js";
 import { everyone, me, myState } from "../profiles.js";
 import { SLUG } from "../store.js";
 import { consentNeeded } from "./consent.js";
+import { closure, owedInBrief } from "./pay.js";
 import { lock } from "./people.js";
 import { installButton } from "./settings.js";
 
@@ -31,16 +33,19 @@ export function signInAgain({ id, expired, person }) {
   ];
 }
 
-function taskRows(tasks, { campaigns }) {
-  const counts = new Map();
-  for (const { campaign } of tasks) counts.set(campaign, (counts.get(campaign) || 0) + 1);
-  const name = ({ title, kind }) => [h("bdi", title), h("small", say(kind))];
+const small = (text) => text && h("small", text);
+
+function taskRows(tasks, { campaigns, pay }) {
+  const ids = [...new Set(tasks.map((task) => task.campaign))];
+  const choice = (campaign) => {
+    const [{ title, kind }, own] = [campaigns[campaign], tasks.filter((task) => task.campaign === campaign)];
+    const name = [h("bdi", title), small(say(kind)), small(rate(pay, own))];
+    return row("", "pen", name, own.length, "work", { campaign });
+  };
   return [
-    row(".main.big", "next", t("Start"), tasks.length, "work"),
-    counts.size > 1 &&
-      [...counts].map(([campaign, count]) =>
-        row("", "pen", name(campaigns[campaign]), count, "work", { campaign }),
-      ),
+    row(".main.big", "next", [t("Start"), ids.length === 1 && small(rate(pay, tasks))], tasks.length, "work"),
+    ids.length > 1 && ids.map(choice),
+    !tasks.length && closure(pay),
   ];
 }
 
@@ -65,6 +70,7 @@ export async function home(visit) {
     (person.may_review || reviews) && row(".big", "check", t("Review"), reviews, "work", { review: true }),
     !needed && state.offers?.length && row("", "add", t("Offer something of your own"), 0, "offers"),
     row("", "list", t("My answers"), 0, "answers"),
+    state.pay && row("", "money", [t("My pay"), small(owedInBrief(state.pay))], 0, "pay"),
     row("", "down", t("Send and receive"), 0, "sending"),
     row("", "settings", t("Settings"), 0, "settings"),
     person.web ? link(`/p/${SLUG}/`, "back", t("Back to the project")) : installButton(),

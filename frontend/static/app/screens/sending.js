@@ -22,12 +22,12 @@ function problem(item) {
     "div.card",
     { "data-item": submission.id },
     written("p.quiet", undefined, task.prompt?.text),
-    written("p.language", undefined, inBrief(submission.answer, task.steps[0].choices)),
+    written("p.language", undefined, inBrief(submission.answer, task.steps[0]?.choices)),
     error && notice(say(error.say, error.values), "bad"),
     h(
       "div.actions",
       button(".plain", "close", t("Delete"), remove),
-      button("", "pen", t("Mend"), () => go("mend", submission.id)),
+      !submission.appeal && button("", "pen", t("Mend"), () => go("mend", submission.id)),
     ),
   );
 }

@@ -5,6 +5,7 @@ import { go } from "../frame.js";
 import { heard, tasksOf } from "../hand.js";
 import { icon } from "../icons.js";
 import { fileOf } from "../media.js";
+import { price } from "../money.js";
 import { load, mending, save, saveDraft } from "../outbox.js";
 import { say, t } from "../phrases.js";
 import { player } from "../player.js";
@@ -17,6 +18,7 @@ import { status, sync, syncAfter } from "../sync.js";
 import { explain } from "../trouble.js";
 import { consentNeeded } from "./consent.js";
 import { signInAgain } from "./home.js";
+import { closure } from "./pay.js";
 
 /** Answers wait this many seconds for the next, so that they travel together and a slip can be undone. */
 const PAUSE = 3;
@@ -36,7 +38,7 @@ export async function work(visit, queue = {}) {
   }
   const tasks = all.filter((task) => !queue.campaign || task.campaign === queue.campaign);
   const undo = await undoButton(visit, queue);
-  if (!tasks.length) return finished(visit, queue, profile, undo);
+  if (!tasks.length) return finished(visit, queue, profile, state.pay, undo);
   const after = () => {
     syncAfter(PAUSE, tasks.length <= RUNNING_LOW ? [profile.id] : []);
     return go("work", { ...queue, asked: false });
@@ -59,7 +61,7 @@ async function undoButton(visit, queue) {
   return undo;
 }
 
-function finished(visit, queue, profile, undo) {
+function finished(visit, queue, profile, pay, undo) {
   const looking = !queue.asked && navigator.onLine;
   let here = true;
   visit.endings.push(() => {
@@ -71,6 +73,7 @@ function finished(visit, queue, profile, undo) {
     { tabindex: -1, "data-first": true, onkeydown: shortcut },
     icon(looking ? "down" : "check"),
     h("h1", looking ? t("Looking for tasks…") : t("No more tasks for now")),
+    !looking && closure(pay, queue.review),
     undo && h("p", t("Thank you. Your work is saved.")),
     !looking && status.failure && h("p.quiet", explain(status.failure)),
     signInAgain(profile),
@@ -103,6 +106,8 @@ export async function offer(visit, task, chosen) {
   };
   return sheet(visit, { task, chosen, after });
 }
+
+const offerName = ({ kind, language, gloss_language }) => `${kind} ${language} ${gloss_language}`;
 
 /** The languages of an offer, and a list for each where there is a choice. */
 function offerLanguages(state, task, chosen) {
@@ -175,6 +180,7 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
     answer: offer?.language,
     prompt: offer?.gloss_language,
   };
+  if (offer) task = { ...task, pay: state.pay?.offers?.[offerName(offer)] };
   const tongue = tongues(state, campaign);
   const name = task.id || start.name || uuid();
   const values = { ...Object.fromEntries(steps.map((step) => [step.name, step.initial])), ...start.values };
@@ -218,6 +224,7 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
       h("h1", review ? t("Review") : task.id ? written("bdi", undefined, campaign.title) : say(task.label)),
       left && h("span.badge", t("Left: {count}", { count: left })),
     ),
+    price(state.pay, task),
     error && notice(say(error.say, error.values), "bad"),
     instructions(visit, task.campaign, campaign),
     !mends && lists,
@@ -226,6 +233,8 @@ async function sheet(visit, { task, left, undo, earlier, mends, error, chosen, a
       answerView(visit, review, tongue, task.id),
       review.dialect && h("p.help", t("Dialect: {name}", { name: review.dialect })),
       review.flags?.map((flag) => notice(say(flag))),
+      review.appeal &&
+        h("div.card", h("p.help", t("Its author says:")), written("p", undefined, review.appeal)),
     ],
     view.elements,
     h("div.actions", skip, send),
