@@ -1,15 +1,20 @@
 """A small Swahili project to go round the whole path in. All its text is model-written, and marked so."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
 from django.db import transaction
 
+from collection.books import adjustments
 from collection.joining import invitations
-from collection.tasks import assigning, campaigns
+from collection.pay import policies
+from collection.pay.money import UNIT
+from collection.tasks import assigning, campaigns, deciding, rates
 from collection.tasks.campaigns import Ask, Terms
-from collection.tasks.models import Campaign
+from collection.tasks.models import Campaign, Contribution
+from collection.tasks.rates import Rates
 from collection.tasks.steps import Payload
 from collection.tasks.submitting import Submission, submit
 from lexicon.corpus.models import Sentence
@@ -33,6 +38,8 @@ FILES = {
 CAMPAIGNS = {"word": "Everyday words", "sentence": "Everyday sentences"}
 ANSWERED = 2
 TO_RECORD = 10
+TO_JUDGE = 12
+SECONDS_TO_JUDGE = (18, 27, 40)
 
 
 def is_demo(project: Project) -> bool:
@@ -48,8 +55,8 @@ def install() -> None:
     with within(owner.project_id):
         for name, choices in FILES.items():
             import_file(File((SAMPLE / name).read_bytes(), name), choices, by=owner)
-        author = people.save(Person(), name="Sample answers", roles=[Role.CONTRIBUTOR], by=owner)
-        consents.give([Purpose.TRAIN], by=author)
+        author = _sample_person("Sample answers", owner)
+        _pay_for_judging(author, owner)
         with (SAMPLE / "prompts.tsv").open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
         opened = [
@@ -62,13 +69,53 @@ def install() -> None:
         invitations.make(role=Role.CONTRIBUTOR, days=30, by=owner)
 
 
+def _sample_person(name: str, owner: Person) -> Person:
+    person = people.save(Person(), name=name, roles=[Role.CONTRIBUTOR], by=owner)
+    consents.give([Purpose.TRAIN], by=person)
+    return person
+
+
+def _drawn(count: int) -> list[Ask]:
+    sentences = Sentence.objects.filter(writing_system__own=True).order_by("pk")[:count]
+    return [Ask(Payload(text=s.text), origin=s.uuid, sources=[s.source_id]) for s in sentences]
+
+
+def _pay_for_judging(author: Person, owner: Person) -> None:
+    """A finished campaign, whose rates and times are made up, so that the books have something to show."""
+    policies.adopt("KES", floors={"KES": 300 * UNIT}, by=owner)
+    swahili = languages.writing_system("sw", by=owner)
+    terms = Terms("Check sentences", answers_wanted=len(SECONDS_TO_JUDGE))
+    campaign = campaigns.start(
+        terms,
+        kind="judge",
+        prompts=_drawn(TO_JUDGE),
+        prompt_language=swahili,
+        writing_system=swahili,
+        drawn_from=Campaign.Origin.SENTENCE,
+        machine=True,
+        by=owner,
+    )
+    rates.set_rates(campaign, Rates("KES", 500 * UNIT, 200 * UNIT, 5 * UNIT // 2), by=owner)
+    judges = [author, *(_sample_person(f"Sample answers {n}", owner) for n in (2, 3))]
+    for judge, seconds in zip(judges, SECONDS_TO_JUDGE, strict=True):
+        while task := assigning.next_task(judge):
+            answer = Submission(uuid4(), task.pk, {"judgement": "right"}, seconds=seconds)
+            submit([answer], by=judge, channel=Channel.WEB, machine=True)
+    for given in Contribution.objects.filter(campaign=campaign):
+        deciding.decide(given, {"verdict": "accept"}, by=owner)
+    campaigns.change(campaign, replace(terms, open=False), by=owner)
+    adjustments.add(
+        author, "bonus", 50 * UNIT, "KES", "A sample bonus", key=uuid4(), campaign=campaign, by=owner
+    )
+    adjustments.add(author, "advance", 60 * UNIT, "KES", "A sample advance", key=uuid4(), by=owner)
+
+
 def _ask_for_recordings(owner: Person) -> None:
     swahili = languages.writing_system("sw", by=owner)
-    sentences = Sentence.objects.filter(writing_system=swahili).order_by("pk")[:TO_RECORD]
     campaigns.start(
         Terms("Read aloud", instructions="Find a quiet place, and read each sentence as you would say it."),
         kind="record",
-        prompts=[Ask(Payload(text=s.text), origin=s.uuid, sources=[s.source_id]) for s in sentences],
+        prompts=_drawn(TO_RECORD),
         prompt_language=swahili,
         writing_system=swahili,
         drawn_from=Campaign.Origin.SENTENCE,
@@ -88,6 +135,8 @@ def _campaign(kind: str, answers: dict[str, str], owner: Person, author: Person)
         machine=True,
         by=owner,
     )
+    if kind == "sentence":
+        rates.set_rates(campaign, Rates("KES", 2000 * UNIT, 500 * UNIT, 2 * UNIT, "word"), by=owner)
     for _ in range(ANSWERED):
         if task := assigning.next_task(author):
             answer = Submission(uuid4(), task.pk, {"text": answers[task.prompt.payload["text"]]})

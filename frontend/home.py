@@ -1,10 +1,12 @@
 """The list of a person's projects, and a project's home page, which shows each role its next step."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -12,8 +14,11 @@ from django.urls import reverse
 from django_scopes import scopes_disabled
 
 from collection.joining import invitations
-from collection.tasks import eligible
-from collection.tasks.models import Campaign
+from collection.managing import hearing
+from collection.pay import money, policies
+from collection.pay.models import Policy
+from collection.tasks import budget, earning, eligible
+from collection.tasks.models import Campaign, Contribution
 from frontend import demo
 from lexicon.corpus.models import Annotation, Recording, Sentence, Translation
 from lexicon.dictionary.models import Entry
@@ -22,6 +27,8 @@ from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Person, Purpose, WritingSystem
 from workbench.projects.roles import Permission, Role
+
+DAYS_OF_WARNING = 3
 
 
 class Step(NamedTuple):
@@ -75,6 +82,10 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
             f"{_roughly(waiting)} answer{pluralize(waiting)} to accept or reject.",
             reverse("review"),
         )
+    if person.can(Permission.COORDINATE):
+        yield from _appeals(person)
+    if policy := policies.current():
+        yield from _pay(person, policy)
     unlettered = WritingSystem.objects.filter(own=True, alphabet=[]).order_by("pk")
     if person.can(Permission.CURATE) and not has_data and (system := unlettered.first()):
         detail = "Phones then show keys for its special letters."
@@ -95,6 +106,49 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
         yield Step(
             "Add a person", "Someone on the team, or an elder with no phone.", reverse("admin:people-add")
         )
+
+
+def _appeals(person: Person) -> Iterator[Step]:
+    own, unheard = hearing.left_to(person)
+    if own:
+        detail = f"{_roughly(len(own))} appeal{pluralize(len(own))} that no one else can hear."
+        answers = reverse("campaign-answers", args=[own[0].campaign_id], query={"status": "appealed"})
+        yield Step("Hear an appeal", detail, answers)
+    if unheard:
+        count = f"{_roughly(len(unheard))} appeal{pluralize(len(unheard), ' waits,s wait')}"
+        detail = f"{count}, and every reviewer had a part in the work or its rejection."
+        yield Step("Name another reviewer", detail, reverse("admin:people"))
+
+
+def _pay(person: Person, policy: Policy) -> Iterator[Step]:
+    if person.can(Permission.COORDINATE):
+        yield from _pay_warnings(policy)
+    if person.can(Permission.ACCOUNT):
+        if held := earning.held().exclude(author=person).exclude(scribe=person)[: eligible.MANY].count():
+            detail = f"{_roughly(held)} flagged or unasked task{pluralize(held)} to pay or decline."
+            yield Step("Decide on held work", detail, reverse("held-work"))
+        yield Step("Balances", "What each person is owed, and why.", reverse("balances"))
+    else:
+        yield Step("My pay", "What you have earned and been paid, line by line.", reverse("my-pay"))
+
+
+def _pay_warnings(policy: Policy) -> Iterator[Step]:
+    days = min(DAYS_OF_WARNING, policy.days_to_review)
+    due = earning.pending().filter(
+        status=Contribution.Status.PENDING,
+        flags=[],
+        campaign__unasked=False,
+        received_at__lte=Now() - timedelta(days=policy.days_to_review - days),
+    )
+    if soon := list(due.order_by("pk").values_list("campaign", flat=True)[: eligible.MANY]):
+        count = f"{_roughly(len(soon))} answer{pluralize(len(soon))}"
+        detail = f"{count} will be paid unreviewed within {days} day{pluralize(days)}."
+        answers = reverse("campaign-answers", args=soon[:1], query={"status": "pending"})
+        yield Step("Review before it is paid", detail, answers)
+    for campaign in Campaign.objects.exclude(currency="").order_by("pk"):
+        if (free := budget.standing(campaign).free) < 0:
+            detail = f"“{campaign}” is over by {money.show(-free, campaign.currency)}."
+            yield Step("A budget is overrun", detail, reverse("campaign-pay", args=[campaign.pk]))
 
 
 def _gathering() -> Iterator[Step]:

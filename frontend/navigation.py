@@ -1,10 +1,12 @@
 """The menu: each page that the person's roles let them open."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
 
+from collection.pay import policies
 from workbench.projects.roles import Permission
 
 MENU = {
@@ -18,6 +20,15 @@ MENU = {
         ("Bring in an outbox", "outbox", Permission.COORDINATE),
         ("Import", "import", Permission.IMPORT),
         ("Export", "export", Permission.IMPORT),
+    ],
+    "Pay": [
+        ("Balances", "balances", Permission.ACCOUNT),
+        ("Held work", "held-work", Permission.ACCOUNT),
+        ("Payouts", "admin:payouts", Permission.PAY),
+        ("Payout methods", "admin:payout-methods", Permission.PAY),
+        ("Payout details", "admin:payout-details", Permission.PAY),
+        ("Funder's report", "pay-report", Permission.ACCOUNT),
+        ("My pay", "my-pay", Permission.READ),
     ],
     "Language": [
         ("Dictionary", "dictionary", Permission.READ),
@@ -56,10 +67,13 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     if (person := getattr(request, "person", None)) is None:
         return {}
 
+    paying = cache(lambda: policies.current() is not None)
+
     def menu() -> list[tuple[str, list[tuple[str, str, bool]]]]:
         groups = {
             heading: [(label, reverse(name)) for label, name, needs in pages if person.can(needs)]
             for heading, pages in MENU.items()
+            if heading != "Pay" or paying()
         }
         above = (url for links in groups.values() for _, url in links if request.path.startswith(url))
         here = max(above, key=len, default="")
@@ -69,4 +83,4 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
             if links
         ]
 
-    return {"project": person.project, "menu": menu}
+    return {"project": person.project, "menu": menu, "paying": paying}

@@ -14,21 +14,25 @@ class Period:
 
     def __str__(self) -> str:
         start = f"From {self.first.day} {self.first:%b %Y}" if self.first else "From the start"
-        return f"{start} to {self.last.day} {self.last:%b %Y}" if self.last else f"{start} until now"
+        last = self.last or timezone.localdate()
+        return f"{start} to {last.day} {last:%b %Y}, by {timezone.get_current_timezone_name()} time"
+
+    @property
+    def start(self) -> datetime | None:
+        return timezone.make_aware(datetime.combine(self.first, time.min)) if self.first else None
+
+    @property
+    def end(self) -> datetime | None:
+        return timezone.make_aware(datetime.combine(self.last, time.max)) if self.last else None
 
     def before(self, column: str) -> Q:
-        return Q(**{f"{column}__lt": _moment(self.first, time.min)}) if self.first else Q(pk__in=[])
+        return Q(**{f"{column}__lt": self.start}) if self.first else Q(pk__in=[])
 
     def until_end(self, column: str) -> Q:
-        return Q(**{f"{column}__lte": _moment(self.last, time.max)}) if self.last else Q()
+        return Q(**{f"{column}__lte": self.end}) if self.last else Q()
 
     def during(self, column: str) -> Q:
-        since = Q(**{f"{column}__gte": _moment(self.first, time.min)}) if self.first else Q()
-        return since & self.until_end(column)
+        return (Q(**{f"{column}__gte": self.start}) if self.first else Q()) & self.until_end(column)
 
 
 ALWAYS = Period()
-
-
-def _moment(day: date, at: time) -> datetime:
-    return timezone.make_aware(datetime.combine(day, at))

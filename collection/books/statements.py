@@ -72,11 +72,30 @@ class Span(Struct):
 
 
 def totals(person: Person) -> list[Totals]:
-    balances = ledger.balances(person)
-    theirs = earning.pending().filter(author=person)
-    pending = dict(theirs.values_list("campaign__currency").annotate(total=Sum("worth")))
-    found = {currency: balances.get(currency, ledger.Balance()) for currency in sorted({*balances, *pending})}
-    return [Totals(code, pending.get(code, 0), each.earned, *each) for code, each in found.items()]
+    return totals_of([person])[person.pk]
+
+
+def totals_of(people: Collection[Person]) -> dict[int, list[Totals]]:
+    sums: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
+    accounts = Account.objects.filter(person__in=people).exclude(kind=ledger.COST)
+    for person, currency, kind, balance in accounts.values_list("person", "currency", "kind", "balance"):
+        sums[person, currency][kind] = balance
+    theirs = earning.pending().filter(author__in=people).values_list("author", "campaign__currency")
+    pending = {(person, currency): sum_ for person, currency, sum_ in theirs.annotate(total=Sum("worth"))}
+    found: dict[int, list[Totals]] = {person.pk: [] for person in people}
+    for whose in sorted({*sums, *pending}):
+        each = ledger.Balance(**sums[whose])
+        found[whose[0]].append(Totals(whose[1], pending.get(whose, 0), each.earned, *each))
+    return found
+
+
+def overall() -> dict[str, ledger.Balance]:
+    """Everyone's, by currency. One person's advance does not lessen what others are owed."""
+    sums: dict[str, dict[str, int]] = defaultdict(dict)
+    accounts = Account.objects.filter(balance__gt=0).exclude(kind=ledger.COST).values_list("currency", "kind")
+    for currency, kind, total in accounts.annotate(total=Sum("balance")).order_by("currency"):
+        sums[currency][kind] = total
+    return {currency: ledger.Balance(**kinds) for currency, kinds in sums.items()}
 
 
 def lines(
@@ -85,7 +104,7 @@ def lines(
     before: int | None = None,
     count: int | None = 50,
     period: Period = ALWAYS,
-    reader: Person | None = None,
+    gate: Gate | None = None,
 ) -> list[Line]:
     """Newest first, from below the id `before`. A payment is one line, which says whether it arrived."""
     rows: list[Any] = []
@@ -99,7 +118,7 @@ def lines(
     rows = sorted(rows, reverse=True)[:count]
 
     tasks = {row.transaction: row.transaction__subject for row in rows if row.transaction__kind in FOR_TASKS}
-    prompts = _prompts(tasks.values(), reader or person)
+    prompts = _prompts(tasks.values(), gate or Gate(person, Purpose.SHOW))
     reasons = _reasons([row.transaction for row in rows if row.transaction not in tasks])
     titles = dict(
         Campaign.objects.filter(pk__in={r.transaction__fund for r in rows}).values_list("pk", "title")
@@ -125,12 +144,12 @@ def spans(person: Person, period: Period) -> list[Span]:
     return [Span(code, *(balance(pk, when) for when in moments)) for pk, code in _accounts(person).items()]
 
 
-def waiting(person: Person, count: int = 50, *, reader: Person | None = None) -> list[Waiting]:
+def waiting(person: Person, count: int = 50, *, gate: Gate | None = None) -> list[Waiting]:
     """Work that has come and is not yet paid, newest first."""
     if (policy := policies.current()) is None:
         return []
     rows = list(earning.pending().filter(author=person).select_related("campaign").order_by("-pk")[:count])
-    prompts = _prompts([row.assignment_id for row in rows], reader or person)
+    prompts = _prompts([row.assignment_id for row in rows], gate or Gate(person, Purpose.SHOW))
     wait = datetime.timedelta(days=policy.days_to_review)
     return [
         Waiting(
@@ -166,7 +185,7 @@ def _reasons(transactions: Collection[int]) -> dict[int, tuple[str, str]]:
     }
 
 
-def _prompts(turns: Collection[int], reader: Person) -> dict[int, str]:
+def _prompts(turns: Collection[int], gate: Gate) -> dict[int, str]:
     """By assignment, where the gate still shows its prompt."""
     columns = ("pk", "campaign", "prompt", "prompt__payload", "prompt__origin", "prompt__sources")
     rows = list(Assignment.objects.filter(pk__in=list(turns)).values_list(*columns))
@@ -174,7 +193,7 @@ def _prompts(turns: Collection[int], reader: Person) -> dict[int, str]:
     for _, campaign, prompt, _, origin, sources in rows:
         if origin or sources:
             drawn[campaign].add(prompt)
-    gate, hidden = Gate(reader, Purpose.SHOW), set()
+    hidden = set()
     for campaign in Campaign.objects.filter(pk__in=list(drawn)):
         shown = eligible.showable(campaign, gate).filter(pk__in=drawn[campaign.pk])
         hidden |= drawn[campaign.pk] - set(shown.values_list("pk", flat=True))

@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from collection.managing.pages import answers, campaigns, figures, prompts
+from collection.managing.pages import answers, campaigns, figures, pay, prompts
 
 under_campaigns = [
     path("<int:pk>/agreement/", figures.agreeing, name="campaign-agreement"),
     path("<int:pk>/people/", figures.people, name="campaign-people"),
     path("<int:pk>/terms/", campaigns.terms, name="campaign-terms"),
+    path("<int:pk>/pay/", pay.tab, name="campaign-pay"),
+    path("<int:pk>/pay/rates/", pay.change, name="campaign-rates"),
     path("<int:pk>/close/", campaigns.switch, {"to": False}, name="campaign-close"),
     path("<int:pk>/reopen/", campaigns.switch, {"to": True}, name="campaign-reopen"),
     path("<int:pk>/take-back/", campaigns.take_back, name="campaign-take-back"),
@@ -24,5 +26,6 @@ urlpatterns = [
     path("progress/", figures.progress, name="progress"),
     path("progress/agreement/", figures.agreeing, name="progress-agreement"),
     path("progress/people/", figures.people, name="progress-people"),
+    path("held/", pay.held, name="held-work"),
     path("admin/campaigns/", include(under_campaigns)),
 ]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from collection.tasks import rates
 from collection.tasks.kinds import KINDS
-from collection.tasks.models import Campaign, Contribution
+from collection.tasks.models import Campaign, Contribution, Unit
 from collection.tasks.steps import Answer, Step
 from workbench.projects.models import WritingSystem
 
@@ -27,6 +28,15 @@ def state(campaign: Campaign) -> str:
     if campaign.closes_on and campaign.closes_on < today:
         return "Ended"
     return "Not yet open" if campaign.opens_on and campaign.opens_on > today else "Open"
+
+
+def counted(kind: str, unit: str, *, review: bool) -> str:
+    """What a rate is for."""
+    if unit == Unit.ITEM:
+        return "each review" if review else "each answer"
+    if unit == Unit.WORD:
+        return f"each word of the {'prompt' if rates.is_fixed(kind, unit) else 'answer'}"
+    return f"each minute of sound that they {'hear' if review or rates.is_fixed(kind, unit) else 'record'}"
 
 
 def steps(row: Contribution) -> tuple[Step, ...]:

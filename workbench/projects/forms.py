@@ -52,6 +52,7 @@ class NewProjectForm(OperationForm):
 
 class SettingsForm(OperationForm):
     title = "Settings"
+    page = "projects/settings.html"
 
     name = forms.CharField(label="Project name", max_length=projects.MAX_NAME)
     approvals_needed = forms.IntegerField(

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from collection.managing.forms.paying import PAY, PayFields
 from collection.managing.forms.prompts import ASKING, PromptFields
 from collection.managing.forms.sections import lines
 from collection.managing.forms.terms import FOLDED, TermsFields
@@ -55,12 +56,12 @@ VOICES = {
 }
 
 
-class StartForm(PromptFields, TermsFields):
+class StartForm(PromptFields, TermsFields, PayFields):
     """Its `instance` is the name of a kind."""
 
     button = "Open the campaign"
     layout = {
-        "": f"name {ASKING} task labels answers_wanted voice",
+        "": f"name {ASKING} task labels answers_wanted voice {PAY}",
         **FOLDED,
         "Language and origin": "own gloss dialect machine encoding",
     }
@@ -91,6 +92,8 @@ class StartForm(PromptFields, TermsFields):
         self.title, self.intro = kind.label, advice.purpose
         self.offer(Terms(kind.label, answers_wanted=advice.answers))
         self.offer_supplies(self.instance, catalogue.for_kind(self.instance))
+        voices = VOICES if kind.voiced else ["none"]
+        self.offer_pay([Campaign(kind=self.instance, options={"voice": voice}) for voice in voices])
         self.owns = list(WritingSystem.objects.filter(own=True).defer("ldml"))
         self.initial.update(voice=advice.voice, side="own" if self.instance == "record" else "gloss")
         side: Any = self.fields["side"]
@@ -150,6 +153,7 @@ class StartForm(PromptFields, TermsFields):
             machine=self.cleaned_data["machine"] or starter or shown.filter(machine=True).exists(),
             by=self.request.person,
         )
+        self.set_rates(campaign)
         count = campaign.prompts.count()
         self.report(f"The campaign is set up, with {count:,} prompt{pluralize(count)}.", len(asks) - count)
         return campaign

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from collection.managing import wording
+from collection.managing import hearing, wording
 from collection.managing.forms.deciding import DecideForm
 from collection.managing.pages import frame
 from collection.managing.pages.campaigns import serve
@@ -25,6 +25,7 @@ from workbench.projects.roles import Permission
 STATUSES: dict[str, tuple[str, dict[str, object]]] = {
     "pending": ("Waiting for review", {"status": Status.PENDING}),
     "disputed": ("Disputed", {"status": Status.PENDING, "disputed": True}),
+    "appealed": ("Appeals that wait", hearing.WAITING),
     "accepted": ("Accepted", {"status": Status.ACCEPTED}),
     "corrected": ("Corrected", {"status": Status.ACCEPTED, "corrected__isnull": False}),
     "rejected": ("Not accepted", {"status": Status.REJECTED}),
@@ -108,7 +109,7 @@ def _shown(pks: Sequence[int], standing: Standing, reader: Person) -> list[Shown
     rows = list(campaign.contributions.filter(pk__in=pks).select_related(*related).order_by("-pk"))
     prompts = eligible.showable(campaign, standing.gate).in_bulk([row.assignment.prompt_id for row in rows])
     cast = standing.work.filter(assignment__about__in=pks, status=Status.VOTED).exclude(answer={})
-    votes = defaultdict(list)
+    barred, votes = hearing.barred(rows), defaultdict(list)
     for vote in cast.select_related("assignment", "author").order_by("pk"):
         votes[vote.assignment.about_id].append(vote)
     return [
@@ -121,7 +122,7 @@ def _shown(pks: Sequence[int], standing: Standing, reader: Person) -> list[Shown
             [_vote(vote, row) for vote in votes[row.pk]],
             row.status == Status.PENDING
             and reader.can(Permission.REVIEW)
-            and reader.pk not in (row.author_id, row.scribe_id),
+            and reader.pk not in barred[row.pk],
         )
         for row in rows
     ]

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from collection.managing import wording
 from collection.managing.standing import Standing
+from collection.pay import policies
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Campaign
 from workbench.projects.middleware import ProjectRequest
@@ -23,8 +24,8 @@ CAMPAIGN_TABS = {
     "Prompts": "campaign-prompts",
     "Agreement": "campaign-agreement",
     "People": "campaign-people",
+    "Pay": "campaign-pay",
 }
-NOT_FOR_OFFERS = ("Prompts",)
 
 
 def standing(request: ProjectRequest, pk: int | None = None, **where: Any) -> Standing:
@@ -42,7 +43,8 @@ def campaign(request: ProjectRequest, pk: int, **where: Any) -> Campaign:
 def tab(request: ProjectRequest, template: str, campaign: Campaign | None, **context: Any) -> HttpResponse:
     tabs = {label: reverse(name) for label, name in PROJECT_TABS.items()}
     if campaign:
-        shown = (label for label in CAMPAIGN_TABS if not (campaign.unasked and label in NOT_FOR_OFFERS))
+        needless = {"Prompts": campaign.unasked, "Pay": policies.current() is None}
+        shown = (label for label in CAMPAIGN_TABS if not needless.get(label))
         tabs = {label: reverse(CAMPAIGN_TABS[label], args=[campaign.pk]) for label in shown}
         context |= {"kind": KINDS[campaign.kind], "state": wording.state(campaign)}
     return render(request, f"managing/{template}.html", {"campaign": campaign, "tabs": tabs, **context})

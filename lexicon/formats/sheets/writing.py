@@ -47,10 +47,10 @@ def write_xlsx(entries: Iterable[Outgoing], publication: Publication, out: IO[by
         for number, cells in enumerate(_grid(columns, rows, protect)):
             for position, cell in enumerate(cells):
                 if cell:
-                    _write_cell(sheet, number, position, cell, text if number else bold)
+                    write_cell(sheet, number, position, cell, text if number else bold)
 
 
-def _write_cell(sheet: Any, number: int, position: int, cell: str, style: Any) -> None:
+def write_cell(sheet: Any, number: int, position: int, cell: str, style: Any) -> None:
     if cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would take it for its own markup.
         sheet.write_rich_string(number, position, cell[0], cell[1], cell[2:], style)
     else:

@@ -15,6 +15,8 @@ from tests.collection.books.entries import adjust, backdate, pay_out
 from tests.servers import at_once
 from workbench.errors import Refusal
 from workbench.projects import consents, erasure
+from workbench.projects.gate import Gate
+from workbench.projects.models import Purpose
 from workbench.projects.roles import Forbidden
 
 U = money.UNIT
@@ -76,7 +78,10 @@ def test_a_withdrawn_prompt_and_an_erased_reason_leave_their_amounts(bench):
     consents.withdraw(giver, by=giver)
     assert read(speaker)[1] == ("Accepted work", "2", "2", "")
     erasure.apply(speaker)
-    assert (read(speaker, reader=bench.owner)[0], Reason.objects.count()) == (("Bonus", "1", "3", ""), 0)
+    assert (read(speaker, gate=Gate(bench.owner, Purpose.SHOW))[0], Reason.objects.count()) == (
+        ("Bonus", "1", "3", ""),
+        0,
+    )
 
 
 def test_later_earnings_repay_an_advance(bench):
