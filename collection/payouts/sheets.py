@@ -94,7 +94,9 @@ def tables(file: File) -> list[Table]:
             # References and amounts are ASCII, so the wrong code page can only make a status unknown.
             text = decode(file.data, file.name, "windows-1252")
         signatures.check_text(text, file.name)
-        found = [delimited.table(text, delimited.find_separator(text, Options("parallel", "und"), expected=True))]
+        found = [
+            delimited.table(text, delimited.find_separator(text, Options("parallel", "und"), expected=True))
+        ]
     if not 0 < sum(len(table.rows) for table in found) <= MAX_ROWS:
         raise Refusal(f"A result file must have 1 to {MAX_ROWS:,} rows: download only this batch's.")
     return found
