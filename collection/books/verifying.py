@@ -69,6 +69,11 @@ PRICED = """
             OR given.worth = least(turn.most, div(turn.rate * round(heard.seconds * 1000)::numeric, 60000))
     END
 """
+# Past its author's cap, a correction is worth only what was still set aside.
+CAPPED = """EXISTS (
+    SELECT FROM tasks_contribution old
+    WHERE old.assignment_id = turn.id AND old.id < given.id AND given.worth IN (0, old.worth) OFFSET 0
+)"""
 # An appeal can flag an answer after it was paid.
 GROUNDS = """
     given.worth = paid.amount AND CASE
@@ -94,7 +99,7 @@ TASKS = f"""
         WHEN bool_or(paid.currency <> campaign.currency OR paid.fund <> campaign.id)
             THEN 'was paid in another currency or by another campaign'
         WHEN max(paid.times) = 1 AND count(given.id) = 0 THEN 'was paid, but no work came'
-        WHEN bool_or(given.id IS NOT NULL AND ({PRICED}) IS NOT TRUE)
+        WHEN bool_or(given.id IS NOT NULL AND ({PRICED}) IS NOT TRUE AND NOT {CAPPED})
             THEN 'is valued otherwise than its rate and work give'
         WHEN max(paid.times) = 1 AND NOT bool_or(given.worth = paid.amount)
             THEN 'was paid another amount than its work is worth'

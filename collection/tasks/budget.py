@@ -96,3 +96,30 @@ def afford(campaign: Campaign, person: Person, turns: Sequence[Assignment]) -> l
             free, own, answers = free - turn.most, own - turn.most, answers + (not turn.review)
             kept.append(turn)
     return kept
+
+
+class Allowance:
+    """Keeps one person's corrections within their cap, under their lock.
+
+    What a skip, a rejection or a short answer gave back may since have been promised for other tasks.
+    """
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
+        self.room: dict[int, int] = {}
+        self.raised: dict[int, int] = {}
+
+    def allow(self, assignment: int, worth: int) -> int:
+        """What a correction can earn: its worth or, past the cap, what is still set aside for its task."""
+        turn = Assignment.objects.only("campaign", "reserved", "earned", "project").get(pk=assignment)
+        kept = self.raised.get(assignment, turn.reserved)
+        if turn.earned or worth <= kept:
+            return worth
+        if turn.campaign_id not in self.room:
+            now = standing(turn.campaign, self.person)
+            self.room[turn.campaign_id] = now.cap - now.own
+        if worth - kept > self.room[turn.campaign_id]:
+            return kept
+        self.room[turn.campaign_id] -= worth - kept
+        self.raised[assignment] = worth
+        return worth

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from msgspec import Meta, Struct
 
-from collection.tasks import appeals, deciding, earning, flags, intake, locks, offers, rates, verdicts
+from collection.tasks import appeals, budget, deciding, earning, flags, intake, locks, offers, rates, verdicts
 from collection.tasks.attachments import NoConsent, NotNow
 from collection.tasks.flags import Flag
 from collection.tasks.intake import New, Stored, Turn
@@ -98,7 +98,7 @@ class Batch:
             self.by_turn[row.assignment].append(row)
         named = (item.answer.get(AUDIO) for item in items)
         self.heard = intake.attached({h for h in named if isinstance(h, str) and HASH.fullmatch(h)}, by.pk)
-        self.offers = offers.Desk(by)
+        self.offers, self.allowance = offers.Desk(by), budget.Allowance(by)
         self.first_use: dict[object, int] = {}
         self.new: list[New] = []
         self.replaced: list[UUID] = []
@@ -149,6 +149,8 @@ class Batch:
             raise Refusal(phrase("This task has been answered too many times."))
         new = self._graded(item, turn, answer)
         self._rank(new)
+        if new.worth and new.status != Status.REPLACED and self.by_turn[turn.id]:
+            new.worth = self.allowance.allow(turn.id, new.worth)
         self.by_id[item.id] = new
         self.by_turn[turn.id].append(new)
         self.new.append(new)

@@ -87,6 +87,13 @@ class Books:
         if any((not old.empty, old.sent.attempt) > (not work.empty, sent.attempt) for old in task.works):
             work.state = "replaced"
         else:
+            more = work.worth - task.waiting
+            if (
+                task.works
+                and not task.paid
+                and more > max(0, task.fund.cap - self.own(task.fund, task.person))
+            ):
+                work.worth = task.waiting
             for old in task.works:
                 old.state = "replaced" if old.state == "waiting" else old.state
             if task.known and right and sent.answer:

@@ -34,11 +34,12 @@ COINS = {"KES": 10_000, "XOF": 1_000_000}
 OFFER = Offer("offered-word", "sw", "en")
 VERDICTS = {"accepted": {"verdict": "accept"}, "rejected": {"verdict": "reject", "reason": "other"}}
 KNOWN = "maji"
-STEPS = {
-    **dict(work=5, review=5, decide=4, correct=3, appeal=3, send_or_settle=3, wait=2, release=2, sync_late=2),
-    **dict(repeat=1, offer=1, change_mind=1, leave=1, change_rates=1, adjust=1, draft=2),
-}
-"""Each with its weight."""
+STEPS = [
+    *["work", "review"] * 5,
+    *["decide", "correct", "appeal", "send_or_settle"] * 3,
+    *["wait", "release", "sync_late", "draft"] * 2,
+    *["repeat", "offer", "change_mind", "leave", "change_rates", "adjust"],
+]
 
 
 class Project(RuleBasedStateMachine):
@@ -58,8 +59,7 @@ class Project(RuleBasedStateMachine):
     def step(self, seed):
         """One rule, since Hypothesis switches rules off at random, and a payout needs most of these."""
         dice = random.Random(f"{seed} {next(self.numbers)}")
-        [name] = dice.choices(list(STEPS), list(STEPS.values()))
-        hypothesis.note(name)
+        hypothesis.note(name := dice.choice(STEPS))
         getattr(self, name)(dice)
 
     @initialize(seed=st.integers(0, 2**32))
@@ -120,7 +120,9 @@ class Project(RuleBasedStateMachine):
                 rate = fund.review_rate if review else fund.rate
                 about = next((w for w in books.works if review and w.sent.id == turn.about.client_id), None)
                 most = rate if review else fund.most or rate
-                task = Task(turn.pk, person.pk, fund, rate, most, about, bool(turn.prompt.known))
+                task = Task(
+                    turn.pk, person.pk, fund, rate, most, about, bool(turn.prompt.known) and not review
+                )
             books.tasks[turn.pk], task.days_left = task, 7 if review else 21
             drawn_on |= {fund} if task.most else set()
         for fund in drawn_on:
@@ -320,4 +322,13 @@ def test_the_books_always_agree_with_a_model(bench, pytestconfig):
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     run_state_machine_as_test(lambda: Project(bench, seen), settings=settings)
-    print(seen)
+    wanted = {
+        "late",
+        "corrected",
+        "withdrew",
+        "paid unreviewed",
+        "decided by votes",
+        "appeal heard",
+        "adjusted",
+    }
+    assert set(+seen) >= wanted | {f"payout {state}" for state in ("paid", "failed", "unknown")}

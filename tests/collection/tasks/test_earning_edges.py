@@ -6,11 +6,12 @@ from uuid import uuid4
 import pytest
 from django.db import connection
 
+from collection.books.verifying import verify
 from collection.tasks import assigning, budget, deciding, earning, offers
 from collection.tasks.models import Contribution
 from collection.tasks.offers import Offer
 from collection.tasks.submitting import Submission
-from tests.collection.tasks.test_earning import REJECT, books, owed, wait
+from tests.collection.tasks.test_earning import REJECT, books, owed, wait, words
 from tests.collection.tasks.work import hand, said, send
 from tests.servers import at_once, eventually
 from workbench.projects import sources
@@ -96,3 +97,18 @@ def test_a_vote_takes_the_ledger_only_after_the_dictionary(bench):
     with connection.execute_wrapper(note):
         send(reviewer, Submission(uuid4(), task.pk, {"verdict": "accept"}))
     assert set(taken[taken.index("ledger") :]) == {"ledger"}
+
+
+@pytest.mark.parametrize("first", ["", "rejected", "short"])
+def test_correcting_is_no_way_round_the_cap(bench, first):
+    bench.pay(bench.campaign("write", *words(9)), "1", unit="word", most="3", cap="6")
+    speaker, turns = bench.person(), []
+    while len(turns) < 4:
+        answer = bench.answer(speaker, f"neno{len(turns)}" if first else {})
+        turns.append(answer.assignment_id)
+        if first == "rejected":
+            deciding.decide(answer, REJECT, by=bench.owner)
+    send(speaker, *(said(turn, f"Mvua inanyesha {turn}", attempt=1) for turn in turns))
+    for answer in Contribution.objects.filter(status="pending"):
+        bench.accept(answer)
+    assert (owed(speaker), verify().problems) == ("6", [])
