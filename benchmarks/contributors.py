@@ -8,12 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model
-
-from benchmarks import load, sentences
+from benchmarks import growing, load, sentences
 from collection.joining import invitations
-from collection.tasks import campaigns
+from collection.pay import money, policies
+from collection.tasks import campaigns, rates
 from collection.tasks.models import Assignment, Campaign, Contribution, Prompt
 from workbench.projects.models import Person, WritingSystem
 from workbench.projects.models.people import owners
@@ -22,20 +20,35 @@ from workbench.projects.roles import Role
 PROMPTS = 100_000
 HAND = 50
 ANSWERED = 0.95
+AMPLE = 10**8 * money.UNIT
+RATES = rates.Rates("XOF", budget=AMPLE, cap=AMPLE, rate=2_125_000, unit="word", review_rate=4_500_000)
+ANSWERS_TURN = {
+    "client_id": "gen_random_uuid()",
+    "assignment_id": "turn.id",
+    "campaign_id": "turn.campaign_id",
+    "author_id": "turn.payee_id",
+    "fingerprint": "hashint8extended(turn.id, 0)",
+}
+"""What a copied answer takes from its assignment."""
 
 
-def open_campaign(phones: Sequence["Phone"], *, batch: int, answers_wanted: int) -> Campaign:
-    """Every campaign of the benchmark is set up here."""
+def open_campaign(
+    phones: Sequence["Phone"], *, batch: int, answers_wanted: int, prompts: int = PROMPTS
+) -> Campaign:
+    """A paid one, for these people or else for everyone."""
     title = f"Sentences {Campaign.objects.count() + 1}"
-    return campaigns.start(
-        campaigns.Terms(title, batch=batch, answers_wanted=answers_wanted, restricted=True),
+    campaign = campaigns.start(
+        campaigns.Terms(title, batch=batch, answers_wanted=answers_wanted, restricted=bool(phones)),
         kind="sentence",
-        prompts=map(sentences.prompt, range(PROMPTS)),
+        prompts=map(sentences.prompt, range(prompts)),
         prompt_language=WritingSystem.objects.get(own=False),
         writing_system=WritingSystem.objects.get(own=True),
         people=[phone.person for phone in phones],
         by=owners()[0],
     )
+    policies.adopt(RATES.currency, by=owners()[0])
+    rates.set_rates(campaign, RATES, by=owners()[0])
+    return campaign
 
 
 class Phone:
@@ -124,37 +137,24 @@ class Kusanya:
         Prompt.objects.filter(campaign=campaign, pk__lte=last.pk).update(filled=True)
         real = self.campaign.contributions.earliest("pk")
         prompts = f"tasks_prompt p WHERE p.campaign_id = {campaign.pk} AND p.filled"
-        _copy(
-            real.assignment,
-            f"generate_series(1, {each}) n, {prompts} ORDER BY p.id",
-            prompt_id="p.id",
-            payee_id=f"(ARRAY{authors})[1 + (p.id + n) % {len(authors)}]",
-        )
-        _copy(
-            real,
-            f"tasks_assignment turn, {prompts} AND turn.prompt_id = p.id ORDER BY turn.id",
-            client_id="gen_random_uuid()",
-            assignment_id="turn.id",
-            campaign_id="p.campaign_id",
-            author_id="turn.payee_id",
-            fingerprint="hashint8extended(turn.id, 0)",
-            status=f"'{Contribution.Status.ACCEPTED}'",
-            votes_open="0",
-        )
-        with connection.cursor() as cursor:  # As they would be, had they grown over months.
-            for table in (Prompt, Assignment, Contribution):
-                cursor.execute(f"VACUUM ANALYZE {table._meta.db_table}")
-            cursor.execute("CHECKPOINT")
+        after = Assignment.objects.latest("pk").pk
+        with growing.unguarded():
+            growing.copy(
+                real.assignment,
+                f"generate_series(1, {each}) n, {prompts} ORDER BY p.id",
+                prompt_id="p.id",
+                campaign_id="p.campaign_id",
+                payee_id=f"(ARRAY{authors})[1 + (p.id + n) % {len(authors)}]",
+                earned="original.most",
+                reserved="0",
+            )
+            growing.copy(
+                real,
+                f"tasks_assignment turn WHERE turn.id > {after} ORDER BY turn.id",
+                **ANSWERS_TURN,
+                status=f"'{Contribution.Status.ACCEPTED}'",
+                votes_open="0",
+            )
+            growing.pay(after=after)
+        growing.rest()
         return campaign
-
-
-def _copy(row: Model, among: str, **changed: str) -> None:
-    """Insert the row again for each that the SQL `among` gives, with some columns changed."""
-    table = row._meta.db_table
-    columns = [field.column for field in row._meta.concrete_fields if not field.primary_key]
-    values = [changed.get(column, f"original.{column}") for column in columns]
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(values)} "
-            f"FROM (SELECT * FROM {table} WHERE id = {row.pk}) original, {among}"
-        )
