@@ -57,14 +57,9 @@ def time_pages(server: Server, payroll: "Payroll", figures: Figures) -> None:
     for name, path in (bounded | others).items():
         taken = median(visit(path) for _ in range(VISITS))
         figures.show(name, f"{taken:.0f} ms", f"{PAGE_MS} ms", taken < PAGE_MS if name in bounded else None)
-    for name, phone in (("a typical person", payroll.typical), ("the busiest", payroll.busiest)):
-        held: list[int] = []
-        times = []
-        for _ in range(VISITS):
-            state, milliseconds = phone.ask("tasks", have=held, more=True)
-            held = state["held"]
-            times.append(milliseconds)
-        figures.show(f"POST tasks, with pay: {name}", f"{median(times):.0f} ms")
+    for name, phone in (("typical", payroll.typical), ("busiest", payroll.busiest)):
+        taken = median(payroll.fetch(phone) for _ in range(VISITS))
+        figures.show(f"POST tasks, a new hand: {name}", f"{taken:.0f} ms")
 
 
 def show_whole(what: str, seconds: float, figures: Figures) -> None:

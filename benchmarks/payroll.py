@@ -16,7 +16,7 @@ from collection.pay import policies
 from collection.pay.models import Transaction
 from collection.payouts import batches, methods, results
 from collection.payouts.models import Details, Payout
-from collection.tasks import deciding
+from collection.tasks import assigning, deciding
 from collection.tasks.models import Assignment, Contribution, Prompt
 from lexicon.formats.dictionaries import File
 from workbench.projects import bulk, sources
@@ -113,6 +113,11 @@ class Payroll:
             )
             growing.pay(after=after)
         Prompt.objects.filter(pk__range=(first, first + MOST + waiting)).update(filled=True)
+
+    def fetch(self, phone: Phone) -> float:
+        """The milliseconds to fill an empty hand, and to hear of its owner's pay."""
+        assigning.give_back(phone.person)
+        return phone.tasks(HAND)[1]
 
     def pay_everyone(self) -> tuple[int, dict[str, float]]:
         """One batch, of which a few payouts fail: how many it had, and the seconds of each step."""
