@@ -17,7 +17,7 @@ from frontend.app import release
 from lexicon.corpus import media
 from tests.frontend.app.phones import APP, MICROPHONE, Phone, code, standing
 from tests.sounds import sound
-from workbench.projects.models import Person
+from workbench.projects.models import Consent, Person
 
 WORDS = ("water", "fire", "stone")
 FILL_THE_PHONE = """() => {
@@ -309,6 +309,9 @@ def test_the_outbox_travels_as_a_file_and_its_reply_brings_tasks(bench, start, n
     phone = start().join(bench)
     phone.page.context.set_offline(True)
     network.down()
+    phone.press("Settings", "Your consent")
+    phone.page.get_by_label("Publish it").check()
+    phone.press("I agree")
     phone.open("Start")
     phone.record()
     phone.answer("water", "ng’ombe 🐄")
@@ -321,6 +324,7 @@ def test_the_outbox_travels_as_a_file_and_its_reply_brings_tasks(bench, start, n
     delivery = outboxes.bring_in(io.BytesIO(outbox), by=bench.owner)
     outboxes.write_reply(delivery, reply := io.BytesIO(), by=bench.owner)
     assert standing() == [{"text": "ng’ombe 🐄", "audio": Attachment.objects.get().media.hash}]
+    assert Consent.objects.get(withdrawn_at=None).purposes == ["publish"]
 
     def open_reply(content, outcome):
         with phone.page.expect_file_chooser() as chooser:
@@ -334,6 +338,9 @@ def test_the_outbox_travels_as_a_file_and_its_reply_brings_tasks(bench, start, n
     phone.has_unsent(1)
     open_reply(reply.getvalue(), "The reply has been read")
     phone.has_unsent(0)
+    with phone.page.expect_download() as download:
+        phone.press("Save the file")
+    assert b"publish" not in download.value.path().read_bytes()
     phone.press("Home", "Start 1", "Listen")
     expect(phone.page.locator(".icon-pause")).to_be_visible()
 
