@@ -5,6 +5,7 @@ from workbench.projects import sql
 
 SHOWN = 100
 # What each payout's state says must have moved, against what did, step by step and account by account.
+# OFFSET 0 keeps each look-up on its index, however old the planner's statistics are.
 DIFFERENCES = """
     WITH step (states, key, kind, source, target) AS (VALUES
         ('{held,unknown,paid,failed,cancelled,returned}'::text[], 'payout ', 'payout', 'owed', 'sending'),
@@ -20,15 +21,17 @@ DIFFERENCES = """
         WHERE payout.project_id = %(project)s
         UNION ALL
         SELECT subject, key, made.kind, person_id, currency, account.kind, -amount
-        FROM pay_transaction made JOIN pay_entry ON transaction_id = made.id
-            JOIN pay_account account ON account.id = account_id
+        FROM pay_transaction made,
+            LATERAL (SELECT * FROM pay_entry WHERE transaction_id = made.id OFFSET 0) entry,
+            LATERAL (SELECT * FROM pay_account WHERE id = account_id OFFSET 0) account
         WHERE made.project_id = %(project)s AND made.kind IN ('payout', 'paid', 'failed')
     ), wrong AS (
         SELECT subject FROM side GROUP BY subject, key, kind, person_id, currency, account
         HAVING sum(signed) <> 0
     )
-    SELECT DISTINCT subject, reference, state FROM wrong
-        LEFT JOIN payouts_payout ON id = subject AND project_id = %(project)s
+    SELECT DISTINCT subject, reference, state FROM wrong LEFT JOIN LATERAL (
+        SELECT * FROM payouts_payout WHERE id = subject AND project_id = %(project)s OFFSET 0
+    ) payout ON true
     ORDER BY subject LIMIT %(most)s
 """
 SENDING = """
