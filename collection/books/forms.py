@@ -75,7 +75,9 @@ class AdjustForm(OperationForm):
     )
     currency = forms.ChoiceField(widget=forms.RadioSelect)
     amount = AmountField(
-        required=False, help_text="With a minus sign, a correction takes away, and an advance is given back."
+        label="Amount",
+        required=False,
+        help_text="With a minus sign, a correction takes away, and an advance is given back.",
     )
     hours = forms.DecimalField(
         required=False, min_value=Decimal("0.01"), max_value=MAX_HOURS, decimal_places=2
@@ -96,8 +98,8 @@ class AdjustForm(OperationForm):
         currency.choices, currency.initial = [(code, code) for code in codes], codes[0]  # type: ignore[attr-defined]
         if len(codes) == 1:
             currency.widget = forms.HiddenInput()
-            for name in ("amount", "hourly"):
-                self.fields[name].label = f"{self[name].label}, in {codes[0]}"
+            for field in (self.fields["amount"], self.fields["hourly"]):
+                field.label = f"{field.label}, in {codes[0]}"
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -109,19 +111,19 @@ class AdjustForm(OperationForm):
             self.errors.pop("hours", None)
         if self.errors:
             return
-        self.amount = amount(self, "hourly" if hourly else "amount", given["currency"], signed=not hourly)
+        self.value = amount(self, "hourly" if hourly else "amount", given["currency"], signed=not hourly)
         if hourly:
-            sum_ = f"{given['hours'].normalize():f} h × {money.show(self.amount, given['currency'])}"
-            self.amount, given["reason"] = round(self.amount * given["hours"]), f"{given['reason']} ({sum_})"
+            working = f"{given['hours'].normalize():f} h × {money.show(self.value, given['currency'])}"
+            self.value, given["reason"] = round(self.value * given["hours"]), f"{given['reason']} ({working})"
 
     def perform(self) -> None:
         given = self.cleaned_data
         campaign = None if given["kind"] == Kind.ADVANCE else given["campaign"]
-        what = given["kind"], self.amount, given["currency"], given["reason"]
+        what = given["kind"], self.value, given["currency"], given["reason"]
         new = adjustments.add(
             self.instance, *what, key=given["key"], campaign=campaign, by=self.request.person
         )
-        self.done = f"Entered {money.show(self.amount, given['currency'])}{'' if new else ', once only'}."
+        self.done = f"Entered {money.show(self.value, given['currency'])}{'' if new else ', once only'}."
 
 
 def _day(label: str) -> forms.DateField:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from collection.books.periods import ALWAYS, Period
 from collection.pay import ledger, policies
 from collection.pay.models import Account, Entry, Reason, Transaction
 from collection.tasks import earning, eligible
-from collection.tasks.models import Assignment, Campaign
+from collection.tasks.models import Assignment, Campaign, Contribution
 from workbench.projects.gate import Gate
 from workbench.projects.models import Person, Purpose
 
@@ -110,11 +110,11 @@ def lines(
     rows: list[Any] = []
     currencies, balances = _accounts(person), {}
     for account in currencies:
-        entries = Entry.objects.filter(account=account)
+        entries = _entries(account)
         wanted = entries.filter(period.during("transaction__at"), Q(pk__lt=before) if before else Q())
         if found := list(wanted.order_by("-pk").values_list(*COLUMNS, named=True)[:count]):
             rows += found
-            balances[account] = entries.filter(pk__lte=found[0].pk).aggregate(sum=Sum("amount"))["sum"]
+            balances[account] = _sum(entries.filter(pk__lte=found[0].pk))
     rows = sorted(rows, reverse=True)[:count]
 
     tasks = {row.transaction: row.transaction__subject for row in rows if row.transaction__kind in FOR_TASKS}
@@ -136,19 +136,20 @@ def lines(
 
 def spans(person: Person, period: Period) -> list[Span]:
     """The balance in each currency as the period began and as it ended."""
-
-    def balance(account: int, when: Q) -> int:
-        return Entry.objects.filter(when, account=account).aggregate(sum=Sum("amount", default=0))["sum"]
-
     moments = period.before("transaction__at"), period.until_end("transaction__at")
-    return [Span(code, *(balance(pk, when) for when in moments)) for pk, code in _accounts(person).items()]
+    accounts = _accounts(person).items()
+    return [Span(code, *(_sum(_entries(pk).filter(when)) for when in moments)) for pk, code in accounts]
 
 
 def waiting(person: Person, count: int = 50, *, gate: Gate | None = None) -> list[Waiting]:
     """Work that has come and is not yet paid, newest first."""
     if (policy := policies.current()) is None:
         return []
-    rows = list(earning.pending().filter(author=person).select_related("campaign").order_by("-pk")[:count])
+    # Sorted here: asked for the latest few, PostgreSQL may read everyone's work backwards to find them.
+    latest = sorted(earning.pending().filter(author=person).values_list("pk", flat=True), reverse=True)[
+        :count
+    ]
+    rows = list(Contribution.objects.filter(pk__in=latest).select_related("campaign").order_by("-pk"))
     prompts = _prompts([row.assignment_id for row in rows], gate or Gate(person, Purpose.SHOW))
     wait = datetime.timedelta(days=policy.days_to_review)
     return [
@@ -170,12 +171,21 @@ def _accounts(person: Person) -> dict[int, str]:
     return dict(owed.values_list("pk", "currency"))
 
 
-def _arrived(person: Person) -> set[int]:
-    """The payouts that are known to have reached them."""
-    paid = Entry.objects.filter(
-        account__person=person, account__kind=ledger.PAID, transaction__kind=Kind.PAID
-    )
-    return set(paid.values_list("transaction__subject", flat=True))
+def _entries(account: int) -> QuerySet[Entry]:
+    """The account is the project's. With no test of the project, the index alone can add them up."""
+    return Entry._base_manager.filter(account=account)
+
+
+def _sum(entries: QuerySet[Entry]) -> int:
+    return entries.aggregate(sum=Sum("amount", default=0))["sum"]
+
+
+def _arrived(person: Person) -> set[int | None]:
+    """The payouts that are known to have reached them, and did not come back."""
+    paid = Entry.objects.filter(account__person=person, account__kind=ledger.PAID)
+    return {
+        payout for payout, kept in paid.values_list("transaction__subject").annotate(Sum("amount")) if kept
+    }
 
 
 def _reasons(transactions: Collection[int]) -> dict[int, tuple[str, str]]:

@@ -16,7 +16,7 @@ from collection.managing.pages import frame
 from collection.managing.standing import ANSWERS, Standing
 from collection.tasks import deciding, earning, eligible, rates
 from collection.tasks.flags import Flag
-from collection.tasks.models import Contribution
+from collection.tasks.models import Contribution, Prompt
 from workbench.errors import Refusal
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
@@ -82,7 +82,7 @@ def held(request: ProjectRequest) -> HttpResponse:
         rows = rows.filter(author=author)
     page = Paginator(rows, HELD_PAGE).get_page(request.GET.get("page"))
     gate = Gate(reader, Purpose.SHOW)
-    prompts = {}
+    prompts: dict[int, Prompt] = {}
     for campaign in {row.campaign for row in page}:
         prompts |= eligible.showable(campaign, gate).in_bulk([row.assignment.prompt_id for row in page])
 

@@ -14,8 +14,10 @@ U = money.UNIT
 
 
 def sheets(response):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(response.getvalue()), load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(io.BytesIO(response.getvalue()))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+    }
 
 
 def test_a_volunteer_project_sees_no_pay_until_its_owner_turns_it_on(bench):
