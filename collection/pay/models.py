@@ -5,7 +5,9 @@ from workbench.phrases import phrase
 from workbench.projects.models import Person, Scoped
 
 # All of a transaction's entries arrive in one statement, so none can be added to an old one.
+# A connection plans these statements once, maybe for two entries and tiny tables, and runs them for thousands.
 BALANCED = """
+    PERFORM set_config('enable_seqscan', 'off', true);
     IF EXISTS (
         SELECT FROM added, LATERAL (SELECT * FROM pay_account WHERE id = added.account_id OFFSET 0) account
         GROUP BY added.transaction_id, account.project_id, account.currency
@@ -20,9 +22,10 @@ BALANCED = """
     ) THEN
         RAISE EXCEPTION 'A transaction that has its entries takes no more.' USING ERRCODE = 'check_violation';
     END IF;
-    UPDATE pay_account SET balance = balance + moved.amount
-    FROM (SELECT account_id, sum(amount) AS amount FROM added GROUP BY account_id) moved
-    WHERE id = moved.account_id;
+    FOR moved IN SELECT account_id, sum(amount) AS amount FROM added GROUP BY account_id LOOP
+        UPDATE pay_account SET balance = balance + moved.amount WHERE id = moved.account_id;
+    END LOOP;
+    PERFORM set_config('enable_seqscan', scans, true);
     RETURN NULL;
 """
 
@@ -123,6 +126,7 @@ class Entry(Scoped):
                 when=pgtrigger.After,
                 operation=pgtrigger.Insert,
                 referencing=pgtrigger.Referencing(new="added"),
+                declare=[("moved", "record"), ("scans", "text := current_setting('enable_seqscan')")],
                 func=BALANCED,
             ),
         ]
