@@ -5,7 +5,7 @@ from workbench.phrases import phrase
 from workbench.projects.models import Person, Scoped
 
 # All of a transaction's entries arrive in one statement, so none can be added to an old one.
-# A connection plans these statements once, maybe for two entries and tiny tables, and runs them for thousands.
+# A connection plans these once, maybe for two entries and tiny tables, and then runs them for thousands.
 BALANCED = """
     PERFORM set_config('enable_seqscan', 'off', true);
     IF EXISTS (
