@@ -3,6 +3,7 @@ from django.urls import include, path
 from collection.managing.pages import answers, campaigns, figures, pay, prompts
 
 under_campaigns = [
+    path("offers/pay/", pay.for_offers, name="offer-rates"),
     path("<int:pk>/agreement/", figures.agreeing, name="campaign-agreement"),
     path("<int:pk>/people/", figures.people, name="campaign-people"),
     path("<int:pk>/terms/", campaigns.terms, name="campaign-terms"),

@@ -1,6 +1,7 @@
-"""Work that nobody asked for. Each kind and pair of languages has a campaign, made at its first offer."""
+"""Work that nobody asked for. Each kind and pair of languages has a campaign, made when first needed."""
 
 from functools import cached_property
+from itertools import product
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -39,17 +40,7 @@ class Desk:
             own, gloss = self.systems.get(offer.language), self.systems.get(offer.gloss_language)
             if offer.kind not in TITLES or not (own and own.own and gloss and not gloss.own):
                 raise Refusal(phrase("This answer does not fit the task: open the task again."))
-            locks.budget()  # Before a new campaign's row, which others would wait for.
-            campaign, _ = Campaign.objects.get_or_create(
-                unasked=True,
-                kind=offer.kind,
-                writing_system=own,
-                prompt_language=gloss,
-                defaults={
-                    "title": f"Offered {TITLES[offer.kind]} ({own.tag}, {gloss.tag})"[:100],
-                    "source": sources.editorial(),
-                },
-            )
+            campaign = gathering(offer.kind, own, gloss)
             self.turns[offer] = Turn(0, 0, campaign.pk, offer.kind, Options(), 1, Payload(), [], None, None)
         return self.turns[offer]
 
@@ -84,3 +75,34 @@ class Desk:
 
 def kinds() -> list[str]:
     return [name for name, kind in KINDS.items() if kind.unasked]
+
+
+def possible() -> list[Campaign]:
+    """A campaign for everything that can be offered. Those that are not made yet are unsaved."""
+    systems = list(WritingSystem.objects.defer("ldml").order_by("pk"))
+    made = {
+        (each.kind, each.writing_system_id, each.prompt_language_id): each
+        for each in Campaign.objects.filter(unasked=True)
+    }
+    return [
+        made.get((kind, own.pk, gloss.pk))
+        or Campaign(title=_title(kind, own, gloss), kind=kind, writing_system=own, prompt_language=gloss)
+        for own, gloss, kind in product(systems, systems, TITLES)
+        if own.own and not gloss.own
+    ]
+
+
+def gathering(kind: str, own: WritingSystem, gloss: WritingSystem) -> Campaign:
+    """The campaign for such offers, made if there is none. Call it in a transaction."""
+    locks.budget()  # Before a new campaign's row, which others would wait for.
+    return Campaign.objects.get_or_create(
+        unasked=True,
+        kind=kind,
+        writing_system=own,
+        prompt_language=gloss,
+        defaults={"title": _title(kind, own, gloss), "source": sources.editorial()},
+    )[0]
+
+
+def _title(kind: str, own: WritingSystem, gloss: WritingSystem) -> str:
+    return f"Offered {TITLES[kind]} ({own.tag}, {gloss.tag})"[:100]

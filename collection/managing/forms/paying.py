@@ -5,12 +5,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
+from django.db import transaction
 
 from collection.managing import wording
 from collection.managing.forms.sections import SectionedForm
 from collection.pay import policies
 from collection.pay.fields import AmountField, CurrencyField, amount
-from collection.tasks import rates
+from collection.tasks import offers, rates
 from collection.tasks.models import Campaign, Unit
 from collection.tasks.rates import Rates
 
@@ -102,3 +103,22 @@ class RatesForm(PayFields):
 
     def perform(self) -> None:
         self.set_rates(self.instance)
+
+
+class OfferRatesForm(RatesForm):
+    """Its `instance` is one of `offers.possible`."""
+
+    intro = "An offer is paid when it is accepted, at the rate of the moment when it arrived."
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.title = f"Rates for “{self.instance}”"
+        self.fields[
+            "budget"
+        ].help_text = "For offers and reviews. An offer beyond it is kept, and earns nothing."
+
+    @transaction.atomic
+    def perform(self) -> None:
+        wanted = self.instance
+        if wanted.pk or self.rates:
+            self.set_rates(offers.gathering(wanted.kind, wanted.writing_system, wanted.prompt_language))

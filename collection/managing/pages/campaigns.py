@@ -16,6 +16,7 @@ from collection.managing.figures.progress import tallies
 from collection.managing.forms.starting import ADVICE, StartForm
 from collection.managing.forms.terms import TermsForm
 from collection.managing.pages import frame
+from collection.pay import policies
 from collection.tasks import assigning, campaigns
 from collection.tasks.campaigns import Terms
 from collection.tasks.kinds import KINDS
@@ -31,7 +32,8 @@ def listing(request: ProjectRequest) -> HttpResponse:
     page = frame.paged(request, Campaign.objects.order_by("-open", "unasked", "-pk"))
     counts = tallies(list(page), frame.standing(request))
     rows = [(c, KINDS[c.kind].label, wording.state(c), tally) for c, tally in zip(page, counts, strict=True)]
-    return render(request, "managing/campaigns.html", {"page": page, "rows": rows})
+    context = {"page": page, "rows": rows, "pays": policies.current() is not None}
+    return render(request, "managing/campaigns.html", context)
 
 
 @plays_back

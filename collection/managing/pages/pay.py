@@ -11,10 +11,10 @@ from collection.books.views import paying
 from collection.managing import wording
 from collection.managing.figures import hourly
 from collection.managing.figures.spending import Spending
-from collection.managing.forms.paying import RatesForm
+from collection.managing.forms.paying import OfferRatesForm, RatesForm
 from collection.managing.pages import frame
 from collection.managing.standing import ANSWERS, Standing
-from collection.tasks import deciding, earning, eligible, rates
+from collection.tasks import deciding, earning, eligible, offers, rates
 from collection.tasks.flags import Flag
 from collection.tasks.models import Contribution, Prompt
 from workbench.errors import Refusal
@@ -63,6 +63,15 @@ def change(request: ProjectRequest, pk: int) -> HttpResponse:
     paying(request, Permission.COORDINATE)
     form = RatesForm(request, frame.campaign(request, pk))
     return frame.form(request, form, reverse("campaign-pay", args=[pk]))
+
+
+def for_offers(request: ProjectRequest) -> HttpResponse:
+    paying(request, Permission.COORDINATE)
+    possible = {f"{c.kind} {c.writing_system_id} {c.prompt_language_id}": c for c in offers.possible()}
+    if chosen := possible.get(request.GET.get("for", "")):
+        return frame.form(request, OfferRatesForm(request, chosen), request.path)
+    rows = [(key, c, wording.counted(c.kind, c.unit, review=False)) for key, c in possible.items()]
+    return render(request, "managing/offers.html", {"rows": rows})
 
 
 def held(request: ProjectRequest) -> HttpResponse:

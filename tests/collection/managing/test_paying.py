@@ -8,6 +8,7 @@ from collection.managing.figures.hourly import Hourly
 from collection.pay import ledger, money, policies
 from collection.tasks import assigning, deciding, earning
 from collection.tasks.models import Campaign, Contribution
+from collection.tasks.offers import Offer
 from collection.tasks.rates import Rates
 from collection.tasks.submitting import Submission
 from tests.collection.managing import making
@@ -61,6 +62,30 @@ def test_a_campaign_starts_with_its_rates_or_not_at_all(bench):
         campaign.refresh_from_db()
         assert (campaign.rate, campaign.budget, campaign.most) == (rate, 100 * U, 8 * U)
         assert tab(bench, campaign).status_code == 200
+
+
+def test_offers_are_given_rates_before_the_first_one_comes(bench):
+    client, address = bench.client(bench.person("coordinator")), bench.url("admin/campaigns/offers/pay/")
+    assert address not in client.get(bench.url("admin/campaigns/")).text
+    assert client.get(address).status_code == 404
+    policies.adopt("KES", by=bench.owner)
+    assert address in client.get(bench.url("admin/campaigns/")).text
+    assert bench.client(bench.person("treasurer")).get(address).status_code == 403
+    form = f"{address}?for={client.get(address).context['rows'][0][0]}"
+    assert client.post(form, PAID | {"cap": "0.1"}).status_code == 400
+    assert client.post(form, {"paid": "no"}).status_code == 302
+    assert not Campaign.objects.exists()
+    for rate in ("2", "3"):
+        assert client.post(form, PAID | {"rate": rate}).status_code == 302
+    assert "KES\xa03.00 for each answer" in client.get(address).text
+    assert tab(bench, Campaign.objects.get()).status_code == 200
+
+    offer = Offer("offered-word", "sw", "en")
+    send(
+        speaker := bench.person(), Submission(uuid4(), answer={"text": "maji", "meaning": "water"}, offer=offer)
+    )
+    bench.accept(Contribution.objects.get())
+    assert (Campaign.objects.count(), ledger.balances(speaker)["KES"].owed) == (1, 3 * U)
 
 
 def test_hourly_pay_counts_rejected_work_and_bounds_idle_time(bench):
