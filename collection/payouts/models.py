@@ -143,16 +143,13 @@ class Payout(Scoped):
         ]
         triggers = [
             pgtrigger.ReadOnly(name="as_drafted", fields=["batch", "person", "amount", "reference"]),
-            pgtrigger.FSM(
+            pgtrigger.Protect(
                 name="settled_once",
-                field="state",
-                transitions=[
-                    ("held", "unknown"),
-                    ("held", "cancelled"),
-                    ("unknown", "paid"),
-                    ("unknown", "failed"),
-                    ("paid", "returned"),
-                ],
+                operation=pgtrigger.Update,
+                condition=pgtrigger.Condition(
+                    "OLD.state <> NEW.state AND OLD.state || '>' || NEW.state NOT IN "
+                    "('held>unknown', 'held>cancelled', 'unknown>paid', 'unknown>failed', 'paid>returned')"
+                ),
             ),
         ]
 

@@ -148,7 +148,8 @@ def _find(headings: list[str], rows: list[Row], index: Index) -> dict[str, int]:
     candidates = {
         "reference": best(references)[:1] or [ABSENT],
         "status": headed("status") or list(worded),
-        "amount": headed("amount") or best(holding(lambda cell: index.readings(cell) & index.amounts)),
+        "amount": headed("amount")
+        or best(holding(lambda cell: index.amounts & {*map(abs, index.readings(cell))})),
         "currency": headed("currency")[:1] or [at for at in best(coded) if coded[at] > len(sample) / 2][:1],
         "recipient": (best(holding(index.sent_to)) or headed("recipient"))[:1],
     }

@@ -478,9 +478,9 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="settled_once",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    declare="DECLARE _is_valid_transition BOOLEAN;",
-                    func='SELECT CONCAT(OLD."state", \':\', NEW."state") = ANY(\'{held:unknown,held:cancelled,unknown:paid,unknown:failed,paid:returned}\'::text[]) INTO _is_valid_transition; IF (_is_valid_transition IS FALSE AND OLD."state" IS DISTINCT FROM NEW."state") THEN RAISE EXCEPTION \'pgtrigger: Invalid transition of field "state" from "%" to "%" on table %\', OLD."state", NEW."state", TG_TABLE_NAME; ELSE RETURN NEW; END IF;',
-                    hash="795028623f351f3654b03190e1ee15534da9243c",
+                    condition="WHEN (OLD.state <> NEW.state AND OLD.state || '>' || NEW.state NOT IN ('held>unknown', 'held>cancelled', 'unknown>paid', 'unknown>failed', 'paid>returned'))",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="703e33b39eaafed69080c8c5fc74f1f2d50e2355",
                     operation="UPDATE",
                     pgid="pgtrigger_settled_once_51b21",
                     table="payouts_payout",
