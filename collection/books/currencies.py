@@ -1,5 +1,6 @@
 from collection.pay import policies
 from collection.pay.models import Account
+from collection.payouts.models import Method
 from collection.tasks.models import Campaign
 
 
@@ -9,4 +10,5 @@ def in_use() -> list[str]:
         return []
     others = {*policy.floors, *Campaign.objects.exclude(currency="").values_list("currency", flat=True)}
     others.update(Account.objects.values_list("currency", flat=True).distinct())
+    others.update(Method.objects.filter(offered=True).values_list("currency", flat=True))
     return [policy.currency, *sorted(others - {policy.currency})]

@@ -12,14 +12,18 @@ from msgspec import Struct
 from collection.books.periods import ALWAYS, Period
 from collection.pay import ledger, policies
 from collection.pay.models import Account, Entry, Reason, Transaction
+from collection.payouts.models import Payout
 from collection.tasks import earning, eligible
 from collection.tasks.models import Assignment, Campaign, Contribution
+from workbench.phrases import phrase
 from workbench.projects.gate import Gate
 from workbench.projects.models import Person, Purpose
 
 Kind = Transaction.Kind
 FOR_TASKS = (Kind.WORK, Kind.UNREVIEWED, Kind.REVIEW)
+FOR_PAYOUTS = (Kind.PAYOUT, Kind.FAILED)
 LABELS = dict(Kind.choices)
+UNDONE = phrase("Payment started, but not completed")
 COLUMNS = (
     "pk",
     "account",
@@ -50,7 +54,7 @@ class Line(Struct, omit_defaults=True):
     balance: int
     campaign: str = ""
     about: str = ""
-    """A task's prompt, or the reason that `author` gave."""
+    """A task's prompt, a payout's reference, or the reason that `author` gave."""
     author: str = ""
 
 
@@ -123,11 +127,15 @@ def lines(
     titles = dict(
         Campaign.objects.filter(pk__in={r.transaction__fund for r in rows}).values_list("pk", "title")
     )
-    arrived = _arrived(person) if any(row.transaction__kind == Kind.PAYOUT for row in rows) else set()
+    payouts = {row.transaction__subject for row in rows if row.transaction__kind in FOR_PAYOUTS}
+    outcomes = _outcomes(person) if payouts else {}
+    references = dict(Payout.objects.filter(pk__in=payouts).values_list("pk", "reference"))
     shown = []
     for pk, account, amount, transaction, kind, at, subject, fund in rows:
-        label = LABELS[Kind.PAID if kind == Kind.PAYOUT and subject in arrived else kind]
+        label = outcomes.get(subject, UNDONE) if kind == Kind.PAYOUT else LABELS[kind]
         why = (prompts.get(subject, ""), "") if transaction in tasks else reasons.get(transaction, ("", ""))
+        if kind in FOR_PAYOUTS:
+            why = (references.get(subject, ""), "")
         sums = (currencies[account], amount, balances[account])
         shown.append(Line(pk, timezone.localdate(at), label, *sums, titles.get(fund, ""), *why))
         balances[account] -= amount
@@ -180,12 +188,12 @@ def _sum(entries: QuerySet[Entry]) -> int:
     return entries.aggregate(sum=Sum("amount", default=0))["sum"]
 
 
-def _arrived(person: Person) -> set[int | None]:
-    """The payouts that are known to have reached them, and did not come back."""
-    paid = Entry.objects.filter(account__person=person, account__kind=ledger.PAID)
-    return {
-        payout for payout, kept in paid.values_list("transaction__subject").annotate(Sum("amount")) if kept
-    }
+def _outcomes(person: Person) -> dict[int | None, str]:
+    """The label of each payout whose money is on its way or has arrived, and has not come back."""
+    labels = {ledger.SENDING: LABELS[Kind.PAYOUT], ledger.PAID: LABELS[Kind.PAID]}
+    moved = Entry.objects.filter(account__person=person, account__kind__in=list(labels))
+    sums = moved.values_list("transaction__subject", "account__kind").annotate(Sum("amount"))
+    return {payout: labels[account] for payout, account, kept in sums if kept}
 
 
 def _reasons(transactions: Collection[int]) -> dict[int, tuple[str, str]]:

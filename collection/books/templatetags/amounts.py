@@ -4,6 +4,7 @@ from collection.pay import money
 
 register = template.Library()
 register.filter("money", money.show)
+register.filter("zip", lambda first, second: zip(first, second, strict=True))
 
 
 @register.filter

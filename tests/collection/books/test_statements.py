@@ -4,11 +4,12 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from collection.books import adjustments, statements
+from collection.books import adjustments, currencies, statements
 from collection.books.periods import Period
 from collection.books.statements import Span, Totals
 from collection.pay import ledger, money
 from collection.pay.models import Reason
+from collection.payouts import methods
 from collection.tasks.campaigns import Ask
 from collection.tasks.steps import Payload
 from tests.collection.books.entries import adjust, backdate, pay_out
@@ -40,7 +41,7 @@ def test_a_statement_explains_the_balance(bench):
     assert read(speaker) == [
         ("Payment being sent", "-7", "0.5", ""),
         ("Payment not made, so owed again", "4", "7.5", ""),
-        ("Payment being sent", "-4", "3.5", ""),
+        ("Payment started, but not completed", "-4", "3.5", ""),
         ("Payment made", "-5", "7.5", ""),
         ("Bonus", "10", "12.5", "Came far"),
         ("Accepted work", "2.5", "2.5", "water"),
@@ -66,6 +67,12 @@ def test_each_currency_has_its_own_balance_and_days_follow_the_time_zone(bench, 
     march = Period(date(2026, 3, 1), date(2026, 3, 31))
     assert [line[1:3] for line in read(speaker, period=march)] == [("3", "4"), ("20", "20")]
     assert statements.spans(speaker, march) == [Span("KES", U, 4 * U), Span("XOF", 0, 20 * U)]
+
+
+def test_pay_can_be_adjusted_in_a_currency_that_only_a_method_has(bench):
+    bench.pay(bench.campaign("word", "water"), "1")
+    methods.save(name="PayPal", kind="paypal", currency="USD", by=bench.owner)
+    assert currencies.in_use() == ["KES", "USD"]
 
 
 def test_a_withdrawn_prompt_and_an_erased_reason_leave_their_amounts(bench):

@@ -82,7 +82,8 @@ def test_offers_are_given_rates_before_the_first_one_comes(bench):
 
     offer = Offer("offered-word", "sw", "en")
     send(
-        speaker := bench.person(), Submission(uuid4(), answer={"text": "maji", "meaning": "water"}, offer=offer)
+        speaker := bench.person(),
+        Submission(uuid4(), answer={"text": "maji", "meaning": "water"}, offer=offer),
     )
     bench.accept(Contribution.objects.get())
     assert (Campaign.objects.count(), ledger.balances(speaker)["KES"].owed) == (1, 3 * U)

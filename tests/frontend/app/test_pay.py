@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from collection.books import adjustments
 from collection.pay import money
-from collection.payouts import methods
+from collection.payouts import batches, methods
 from collection.phrasebook import catalogue
 from collection.sync import earnings
 from collection.tasks import deciding
@@ -68,6 +68,7 @@ def test_pay_and_appeals_work_offline_and_in_arabic(bench, start, network, monke
     home(phone)
     phone.open("My pay")
     shows(phone, "Owed to you", "KES 2.50")
+    shows(phone, "Earned in all", "KES 2.509")
     shows(phone, "Not sent yet", "Up to KES 2.50")
     phone.sees("KES 0.009 is too small to send")
     phone.check()
@@ -96,6 +97,7 @@ def test_from_a_task_to_a_reconciled_payout_and_the_statement(bench, start, desk
     bench.pay(bench.campaign("word", "water", "fire"), "12.5", cap="20", review_rate="1")
     for name, kind in {"Cash": "cash", "M-Pesa": "mobile"}.items():
         methods.save(name=name, kind=kind, country="KE", whole=True, by=bench.owner)
+    methods.save(name="PayPal", kind="paypal", currency="USD", by=bench.owner)
     phone = start().join(bench)
     phone.press("Start KES 12.50 if accepted 1")
     phone.answer("water", "maji")
@@ -104,7 +106,8 @@ def test_from_a_task_to_a_reconciled_payout_and_the_statement(bench, start, desk
     phone.open("My pay")
     shows(phone, "Waiting for review", "KES 12.50")
     phone.open("Where to send my pay")
-    phone.press("M-Pesa")
+    phone.press("M-Pesa (KES)")
+    phone.sees("Never give your mobile money or bank PIN")
     phone.page.get_by_label("Phone number").fill("0712 345678")
     phone.page.get_by_label("PIN").fill("4321")
     phone.press("Save")
@@ -155,6 +158,12 @@ def test_from_a_task_to_a_reconciled_payout_and_the_statement(bench, start, desk
     shows(phone, "On its way to you", "KES 12.00")
 
     page.get_by_role("link", name="Read the results").click()
+    twice = f"{heading},Status\n{row},Completed\n{row},Completed\n".encode()
+    page.locator("[type=file]").set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": twice})
+    screen.press("Preview")
+    page.get_by_role("link", name="settle them by hand").click()
+    screen.sees("Outcome unknown: 1")
+    page.get_by_role("link", name="Read the results").click()
     result = f"{heading},Status\n{row},Completed\n".encode()
     page.locator("[type=file]").set_input_files({"name": "r.csv", "mimeType": "text/csv", "buffer": result})
     screen.press("Preview", "Mark 1 paid and 0 failed")
@@ -169,3 +178,21 @@ def test_from_a_task_to_a_reconciled_payout_and_the_statement(bench, start, desk
     phone.check()
     page.goto(bench.url(f"balances/{Person.objects.get(name='Asha').pk}/"))
     screen.sees("Payment made")
+    screen.sees(row.split(",")[3])
+
+
+def test_the_books_fit_a_phone_and_the_cash_sheet_prints_alone(bench, desk):
+    bench.pay(bench.campaign("word", "water"), "2.5")
+    bench.accept(bench.answer(bench.person(), "maji"))
+    batch = batches.draft(methods.save(name="Cash", kind="cash", by=bench.owner), by=bench.owner)
+    batches.approve(batch, by=bench.owner)
+    batches.export(batch, by=bench.owner)
+    screen = desk(bench.client(), f"admin/payouts/{batch.pk}/sheet/")
+    page = screen.page
+    page.emulate_media(media="print")
+    expect(page.get_by_role("link", name="Balances")).to_be_hidden()
+    page.emulate_media(media="screen")
+    page.set_viewport_size({"width": 360, "height": 1000})
+    page.goto(bench.url("report/"))
+    expect(page.locator("[data-label='Cost of each']").first).to_be_in_viewport(ratio=1)
+    screen.check()

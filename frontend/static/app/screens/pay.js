@@ -62,8 +62,8 @@ function summary(pay, { currency, pending = 0, earned = 0, owed = 0, sending = 0
     h(
       "div.card",
       unsent && sum("up", t("Not sent yet"), t("Up to {amount}", { amount: coins(unsent) })),
-      sum("clock", t("Waiting for review"), coins(pending)),
-      sum("check", t("Earned in all"), coins(earned)),
+      sum("clock", t("Waiting for review"), exact(pay, pending, currency)),
+      sum("check", t("Earned in all"), exact(pay, earned, currency)),
       sending && sum("next", t("On its way to you"), coins(sending)),
       sum("person", t("Paid to you"), coins(paid)),
     ),

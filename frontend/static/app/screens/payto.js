@@ -29,7 +29,7 @@ function asking({ id, key, person }, method) {
     method.fields.map(({ label, required }, place) =>
       field(say(label), boxes[place], !required && t("Optional")),
     ),
-    !person.web && field(t("PIN"), pin),
+    !person.web && field(t("PIN"), pin, t("Your PIN for this app. Never give your mobile money or bank PIN.")),
     h("div.actions", button("", "check", t("Save"))),
   );
 }
@@ -37,8 +37,11 @@ function asking({ id, key, person }, method) {
 export async function payTo(_visit, chosen) {
   const { pay } = await myState();
   const method = pay.methods.length === 1 ? pay.methods[0] : chosen;
+  // A method sends only its own currency, so the wrong one would leave them unpaid.
+  const mixed = new Set([...pay.methods, ...(pay.totals || [])].map((each) => each.currency)).size > 1;
   const choices = pay.methods.map((each) => {
-    const choice = button(".plain", "money", h("bdi", each.name), () => go("payTo", each));
+    const name = mixed ? `${each.name} (${each.currency})` : each.name;
+    const choice = button(".plain", "money", h("bdi", name), () => go("payTo", each));
     choice.setAttribute("aria-pressed", each.id === method?.id);
     return choice;
   });
