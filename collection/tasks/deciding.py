@@ -1,10 +1,10 @@
 """Settling a contribution: by one reviewer, or by votes that agree."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Now
 
 from collection.tasks import earning, locks, verdicts
@@ -72,13 +72,20 @@ def count(answers: Iterable[int], *, by: Person) -> None:
     earning.settle([row.assignment_id for row in rows if row.worth and row.status != Status.PENDING], by=by)
 
 
+def barred(answers: Collection[Contribution]) -> dict[int, set[int | None]]:
+    """Who may not decide on each: whoever gave it and, on appeal, whoever had a part in rejecting it."""
+    found = {row.pk: {row.author_id, row.scribe_id, row.appealed_from_id} for row in answers}
+    votes = Contribution.objects.filter(
+        assignment__about__in=[row.pk for row in answers if row.appealed_from_id],
+        received_at__lte=F("assignment__about__decision__at"),
+    )
+    for answer, voter in votes.values_list("assignment__about", "author"):
+        found[answer].add(voter)
+    return found
+
+
 def _may_hear(row: Contribution, by: Person) -> bool:
-    """An appeal is for a reviewer who had no part in the rejection."""
-    if row.appealed_from_id is None:
-        return True
-    assert row.decision
-    earlier = Contribution.objects.filter(assignment__about=row, author=by, received_at__lte=row.decision.at)
-    return by.can(Permission.REVIEW) and by.pk != row.appealed_from_id and not earlier.exists()
+    return row.appealed_from_id is None or (by.can(Permission.REVIEW) and by.pk not in barred([row])[row.pk])
 
 
 def recount(answers: QuerySet[Contribution]) -> None:

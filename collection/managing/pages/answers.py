@@ -109,7 +109,7 @@ def _shown(pks: Sequence[int], standing: Standing, reader: Person) -> list[Shown
     rows = list(campaign.contributions.filter(pk__in=pks).select_related(*related).order_by("-pk"))
     prompts = eligible.showable(campaign, standing.gate).in_bulk([row.assignment.prompt_id for row in rows])
     cast = standing.work.filter(assignment__about__in=pks, status=Status.VOTED).exclude(answer={})
-    barred, votes = hearing.barred(rows), defaultdict(list)
+    barred, votes = deciding.barred(rows), defaultdict(list)
     for vote in cast.select_related("assignment", "author").order_by("pk"):
         votes[vote.assignment.about_id].append(vote)
     return [
