@@ -117,18 +117,13 @@ def _check_budget(move: ledger.Move, campaign: Campaign) -> None:
 def _check_taking_back(move: ledger.Move) -> None:
     entries = Entry.objects.filter(account__person=move.person, account__currency=move.currency)
     if move.kind == Kind.ADVANCE:
-        given, what = (
-            entries.filter(account__kind=ledger.OWED, transaction__kind=Kind.ADVANCE),
-            "been advanced",
-        )
-    elif move.fund:
-        given, what = (
-            entries.filter(account__kind=ledger.COST, account__fund=move.fund),
-            "earned in this campaign",
-        )
+        limits = {"been advanced": entries.filter(account__kind=ledger.OWED, transaction__kind=Kind.ADVANCE)}
     else:
-        given, what = entries.filter(account__kind=ledger.COST), "earned"
-    if -move.amount > (most := -given.aggregate(sum=Sum("amount", default=0))["sum"]):
-        raise Refusal(
-            f"They have {what} {money.show(most, move.currency)}: no more than that can be taken back."
-        )
+        costs = entries.filter(account__kind=ledger.COST)
+        limits = {"earned in this campaign": costs.filter(account__fund=move.fund)} if move.fund else {}
+        limits["earned"] = costs
+    for what, given in limits.items():
+        if -move.amount > (most := -given.aggregate(sum=Sum("amount", default=0))["sum"]):
+            raise Refusal(
+                f"They have {what} {money.show(most, move.currency)}: no more than that can be taken back."
+            )
