@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import cache
 
-from babel import numbers
+from babel import localedata, numbers
+from babel.core import get_global
 
 from workbench.errors import Refusal
 
@@ -15,7 +17,9 @@ LONGEST = 40
 # Spaces, apostrophes and the Arabic thousands mark only ever group digits.
 SEPARATORS = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009'’٬", " ") | {"−": "-"})
 ARABIC_POINT = "٫"
-WRITTEN = re.compile(r"(-?)\s*([^\d\s.,٫-]*)\s*(-?)([\d., ٫]*\d)\s*([^\d\s]*)")
+WRITTEN = re.compile(r"(-?)\s*([^\d-]*?)\s*(-?)([.,٫]?\d(?:[\d., ٫]*\d)?)\s*(\D*)")
+# After digits, these say thousands and millions, though they are also some currencies' symbols.
+MULTIPLES = ("K", "M")
 
 
 def currency(code: str) -> str:
@@ -35,19 +39,45 @@ def coin(currency: str) -> int:
     return 10 ** (PLACES - decimals(currency))
 
 
+def is_name(text: str, currency: str) -> bool:
+    """Whether it is the currency's code, or its symbol in English or in a country that uses it."""
+    name = _bare(text)
+    return name in (currency, _bare(numbers.get_currency_symbol(currency, "en"))) or name in _symbols(
+        currency
+    )
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s\u200e\u200f]|(?<=\w)\.", "", name.upper())
+
+
+@cache
+def _symbols(currency: str) -> set[str]:
+    lands = {
+        land
+        for land in get_global("territory_currencies")
+        if currency in numbers.get_territory_currencies(land)
+    }
+    locales = (name for name in localedata.locale_identifiers() if name.rpartition("_")[2] in lands)
+    return {_bare(numbers.get_currency_symbol(currency, locale)) for locale in locales}
+
+
 def readings(text: str, currency: str) -> set[int]:
     """Every amount that the text could mean: two for “1,500”, and none if it is no amount."""
     spelt = "".join(str(unicodedata.decimal(c, c)) for c in text.strip()[: LONGEST + 1]).translate(SEPARATORS)
     if len(spelt) > LONGEST or not (match := WRITTEN.fullmatch(spelt)) or (match[1] and match[3]):
         return set()
-    own = {currency, numbers.get_currency_symbol(currency, "en").upper(), "/=", "/-", ""}
-    for name in {match[2].upper(), match[5].upper()} - own:
-        if numbers.is_currency(name):
+    before, digits, after = _bare(match[2]), match[4], _bare(match[5])
+    for name in {before, after} - {"/=", "/-", ""}:
+        if name != currency and numbers.is_currency(name):
             raise Refusal(f"“{text.strip()}” is in {name}, but this is in {currency}: give it in {currency}.")
-        if not (len(name) == 1 and numbers.get_currency_symbol(currency, "en").endswith(name)):
+        if after in MULTIPLES or not is_name(name, currency):
             return set()
     sign = -1 if match[1] or match[3] else 1
-    found = (_read(match[4], point) for point in (".", ",", ARABIC_POINT))
+    # In “Ksh.500” the point may only end the abbreviation.
+    abbreviated = match.end(2) == match.start(4) and before[-1:].isalpha()
+    spellings = {digits, digits.removeprefix(".") if abbreviated else digits}
+    found = (_read(each, point) for each in spellings for point in (".", ",", ARABIC_POINT))
     return {sign * amount for amount in found if amount is not None}
 
 

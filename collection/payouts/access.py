@@ -1,8 +1,9 @@
 """Who may pay."""
 
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from collection.pay import policies
@@ -24,6 +25,23 @@ def require(by: Person) -> Policy:
 
 def payers() -> QuerySet[Person]:
     return Person.objects.filter(roles__overlap=PAYING).order_by("pk")
+
+
+def may_owe_again(person: int, by: Person) -> bool:
+    """Whoever says that their own payout never came is paid again, so any other payer must say it."""
+    return person != by.pk or not payers().exclude(pk=by.pk).exists()
+
+
+def ways_in(people: Collection[int], before: datetime) -> QuerySet[AuditEntry]:
+    """Each maker's latest code or link that signs in as one of these people: its maker could have used it."""
+    made = AuditEntry.objects.filter(
+        subject="person",
+        subject_id__in=people,
+        action__in=["made a personal code", "made a sign-in link"],
+        at__lte=before,
+    )
+    by_others = made.exclude(person=F("subject_id")).select_related("person")
+    return by_others.order_by("subject_id", "person_id", "-at").distinct("subject_id", "person_id")
 
 
 def former_payers() -> QuerySet[Person]:

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from collection.pay import money
-from collection.payouts import accounts, sheets, statuses
+from collection.payouts import access, accounts, sheets, statuses
 from collection.payouts.models import Batch, Payout
 from collection.payouts.sheets import Choices, Index, Sheet
 from lexicon.formats.dictionaries import File
 from lexicon.formats.table import Row, Spoiled, quote
+from workbench.projects.models import Person
 
 State = Payout.State
 PAID, FAILED, WAITING = statuses.PAID, statuses.FAILED, statuses.WAITING
@@ -56,7 +57,7 @@ class Plan:
         return hashlib.sha256(repr(changes).encode()).hexdigest()
 
 
-def plan(batch: Batch, file: File, choices: Choices) -> Plan:
+def plan(batch: Batch, file: File, choices: Choices, *, by: Person) -> Plan:
     payouts = list(batch.payouts.all())
     index = Index(payouts, batch.method)
     sheet = sheets.read(file, index, choices)
@@ -76,7 +77,7 @@ def plan(batch: Batch, file: File, choices: Choices) -> Plan:
         elif reason := matcher.alteration(row, payout):
             lines.append(Line(place, payout, ASIDE, reason))
         else:
-            lines.append(Line(place, payout, *matcher.outcome(row, payout)))
+            lines.append(Line(place, payout, *matcher.outcome(row, payout, by)))
     missing = sum(payout.state == State.UNKNOWN and payout.pk not in times for payout in payouts)
     return Plan(sheet, lines, [word for word, _ in matcher.strange.most_common()], missing)
 
@@ -129,7 +130,7 @@ class Matcher:
         currency = self.method.currency
         if spoiled := next((cell for cell in cells.values() if isinstance(cell, Spoiled)), None):
             return f"It cannot be read, because {spoiled.reason}."
-        if cells["currency"].upper() not in ("", currency):
+        if cells["currency"] and not money.is_name(cells["currency"], currency):
             return f"It is in {quote(cells['currency'])}, but the payout is in {currency}."
         if self.sheet.has("amount") and payout.amount not in self.amounts[cells["amount"]]:
             return (
@@ -144,7 +145,7 @@ class Matcher:
             return f"A spreadsheet shortened its number to {quote(recipient)}: use the provider's own file."
         return f"It went to {quote(recipient)}, but was meant for {accounts.written(account, self.method)}."
 
-    def outcome(self, row: Row, payout: Payout) -> tuple[str, str]:
+    def outcome(self, row: Row, payout: Payout, by: Person) -> tuple[str, str]:
         said = self.sheet.cell(row, "status")
         if not (word := statuses.fold(said)):
             return ASIDE, "It has no status."
@@ -153,6 +154,11 @@ class Matcher:
         meaning = self.meanings.get(word)
         if meaning not in (PAID, FAILED, WAITING):
             return ASIDE, f"The status {quote(said)} is not known: say what it means."
+        if payout.state == State.UNKNOWN and meaning == FAILED:
+            if any(map(statuses.says_repeat, row.cells)):
+                return ASIDE, "It was refused as a repeat, so the first may have arrived: ask the provider."
+            if not access.may_owe_again(payout.person_id, by):
+                return ASIDE, "It is your own payout: someone else who pays must mark it failed."
         if payout.state == State.UNKNOWN:
             return meaning, f"{quote(said)} does not say that the money arrived." * (meaning == WAITING)
         if meaning == PAID and payout.state != State.PAID:

@@ -59,6 +59,13 @@ class BatchView:
         self.own = by.pk == batch.drafted_by_id
         self.former = list(access.former_payers()) if self.own and not self.approvers else []
         self.passed_over = Person.objects.filter(pk__in=batch.passed_over)
+        self.ways_in = []
+        if batch.approved_by_id and batch.approved_at:
+            both = [batch.drafted_by_id, batch.approved_by_id]
+            lately = batch.approved_at - access.LATELY
+            self.ways_in = list(
+                access.ways_in(both, batch.approved_at).filter(person__in=both, at__gt=lately)
+            )
         self.exports = batch.exports.select_related("by").order_by("pk")
         self.fresh = batches.fresh_export(batch, by)
         self.uploads = batch.uploads.defer("content").order_by("-pk")[:5]
@@ -91,7 +98,10 @@ class BatchView:
         if self.show != "left":
             late = set(outdated.values_list("pk", flat=True))
             names = Person.objects.in_bulk({pk for row in self.page for pk in row.changed_by})
+            themselves = [row.person_id for row in self.page if row.person_id in row.changed_by]
+            ways_in = list(access.ways_in(themselves, batch.drafted_at))
             for row in self.page:
+                row.ways_in = [way for way in ways_in if way.subject_id == row.person_id]
                 row.outdated, row.open = row.pk in late, row.state in (*moving.OPEN, State.PAID)
                 row.changers = ["themself" if pk == row.person_id else names[pk] for pk in row.changed_by]
 

@@ -11,6 +11,7 @@ from lexicon.formats.dictionaries import File
 from workbench.errors import Refusal
 from workbench.projects import audit
 from workbench.projects.models import Person
+from workbench.projects.roles import Forbidden
 from workbench.writing.text import typed
 
 State = Payout.State
@@ -41,6 +42,10 @@ def settle_many(batch: Batch, payouts: Collection[int], outcome: str, *, by: Per
             raise Refusal(
                 f"Payout {row.reference} is marked “{row.get_state_display()}”, and cannot be {outcome}."
             )
+        if outcome != State.PAID and not access.may_owe_again(row.person_id, by):
+            raise Forbidden(
+                f"Payout {row.reference} is your own: someone else who pays must mark it {outcome}."
+            )
     if rows:
         moving.end(batch, rows, outcome, reason=reason, by=by)
         audit.record(by, "settled payouts", batch, outcome=str(outcome), payouts=[str(r.pk) for r in rows])
@@ -64,7 +69,7 @@ def receive(batch: Batch, file: File, *, by: Person) -> Upload:
 def preview(batch: Batch, file: File, choices: sheets.Choices | None = None, *, by: Person) -> matching.Plan:
     access.require(by)
     _require_sent(batch)
-    return matching.plan(batch, file, choices or sheets.Choices())
+    return matching.plan(batch, file, choices or sheets.Choices(), by=by)
 
 
 @transaction.atomic

@@ -19,3 +19,8 @@ def fold(text: str) -> str:
     """Without case, accents and the marks around words. A sign stays: -1 is not 1, nor ✗ ✓."""
     bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(re.sub(r"[_.,:!()'\"/]|(?<=\w)-", " ", bare).split())
+
+
+def says_repeat(text: str) -> bool:
+    """A provider fails an order whose reference it has seen, though it paid the first."""
+    return bool(re.search(r"duplicat|dupliq|doublon|\b(already|deja)\b", fold(text)))

@@ -66,3 +66,27 @@ def test_a_locales_spelling_is_never_read_as_another_amount_alone(amount, locale
     assert amount in money.readings(
         format_decimal(money.exact(amount), locale=locale, decimal_quantization=False), "XOF"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "currency"),
+    [
+        *((text, "KES") for text in ("Ksh 1500", "KSH1,500.00", "Ksh. 1500", "Ksh.1,500.00", "Ksh 1500/=")),
+        *((text, "XOF") for text in ("1 500 FCFA", "1500 F CFA", "1\u202f500\u00a0F\u202fCFA")),
+        *((text, "TND") for text in ("1500,000 DT", "1500 د.ت.")),
+        ("USh 1500", "UGX"),
+        ("$1500", "CAD"),
+        ("K1500", "ZMW"),
+    ],
+)
+def test_a_currencys_local_symbols_are_read(text, currency):
+    assert 1500 * money.UNIT in money.readings(text, currency)
+
+
+@pytest.mark.parametrize(
+    ("text", "currency"),
+    [("USh 5", "KES"), ("Ksh 5", "UGX"), ("5 DT", "XOF"), ("5s", "KES"), ("5k", "ZMW"), ("KES.500", "KES")],
+)
+def test_a_foreign_or_doubtful_symbol_is_refused(text, currency):
+    with pytest.raises(Refusal):
+        money.parse(text, currency)

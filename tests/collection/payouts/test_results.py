@@ -46,6 +46,7 @@ def read(bench, payout, *lines, **choices):
         ["Reference,Details,Withdrawn,Status", "QWE123,Pay {ref} May,-1500.00,Completed"],
         ["Receipt,Other party,Amount,Transaction Status", "QWE123,254712345678 - A NAME,1500,Completed"],
         [HEAD, "{ref},2547****678,1500,KES,paid"],
+        [HEAD, "{ref},0712345678,Ksh 1500,Ksh,paid"],
     ],
 )
 def test_a_result_is_read_as_providers_write_it(bench, sent, lines):
@@ -61,6 +62,8 @@ def test_a_result_is_read_as_providers_write_it(bench, sent, lines):
         (["{ref},0712345678,1500,KES,Unclaimed"], "does not say that the money arrived"),
         (["{ref},0712345678,1500,KES,Not paid"], "is not known"),
         (["{ref},0712345678,1500,KES,"], "no status"),
+        (["{ref},0712345678,1500,KES,Failed,DUPLICATE_REFERENCE"], "as a repeat"),
+        (["{ref},0712345678,1500,KES,Rejeté,Déjà payé"], "as a repeat"),
         (["{ref},0712345678,150,KES,Paid"], "Its amount is “150”"),
         (["{ref},0712345678,USD 1500,KES,Paid"], "Its amount"),
         (["{ref},0712345678,1500,UGX,Paid"], "in “UGX”"),
