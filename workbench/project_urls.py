@@ -37,6 +37,7 @@ urlpatterns = [
     path("", include("collection.books.urls")),
     path("", include("collection.payouts.urls")),
     path("", include("collection.sync.team_urls")),
+    path("whatsapp/", include("collection.whatsapp.team_urls")),
     path("dictionary/duplicates/", duplicates.offers, name="duplicates"),
     path("dictionary/duplicates/look/", duplicates.look, name="find-duplicates"),
     path("dictionary/merge/", duplicates.merge, name="merge"),

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "frontend",
     "training.runs",
     "training.snapshots",
+    "collection.whatsapp",
     "collection.sync",
     "collection.joining",
     "collection.managing",
@@ -135,7 +136,7 @@ UPKEEP = {"collection.tasks.earning.keep_up": 300, "collection.payouts.erasing.k
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]
-ON_WITHDRAWAL = ["collection.tasks.withdrawing.set_aside"]
+ON_WITHDRAWAL = ["collection.tasks.withdrawing.set_aside", "collection.whatsapp.conversation.hand.forget"]
 ON_CONSENT = ["collection.tasks.withdrawing.resume"]
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.

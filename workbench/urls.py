@@ -16,6 +16,7 @@ urlpatterns = [
     path("password/", views.password, name="password"),
     path("a/<slug:slug>/", include("collection.sync.urls")),
     path("a/<slug:slug>/", include("frontend.app.urls")),
+    path("w/<slug:slug>/", include("collection.whatsapp.urls")),
     path("d/<slug:slug>/", include("lexicon.community.site.urls")),
     path("api/v1/", include("lexicon.community.api.urls")),
 ]

@@ -26,10 +26,12 @@ REVIEWS = 50
 CHECK_EVERY = 10
 REVIEW_HELD = timedelta(days=7)
 BRIEFLY = timedelta(hours=2)
+Among = QuerySet[Campaign] | None
+"""The only campaigns that a channel carries."""
 
 
 @transaction.atomic
-def top_up(person: Person, *, online: bool = False, more: bool = False) -> None:
+def top_up(person: Person, *, online: bool = False, more: bool = False, among: Among = None) -> None:
     """Fill a person's hand from each campaign, up to its batch or their fair share of what is left.
 
     Someone who works `online` takes a few, briefly. `more` adds a whole batch, for weeks with no signal.
@@ -38,7 +40,7 @@ def top_up(person: Person, *, online: bool = False, more: bool = False) -> None:
         return
     in_hand = Counter(turn.prompt.campaign_id for turn in eligible.held(person) if not turn.review)
     room = MAX_HELD - in_hand.total()
-    for campaign in eligible.campaigns(person).order_by("pk"):
+    for campaign in eligible.campaigns(person).exclude(pk__in=_others(among)).order_by("pk"):
         brief = online and not more
         hand = min(FEW if brief else _share(campaign), campaign.batch)
         wanted = campaign.batch if more else hand - in_hand[campaign.pk]
@@ -46,11 +48,12 @@ def top_up(person: Person, *, online: bool = False, more: bool = False) -> None:
 
 
 @transaction.atomic
-def top_up_reviews(person: Person, *, online: bool = False, more: bool = False) -> None:
+def top_up_reviews(person: Person, *, online: bool = False, more: bool = False, among: Among = None) -> None:
     if _may_review(person):
-        in_hand, brief = sum(turn.review for turn in eligible.held(person)), online and not more
+        others, brief = _others(among), online and not more
+        in_hand = sum(turn.review and turn.campaign_id not in others for turn in eligible.held(person))
         wanted = REVIEWS if more else (2 * FEW if brief else REVIEWS) - in_hand
-        _give_reviews(person, min(wanted, MAX_HELD - in_hand), BRIEFLY if brief else REVIEW_HELD)
+        _give_reviews(person, min(wanted, MAX_HELD - in_hand), BRIEFLY if brief else REVIEW_HELD, others)
 
 
 @transaction.atomic
@@ -82,6 +85,10 @@ def take_back(campaign: Campaign, *, by: Person) -> int:
     taken = Assignment.objects.filter(pk__in=free).update(holds_until=Now())
     audit.record(by, "took back tasks", campaign, tasks=taken)
     return taken
+
+
+def _others(among: Among) -> list[int]:
+    return [] if among is None else list(Campaign.objects.exclude(pk__in=among).values_list("pk", flat=True))
 
 
 def _may_answer(person: Person) -> bool:
@@ -127,11 +134,14 @@ def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
         full.filter(pk__in=locked).update(filled=True)
 
 
-def _give_reviews(person: Person, count: int, period: timedelta) -> list[Assignment]:
+def _give_reviews(
+    person: Person, count: int, period: timedelta, apart_from: Sequence[int] = ()
+) -> list[Assignment]:
     if count <= 0:
         return []
     locks.assigning()
-    answers = list(islice(eligible.answers(person, apart_from=budget.closed_to(person, review=True)), count))
+    spent = [campaign.pk for campaign in budget.closed_to(person, review=True)]
+    answers = list(islice(eligible.answers(person, apart_from=[*apart_from, *spent]), count))
     turns = [_turn(a.assignment.prompt, person, review=True, about=a) for a in answers]
     checks = [
         _turn(check, person, review=True, planted=_plant(campaign, check, person))

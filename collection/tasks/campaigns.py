@@ -53,6 +53,7 @@ class Terms:
     closes_on: date | None = None
     open: bool = True
     restricted: bool = False
+    in_chat: bool = False
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Terms":

@@ -106,7 +106,7 @@ def _shown(person: Person) -> QuerySet[Contribution]:
     return pending
 
 
-def answers(person: Person, *, apart_from: Collection[Campaign] = ()) -> Iterator[Contribution]:
+def answers(person: Person, *, apart_from: Collection[int] = ()) -> Iterator[Contribution]:
     """The oldest waiting work that needs more votes than are out, and that this person does not hold."""
     out = turns("about", "pk", (Q(OUT, payee=person), BARRED), (OUT, 1))
     free = waiting(person).filter(votes_open__gt=out).select_related("assignment__prompt", "campaign")

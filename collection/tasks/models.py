@@ -51,6 +51,7 @@ class Campaign(Scoped):
     opens_on = models.DateField(null=True)
     closes_on = models.DateField(null=True, help_text="Its last day.")
     open = models.BooleanField(default=True)
+    in_chat = models.BooleanField(default=False, help_text="Whether its tasks go out by WhatsApp too.")
 
     # See `rates.Rates`. Amounts are in millionths.
     currency = models.CharField(max_length=3, blank=True)

@@ -65,6 +65,10 @@ class Migration(migrations.Migration):
                 ("opens_on", models.DateField(null=True)),
                 ("closes_on", models.DateField(help_text="Its last day.", null=True)),
                 ("open", models.BooleanField(default=True)),
+                (
+                    "in_chat",
+                    models.BooleanField(default=False, help_text="Whether its tasks go out by WhatsApp too."),
+                ),
                 ("currency", models.CharField(blank=True, max_length=3)),
                 ("budget", models.PositiveBigIntegerField(default=0)),
                 ("cap", models.PositiveBigIntegerField(default=0)),

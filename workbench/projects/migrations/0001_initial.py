@@ -214,7 +214,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(choices=[("pin", "PIN")], max_length=10)),
+                ("kind", models.CharField(choices=[("pin", "PIN"), ("whatsapp", "WhatsApp")], max_length=10)),
                 ("key", models.CharField(help_text="For a PIN, its hash.", max_length=200)),
                 (
                     "person",
@@ -582,6 +582,7 @@ class Migration(migrations.Migration):
                             ("import", "Import"),
                             ("web", "Web"),
                             ("phone", "Phone"),
+                            ("whatsapp", "WhatsApp"),
                             ("editor", "Editor"),
                         ],
                         max_length=20,
@@ -698,6 +699,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="person",
             constraint=models.UniqueConstraint(fields=("user", "project"), name="one_person_an_account"),
+        ),
+        migrations.AddIndex(
+            model_name="identity",
+            index=models.Index(fields=["key"], name="identity_by_key"),
         ),
         migrations.AddConstraint(
             model_name="identity",

@@ -49,6 +49,7 @@ class Identity(Scoped):
 
     class Kind(models.TextChoices):
         PIN = "pin", "PIN"
+        WHATSAPP = "whatsapp", "WhatsApp"
 
     person = models.ForeignKey(Person, models.PROTECT, related_name="identities", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
@@ -57,6 +58,7 @@ class Identity(Scoped):
     class Meta:
         verbose_name_plural = "identities"
         constraints = [models.UniqueConstraint(fields=["person", "kind"], name="one_identity_a_kind")]
+        indexes = [models.Index(fields=["key"], name="identity_by_key")]
 
 
 def owners() -> models.QuerySet[Person]:

@@ -16,6 +16,7 @@ class Channel(models.TextChoices):
     IMPORT = "import"
     WEB = "web"
     PHONE = "phone"
+    WHATSAPP = "whatsapp", "WhatsApp"
     EDITOR = "editor"
 
 

@@ -1,0 +1,1 @@
+"""The WhatsApp channel: its webhook, its outbox, and the conversation between them."""

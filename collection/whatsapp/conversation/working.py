@@ -1,0 +1,133 @@
+"""Answering, skipping, correcting and voting. One reply carries the receipt and the next task."""
+
+from uuid import NAMESPACE_URL, uuid5
+
+from msgspec.structs import replace
+
+from collection.tasks import attachments, budget, describing
+from collection.tasks.models import Assignment, Contribution
+from collection.tasks.steps import AUDIO, Answer, Step, check
+from collection.tasks.submitting import Submission, submit
+from collection.whatsapp.conversation import asking, consenting, hand
+from collection.whatsapp.conversation.state import State
+from collection.whatsapp.conversation.talk import Talk, members
+from collection.whatsapp.models import Message
+from collection.whatsapp.shapes import Heard
+from workbench.errors import Refusal
+from workbench.phrases import phrase
+from workbench.projects import consents
+from workbench.projects.models import Person
+
+
+def go_on(talk: Talk, *, review: bool = False) -> None:
+    """Ask the next task, or what must come before it."""
+    chat, person = talk.chat, talk.person
+    if not consents.up_to_date(person):
+        return consenting.ask_terms(talk, talk.state)
+    if turn := hand.draw(chat, person, review=review):
+        return asking.begin(talk, turn)
+    talk.say(phrase("There is nothing to review for now.") if review else phrase("No more tasks for now"))
+    if not review and any(campaign.in_chat for campaign in budget.closed_to(person)):
+        talk.say(phrase("The money for this work is used up for now."))
+    commands = [("link", phrase("Open the app")), ("menu", phrase("Menu"))]
+    if not chat.notified.filter(pk=person.pk).exists():
+        commands.insert(0, ("notices", phrase("Send me notices")))
+    return talk.ask(State("idle"), commands=commands)
+
+
+def again(talk: Talk, state: State) -> None:
+    """Ask a step once more, if its task is still to do."""
+    turn = hand.load(state.task, talk.person)
+    if turn and (state.correcting or hand.is_out(turn, talk.person)) and consents.up_to_date(talk.person):
+        for step in asking.steps(describing.task(turn)):
+            if step.name == state.step:
+                return asking.ask(talk, state, turn, step)
+    return go_on(talk, review=state.review)
+
+
+def correct(talk: Talk) -> None:
+    answers = Contribution.objects.filter(
+        author=talk.person, assignment__review=False, campaign__in_chat=True
+    )
+    latest = answers.filter(campaign__unasked=False).exclude(answer={}).order_by("-pk").first()
+    turn = latest and hand.load(latest.assignment_id, talk.person)
+    if turn and consents.up_to_date(talk.person) and hand.may_show(turn, talk.person):
+        talk.say(phrase("Change my last answer"))
+        return asking.begin(talk, turn, correcting=True)
+    return consenting.rest(talk, phrase("You have no answer to change."))
+
+
+def take(talk: Talk, question: Message, state: State, heard: Heard, value: str | None) -> None:
+    """An answer to one step, of the present task or of an earlier one that it quotes."""
+    author, turn = _whose(talk, state)
+    task = describing.task(turn)
+    steps = {step.name: step for step in asking.steps(task)}
+    if (step := steps.get(state.step)) is None:
+        raise Refusal(phrase("That is not here any more."))
+    answer = state.answer | _given(step, steps.get(AUDIO), heard, value, author)
+    waited = (heard.received_at - question.sent_at).total_seconds() if question.sent_at else 0
+    state = replace(state, answer=answer, seconds=state.seconds + max(0, waited))
+    if following := asking.following(task, answer):
+        if author != talk.chat.person:
+            talk.become(author)
+        return asking.ask(talk, state, turn, following)
+    filled = {name: value for name, value in answer.items() if value}
+    return _submit(talk, question, state, heard, author, turn, filled)
+
+
+def skip(talk: Talk, question: Message, state: State, heard: Heard) -> None:
+    _submit(talk, question, state, heard, *_whose(talk, state), {})
+
+
+def _whose(talk: Talk, state: State) -> tuple[Person, Assignment]:
+    """A task stays with the person who was asked it, whoever has the phone now."""
+    here = state.person == talk.chat.person_id
+    author = talk.person if here else members(talk.chat).filter(pk=state.person).first()
+    if author and (turn := hand.load(state.task, author)):
+        return author, turn
+    raise Refusal(phrase("That is not here any more."))
+
+
+def _given(step: Step, voice: Step | None, heard: Heard, value: str | None, author: Person) -> Answer:
+    if heard.kind == "audio" and voice:
+        return {AUDIO: attachments.receive(heard.audio, by=author).media.hash}
+    if value is not None:
+        return {step.name: value}
+    if step.type == "text" and heard.kind == "text":
+        return check([replace(step, when=None, optional=False)], {step.name: heard.text})
+    if step.type == "choice":
+        raise Refusal(phrase("That is not one of the choices. Choose again."))
+    raise Refusal(
+        phrase("This needs a voice note.") if step.type == "audio" else phrase("This needs writing.")
+    )
+
+
+def _submit(
+    talk: Talk,
+    question: Message,
+    state: State,
+    heard: Heard,
+    author: Person,
+    turn: Assignment,
+    answer: Answer,
+) -> None:
+    # Attempts count from 1, so that an answer overtaken on its way here can rank below them all.
+    overtaken = question.answered_at is not None and heard.at < question.answered_at
+    attempt = 0 if overtaken else 1 + max(_attempts(turn), default=0)
+    sent = Submission(uuid5(NAMESPACE_URL, heard.id), turn.pk, dict(answer), attempt, state.seconds or None)
+    [receipt] = submit([sent], by=author, channel=talk.channel)
+    if receipt.error:
+        raise Refusal(receipt.error.say, **receipt.error.values)
+    talk.chat.hand = [task for task in talk.chat.hand if task != turn.pk]
+    if not overtaken:
+        Message.objects.filter(pk=question.pk).update(answered_at=heard.at)
+    if answer:
+        talk.say(phrase("Thank you. Your answer is changed.") if turn.done else phrase("Thank you."))
+    if talk.state.scene == "task" and talk.state.task != turn.pk:
+        again(talk, talk.state)
+    else:
+        go_on(talk, review=state.review)
+
+
+def _attempts(turn: Assignment) -> list[int]:
+    return list(turn.contributions.values_list("attempt", flat=True)) if turn.done else []
