@@ -64,7 +64,7 @@ def install() -> None:
             for kind in CAMPAIGNS
         ]
         for campaign in opened:
-            campaigns.change(campaign, Terms(campaign.title), by=owner)
+            campaigns.change(campaign, Terms(campaign.title, in_chat=True), by=owner)
         _ask_for_recordings(owner)
         invitations.make(role=Role.CONTRIBUTOR, days=30, by=owner)
 

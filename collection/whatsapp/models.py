@@ -65,6 +65,7 @@ class Message(Scoped):
     created_at = models.DateTimeField(auto_now_add=True)
     sent_at = models.DateTimeField(null=True, help_text="Set before it is sent, unless that surely failed.")
     stamped_at = models.DateTimeField(null=True, help_text="When it was sent, by the platform's clock.")
+    incoming = models.BooleanField(default=False, help_text="Typed into the simulator, which shows it.")
     answered_at = models.DateTimeField(null=True, help_text="Its latest answer, by the platform's clock.")
 
     class Meta:
@@ -72,3 +73,11 @@ class Message(Scoped):
             models.Index(fields=["wamid"], condition=~Q(wamid=""), name="quoted"),
             models.Index(fields=["chat", "id"], condition=Q(status="queued"), name="to_send"),
         ]
+
+
+class Notice(Scoped):
+    """That a chat was told of a payout or, if there is none, of work."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="+")
+    payout = models.OneToOneField("payouts.Payout", models.CASCADE, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)

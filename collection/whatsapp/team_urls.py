@@ -1,1 +1,10 @@
-urlpatterns: list = []
+from django.urls import path
+
+from collection.whatsapp import simulator_pages
+
+urlpatterns = [
+    path("simulator/", simulator_pages.enter, name="simulator"),
+    path("simulator/<int:pk>/", simulator_pages.page, name="simulated-chat"),
+    path("simulator/<int:pk>/send/", simulator_pages.send, name="simulated-send"),
+    path("simulator/files/<int:pk>/", simulator_pages.file, name="simulated-file"),
+]

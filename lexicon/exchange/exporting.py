@@ -22,6 +22,7 @@ from workbench.projects import audit, files
 from workbench.projects.gate import Gate
 from workbench.projects.models import Person, Project, Purpose, WritingSystem
 from workbench.projects.roles import Permission
+from workbench.projects.sources import caution
 
 PRINT = "print"
 FORMATS = {name: writer.label for name, writer in WRITERS.items()} | {
@@ -98,7 +99,7 @@ def work(claim: Claim) -> None:
     try:
         claim.finish(
             {
-                "sentence": f"{total:,} entries are ready.",
+                "sentence": f"{total:,} entries are ready. {caution(sources)}".strip(),
                 "download": stored,
                 "name": name,
                 "sources": list(sources),

@@ -12,6 +12,7 @@ from workbench.jobs.models import Job
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Purpose
 from workbench.projects.roles import Permission
+from workbench.projects.sources import caution
 
 
 def _run(request: ProjectRequest, pk: int) -> Run:
@@ -27,6 +28,7 @@ def page(request: ProjectRequest, pk: int) -> HttpResponse:
         taking.require_usable(run, by=request.person)
         context["usable"] = True
         taking.require_usable(run, Purpose.TAKE_OUT, by=request.person)
+        context["caution"] = caution(run.sources)
     except Refusal as refusal:
         context["withheld"] = str(refusal)
     return render(request, "runs/run.html", context)

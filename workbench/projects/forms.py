@@ -6,7 +6,7 @@ from django import forms
 from django.urls import reverse
 
 from workbench.errors import Refusal
-from workbench.projects import consents, erasure, grants, languages, people, projects, uses
+from workbench.projects import consents, erasure, grants, languages, people, projects, sources, uses
 from workbench.projects.models import Dialect, Grant, Person, WritingSystem
 from workbench.projects.pages import OperationForm
 from workbench.projects.roles import DUTIES, Role
@@ -138,7 +138,11 @@ class GrantForm(OperationForm):
     button = "Approve"
     done = "Your approval is recorded."
 
-    purpose = forms.ChoiceField(choices=Grant.PURPOSES, widget=forms.RadioSelect)
+    purpose = forms.ChoiceField(
+        choices=Grant.PURPOSES,
+        widget=forms.RadioSelect,
+        help_text=f"{sources.WHATSAPP_LIMIT} Lift that limit only if the terms that you hold allow it.",
+    )
     person = RowField(Person, {"erased_at": None}, label="To", required=False, empty_label="The whole team")
 
     def perform(self) -> None:

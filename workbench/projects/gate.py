@@ -15,9 +15,11 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 CONSENTED_APART = (Purpose.TRAIN, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
+BARRED_BY_WHATSAPP = (Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)
 # Every search runs this, and the ORM takes longer to build it than PostgreSQL takes to answer.
 CONSENTED_SOURCES = """
-    SELECT source.id FROM projects_source source WHERE source.project_id = %s AND NOT EXISTS (
+    SELECT source.id, source.channel = 'whatsapp' FROM projects_source source
+    WHERE source.project_id = %s AND NOT EXISTS (
         SELECT FROM projects_source_people author WHERE author.source_id = source.id AND NOT EXISTS (
             SELECT FROM projects_consent consent WHERE consent.person_id = author.person_id
             AND consent.withdrawn_at IS NULL AND consent.purposes @> %s::varchar[]
@@ -70,21 +72,34 @@ class Gate:
                 f"The project's owners have not granted you “{self.purpose.label}”: "
                 "they can do so on the Grants page."
             )
-        if not self.sources.issuperset(sources):
+        if not all(pk in self._consented for pk in sources):
             raise Forbidden(
                 "This was made from the work of someone who has since withdrawn their consent: "
                 "make it again, and their work will be left out."
             )
+        if not self.sources.issuperset(sources):
+            raise Forbidden(
+                "This was made from work that came by WhatsApp, whose terms limit its use: "
+                "the project's owners can record on the Grants page that it may go out."
+            )
 
     @cached_property
-    def sources(self) -> frozenset[int]:
-        """The ids of the sources whose people all consent."""
+    def _consented(self) -> dict[int, bool]:
+        """The sources whose people all consent, and whether each came by WhatsApp."""
         if not self.is_open:
-            return frozenset()
+            return {}
         needed = [self.purpose.value] if self.purpose in CONSENTED_APART else []
         with connection.cursor() as cursor:
             cursor.execute(CONSENTED_SOURCES, [current_project(), needed])
-            return frozenset(pk for (pk,) in cursor.fetchall())
+            return dict(cursor.fetchall())
+
+    @cached_property
+    def sources(self) -> frozenset[int]:
+        """The ids of the sources that their people's consent and their channel's terms allow."""
+        found = self._consented
+        if self.purpose in BARRED_BY_WHATSAPP and any(found.values()) and not granted(None, Grant.WHATSAPP):
+            return frozenset(pk for pk, by_whatsapp in found.items() if not by_whatsapp)
+        return frozenset(found)
 
     @cached_property
     def withheld(self) -> list[int]:

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from workbench.errors import Refusal
 from workbench.projects import audit
 from workbench.projects.gate import granted
 from workbench.projects.models import Grant, Person
@@ -13,6 +14,8 @@ from workbench.projects.roles import Forbidden, Permission
 def approve(purpose: str, person: Person | None, *, by: Person) -> Grant:
     """Add an owner's approval. The grant is in force once it has as many as the project needs."""
     by.require(Permission.GOVERN)
+    if purpose == Grant.WHATSAPP and person:
+        raise Refusal("That grant is about the work, whoever uses it: choose the whole team.")
     terms = {"purpose": purpose, "person": person, "revoked_at": None}
     grant = Grant.objects.filter(**terms).first() or Grant.objects.create(**terms)
     grant.approvers.add(by)

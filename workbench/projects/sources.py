@@ -1,10 +1,15 @@
 """The sources that people's own work is recorded under."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 
 from workbench.projects.models import Channel, Person, Source
+
+WHATSAPP_LIMIT = (
+    "WhatsApp's terms let what comes through it fine-tune a model for your exclusive use, "
+    "but not train any other model or be shared with others."
+)
 
 
 def key(people: Iterable[int], channel: str, machine: bool) -> str:
@@ -22,9 +27,20 @@ def editorial() -> Source:
 
 
 def joint(source: Source, others: Iterable[int]) -> Source:
-    """For work that repeats what others gave, such as a transcript: it needs the consent of them all."""
-    people = Person.objects.filter(sources__in=[source.pk, *others]).values_list("pk", flat=True)
-    return _shared(set(people), source.channel, source.machine)
+    """For work that repeats what others gave, such as a transcript: it needs the consent of them all.
+
+    If any of it came by WhatsApp, that channel's terms bind the whole.
+    """
+    rows = list(Source.objects.filter(pk__in=[source.pk, *others]).values_list("people", "channel"))
+    by_whatsapp = any(channel == Channel.WHATSAPP for _, channel in rows)
+    people = {person for person, _ in rows if person}
+    return _shared(people, Channel.WHATSAPP if by_whatsapp else source.channel, source.machine)
+
+
+def caution(sources: Collection[int]) -> str:
+    """What to tell someone who takes out a file or a model made from these, if anything."""
+    held = Source.objects.filter(pk__in=sources, channel=Channel.WHATSAPP).exists()
+    return f"This holds work that came by WhatsApp. {WHATSAPP_LIMIT}" if held else ""
 
 
 def _shared(people: set[int], channel: str, machine: bool) -> Source:

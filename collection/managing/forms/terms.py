@@ -10,11 +10,13 @@ from collection.tasks import campaigns
 from collection.tasks.campaigns import MAX_ANSWERS, MAX_BATCH, MAX_DAYS, MAX_VOTES, Terms
 from workbench.errors import Refusal
 from workbench.projects.models import Person
+from workbench.projects.sources import WHATSAPP_LIMIT
 
 FOLDED = {
     "Instructions": "instructions spoken unspoken",
     "Review and checks": "votes_wanted checks",
     "Who takes part": "restricted people",
+    "WhatsApp": "in_chat",
     "Dates and phones": "opens_on closes_on batch days_held",
 }
 
@@ -50,6 +52,22 @@ class TermsFields(SectionedForm):
     )
     restricted = forms.BooleanField(label="Only the people ticked below", required=False)
     people = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=PeopleInput)
+    in_chat = forms.TypedChoiceField(
+        label="What WhatsApp is used for",
+        help_text=(
+            f"{WHATSAPP_LIMIT} So answers given in a chat stay out of published data and models, and away "
+            "from outside models, unless the owners record otherwise. Meta also bills for messages, on top "
+            "of people's pay: count on at least one for each answer or vote."
+        ),
+        choices=[
+            (False, "Only links and notices: people answer in the app"),
+            (True, "Tasks too: people can answer in the chat"),
+        ],
+        coerce=lambda choice: choice == "True",
+        required=False,
+        empty_value=False,
+        widget=forms.RadioSelect,
+    )
     opens_on = _day("First day")
     closes_on = _day("Last day")
     batch = forms.IntegerField(label="Tasks that a phone takes at once", min_value=1, max_value=MAX_BATCH)

@@ -11,6 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("payouts", "0001_initial"),
         ("projects", "0001_initial"),
     ]
 
@@ -132,6 +133,10 @@ class Migration(migrations.Migration):
                     models.DateTimeField(help_text="When it was sent, by the platform's clock.", null=True),
                 ),
                 (
+                    "incoming",
+                    models.BooleanField(default=False, help_text="Typed into the simulator, which shows it."),
+                ),
+                (
                     "answered_at",
                     models.DateTimeField(help_text="Its latest answer, by the platform's clock.", null=True),
                 ),
@@ -165,6 +170,46 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="whatsapp.message",
             ),
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="whatsapp.chat"
+                    ),
+                ),
+                (
+                    "payout",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="payouts.payout",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Line",

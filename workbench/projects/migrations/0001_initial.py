@@ -324,6 +324,10 @@ class Migration(migrations.Migration):
                             ("take_out", "Take data or trained models out"),
                             ("outside_model", "Send data to an outside model"),
                             ("publish", "Publish"),
+                            (
+                                "whatsapp",
+                                "Let work that came by WhatsApp be published and sent to outside models",
+                            ),
                             ("change_owners", "Change the owners or the number of approvals, once"),
                         ],
                         max_length=20,

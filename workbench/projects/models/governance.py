@@ -59,8 +59,10 @@ class Grant(Scoped):
     """The owners' leave for one person, or for the whole team, to do what the defaults do not allow."""
 
     CHANGE_OWNERS = "change_owners"
+    WHATSAPP = "whatsapp"
     PURPOSES = [
         *((p.value, p.label) for p in (Purpose.TAKE_OUT, Purpose.OUTSIDE_MODEL, Purpose.PUBLISH)),
+        (WHATSAPP, "Let work that came by WhatsApp be published and sent to outside models"),
         (CHANGE_OWNERS, "Change the owners or the number of approvals, once"),
     ]
 

@@ -7,6 +7,7 @@ from lexicon.exchange import exporting
 from workbench.errors import Refusal, explain
 from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person
+from workbench.projects.sources import caution
 
 SPELLINGS = {"sfm": "toolbox", "mdf": "toolbox", "excel": "xlsx", "html": "print", "cldf-dictionary": "cldf"}
 
@@ -35,10 +36,12 @@ class Command(ProjectCommand):
         partial = output.with_name(f".{output.name}.{os.getpid()}")
         try:
             with partial.open("w+b") as out:
-                entries, _ = exporting.export(format_, out, by=owner)
+                entries, sources = exporting.export(format_, out, by=owner)
             partial.replace(output)
         except OSError as error:
             raise Refusal(explain(error) or f"{output} cannot be written: {error.strerror}.") from error
         finally:
             partial.unlink(missing_ok=True)
+        if limit := caution(sources):
+            self.tell(limit)
         return {"entries": entries, "file": str(output.resolve())}, f"Wrote {entries:,} entries to {output}."

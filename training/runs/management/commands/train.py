@@ -17,6 +17,7 @@ from workbench.projects import files
 from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person
 from workbench.projects.roles import Forbidden
+from workbench.projects.sources import caution
 
 
 class Command(ProjectCommand):
@@ -71,6 +72,8 @@ class Command(ProjectCommand):
         except Forbidden as refusal:
             self.tell(f"The adapter stays in the project. {refusal}")
             return None
+        if limit := caution(run.sources):
+            self.tell(limit)
         if folder is None:
             (adapters := settings.HOME.root / "adapters").mkdir(mode=0o700, exist_ok=True)
             folder = adapters / f"{run.project.slug}-run-{run.pk}"
