@@ -31,20 +31,24 @@ Among = QuerySet[Campaign] | None
 
 
 @transaction.atomic
-def top_up(person: Person, *, online: bool = False, more: bool = False, among: Among = None) -> None:
+def top_up(
+    person: Person, *, online: bool = False, more: bool = False, among: Among = None
+) -> list[Assignment]:
     """Fill a person's hand from each campaign, up to its batch or their fair share of what is left.
 
     Someone who works `online` takes a few, briefly. `more` adds a whole batch, for weeks with no signal.
+    Returns all that they now have to answer.
     """
     if not _may_answer(person):
-        return
-    in_hand = Counter(turn.prompt.campaign_id for turn in eligible.held(person) if not turn.review)
-    room = MAX_HELD - in_hand.total()
+        return []
+    turns = [turn for turn in eligible.held(person) if not turn.review]
+    in_hand = Counter(turn.campaign_id for turn in turns)
     for campaign in eligible.campaigns(person).exclude(pk__in=_others(among)).order_by("pk"):
         brief = online and not more
         hand = min(FEW if brief else _share(campaign), campaign.batch)
         wanted = campaign.batch if more else hand - in_hand[campaign.pk]
-        room -= len(_give(campaign, person, min(wanted, room), BRIEFLY if brief else None))
+        turns += _give(campaign, person, min(wanted, MAX_HELD - len(turns)), BRIEFLY if brief else None)
+    return turns
 
 
 @transaction.atomic
@@ -154,6 +158,8 @@ def _give_reviews(
 
 def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -> list[Prompt]:
     """One task in ten has a known answer, while the campaign has any that the person has not met."""
+    if not campaign.prompts.exclude(known=[]).exists():
+        return []
     unmet = list(eligible.checks(campaign, person).order_by("?")[: ceil(len(new) / CHECK_EVERY)])
     if not unmet:
         return []

@@ -122,6 +122,8 @@ def held(person: Person) -> list[Assignment]:
     """The person's tasks that are still worth doing, in order."""
     related = ("prompt__campaign", "about__author__dialect")
     out = list(Assignment.objects.filter(OUT, payee=person).select_related(*related).order_by("pk"))
+    if not out:
+        return []
     about = [turn.about_id for turn in out if turn.about_id]
     undecided = set(waiting(person).filter(pk__in=about).values_list("pk", flat=True)) if about else set()
     asked = [turn for turn in out if not turn.about_id]

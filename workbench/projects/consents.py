@@ -9,11 +9,16 @@ from django.utils.module_loading import import_string
 
 from workbench.errors import Refusal
 from workbench.phrases import phrase
-from workbench.projects import audit, people, terms
+from workbench.projects import audit, people, sql, terms
 from workbench.projects.gate import CONSENTED_APART
 from workbench.projects.models import Consent, Person
 from workbench.projects.scoping import lock
 from workbench.writing import tags
+
+VERSION = """
+    SELECT version FROM projects_consent
+    WHERE person_id = %(person)s AND withdrawn_at IS NULL AND project_id = %(project)s
+"""
 
 
 def current(person: Person) -> Consent | None:
@@ -22,8 +27,7 @@ def current(person: Person) -> Consent | None:
 
 def up_to_date(person: Person) -> bool:
     """Whether they have agreed to today's terms. Work done under earlier terms is still taken."""
-    consent = current(person)
-    return consent is not None and consent.version == person.project.consent_version
+    return (person.project.consent_version,) in sql.rows(VERSION, person=person.pk)
 
 
 @transaction.atomic

@@ -1,24 +1,45 @@
 """Which task a chat is asked next. It takes a few at a time, since finding them costs more than asking."""
 
 from datetime import timedelta
+from functools import lru_cache
 
-from django.db.models.functions import Now
 from django.utils import timezone
 
 from collection.tasks import assigning, eligible
-from collection.tasks.models import Assignment, Campaign
+from collection.tasks.models import Assignment, Campaign, Prompt
+from collection.whatsapp.conversation.talk import period
 from collection.whatsapp.models import Chat
+from workbench.projects import sql
 from workbench.projects.models import Person
 
 TRUSTED = timedelta(minutes=10)
 ASKED_HELD = timedelta(days=2)
-LANGUAGES = ("prompt__campaign__prompt_language", "prompt__campaign__writing_system")
-RELATED = (*LANGUAGES, "prompt__campaign__source", "about__author__dialect")
+LANGUAGES = ("prompt_language", "writing_system")
+TURN = sql.Columns(turn=Assignment, prompt=Prompt)
+LOAD = f"""
+    SELECT {TURN.sql}, (SELECT md5(campaign::text) FROM tasks_campaign campaign WHERE id = turn.campaign_id)
+    FROM (SELECT * FROM tasks_assignment WHERE id = %(task)s OFFSET 0) turn,
+        LATERAL (SELECT * FROM tasks_prompt WHERE id = turn.prompt_id OFFSET 0) prompt
+    WHERE turn.payee_id = %(person)s AND turn.project_id = %(project)s
+"""
+HOLD = """
+    UPDATE tasks_assignment SET holds_until = greatest(holds_until, statement_timestamp() + %(held)s)
+    WHERE id = %(task)s AND holds_until > statement_timestamp() RETURNING id
+"""
+
+
+@lru_cache(maxsize=256)
+def _campaign(pk: int, digest: str, period: int) -> Campaign:
+    """Read again as soon as its own row changes, and now and then for the names of its languages."""
+    found = Campaign.objects.select_related(*LANGUAGES, "source")
+    return found.defer(*(f"{side}__ldml" for side in LANGUAGES)).get(pk=pk)
 
 
 def load(task: int, person: Person) -> Assignment | None:
-    found = Assignment.objects.filter(pk=task, payee=person).select_related(*RELATED)
-    return found.defer(*(f"{side}__ldml" for side in LANGUAGES)).first()
+    for turn, prompt, digest in map(TURN.read, sql.rows(LOAD, task=task, person=person.pk)):
+        turn.prompt, prompt.campaign = prompt, _campaign(turn.campaign_id, digest, period())
+        return turn
+    return None
 
 
 def draw(chat: Chat, person: Person, *, review: bool) -> Assignment | None:
@@ -27,10 +48,12 @@ def draw(chat: Chat, person: Person, *, review: bool) -> Assignment | None:
     if fresh and (turn := _first(chat, person, review)):
         return turn
     among = Campaign.objects.filter(in_chat=True)
-    (assigning.top_up_reviews if review else assigning.top_up)(person, online=True, among=among)
-    held = (turn for turn in eligible.held(person) if turn.review == review and turn.prompt.campaign.in_chat)
+    if review:
+        assigning.top_up_reviews(person, online=True, among=among)
+    turns = eligible.held(person) if review else assigning.top_up(person, online=True, among=among)
+    held = (turn for turn in turns if turn.review == review and turn.prompt.campaign.in_chat)
     # An answer can be decided at any moment, so reviews are looked for afresh each time.
-    chat.hand = [turn.pk for turn in held][: 1 if review else assigning.FEW]
+    chat.hand = sorted(turn.pk for turn in held)[: 1 if review else assigning.FEW]
     chat.hand_until = timezone.now() + TRUSTED
     return _first(chat, person, review)
 
@@ -38,10 +61,8 @@ def draw(chat: Chat, person: Person, *, review: bool) -> Assignment | None:
 def _first(chat: Chat, person: Person, review: bool) -> Assignment | None:
     while chat.hand:
         turn = load(chat.hand[0], person)
-        if turn and turn.review == review and _wanted(turn):
-            until = max(turn.holds_until or timezone.now(), timezone.now() + ASKED_HELD)
-            if Assignment.objects.filter(pk=turn.pk, holds_until__gt=Now()).update(holds_until=until):
-                return turn
+        if turn and turn.review == review and _wanted(turn) and sql.rows(HOLD, task=turn.pk, held=ASKED_HELD):
+            return turn
         del chat.hand[0]
     return None
 

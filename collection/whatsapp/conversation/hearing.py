@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from collection.whatsapp.conversation import account, consenting, entering, working
+from collection.whatsapp.conversation import account, consenting, entering, storing, working
 from collection.whatsapp.conversation.state import Scene, State
 from collection.whatsapp.conversation.talk import COMMAND, MARKS, Talk, members, read
 from collection.whatsapp.models import Chat, Message
@@ -62,10 +62,9 @@ BARE = ("stop", "start", "help", "menu")
 @transaction.atomic
 def hear(chat_id: int, heard: Heard) -> None:
     """Take one message, and put the reply in the outbox. The caller sees that each comes here once."""
-    rows = Chat.objects.select_for_update(of=["self"], no_key=True)
-    chat = rows.select_related("question", "person__project").get(pk=chat_id)
+    chat, is_member = storing.lock(chat_id)
     talk = Talk(chat)
-    if chat.person and not members(chat).filter(pk=chat.person_id).exists():
+    if chat.person and not is_member:
         talk.become(None)
     if talk.state.scene not in BEFORE_JOINING and chat.person is None:
         talk.state = State("who" if members(chat).exists() else "code")
@@ -75,7 +74,7 @@ def hear(chat_id: int, heard: Heard) -> None:
         talk.refuse(refusal)
         _ask_again(talk)
     chat.heard_at = max(heard.at, chat.heard_at or heard.at)
-    chat.save()
+    storing.save(chat)
 
 
 def _ask_again(talk: Talk) -> None:

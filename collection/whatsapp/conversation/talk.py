@@ -24,6 +24,11 @@ MARKS = "/#*@"
 COMMAND = "command"
 
 
+def period() -> int:
+    """Part of a cache's key, so that what it keeps is soon read again."""
+    return int(time.monotonic() // CACHED_SECONDS)
+
+
 @lru_cache(maxsize=256)
 def _phrases(project: int, tag: str, period: int) -> dict[str, str]:
     return catalogue.phrases(tag)
@@ -67,7 +72,7 @@ class Talk:
         self.chat.language = (person and person.language) or self.chat.language
 
     def words(self, english: str, /, **values: object) -> str:
-        known = _phrases(self.chat.project_id, self.chat.language, int(time.monotonic() // CACHED_SECONDS))
+        known = _phrases(self.chat.project_id, self.chat.language, period())
         wording = known.get(english, english)
         return translating.BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), wording)
 

@@ -15,8 +15,10 @@ from collection.whatsapp.models import Message
 from collection.whatsapp.shapes import Heard
 from workbench.errors import Refusal
 from workbench.phrases import phrase
-from workbench.projects import consents
+from workbench.projects import consents, sql
 from workbench.projects.models import Person
+
+ANSWERED = "UPDATE whatsapp_message SET answered_at = %(at)s WHERE id = %(question)s"
 
 
 def go_on(talk: Talk, *, review: bool = False) -> None:
@@ -120,7 +122,7 @@ def _submit(
         raise Refusal(receipt.error.say, **receipt.error.values)
     talk.chat.hand = [task for task in talk.chat.hand if task != turn.pk]
     if not overtaken:
-        Message.objects.filter(pk=question.pk).update(answered_at=heard.at)
+        sql.rows(ANSWERED, question=question.pk, at=heard.at)
     if answer:
         talk.say(phrase("Thank you. Your answer is changed.") if turn.done else phrase("Thank you."))
     if talk.state.scene == "task" and talk.state.task != turn.pk:
