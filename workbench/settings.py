@@ -131,9 +131,17 @@ JOB_KINDS = {
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
 }
+WHATSAPP_API = env.str("WHATSAPP_API", "https://graph.facebook.com").rstrip("/")
 # What the quick worker does unasked, and every how many seconds.
-UPKEEP = {"collection.tasks.earning.keep_up": 300, "collection.payouts.erasing.keep_up": 3600}
-AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed"]
+UPKEEP = {
+    "collection.whatsapp.serving.receive": 3,
+    "collection.whatsapp.serving.send": 3,
+    "collection.whatsapp.notices.keep_up": 600,
+    "collection.whatsapp.erasing.keep_up": 3600,
+    "collection.tasks.earning.keep_up": 300,
+    "collection.payouts.erasing.keep_up": 3600,
+}
+AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed", "collection.whatsapp.erasing.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
 MODEL_USES = ["training.runs.uses.models"]
 ON_WITHDRAWAL = ["collection.tasks.withdrawing.set_aside", "collection.whatsapp.conversation.hand.forget"]
@@ -143,6 +151,7 @@ QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 ERASERS = [
     "training.runs.erasing.erase",
     "training.snapshots.erasing.erase",
+    "collection.whatsapp.erasing.erase",
     "collection.sync.uploads.erase",
     "collection.joining.ending.erase",
     "collection.books.adjustments.erase",

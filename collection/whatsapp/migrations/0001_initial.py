@@ -1,7 +1,9 @@
 import uuid
 
 import django.contrib.postgres.fields
+import django.contrib.postgres.functions
 import django.db.models.deletion
+import django.db.models.functions.datetime
 from django.db import migrations, models
 
 import workbench.projects.scoping
@@ -43,6 +45,12 @@ class Migration(migrations.Migration):
                 (
                     "heard_at",
                     models.DateTimeField(help_text="Its latest message, by the platform's clock.", null=True),
+                ),
+                (
+                    "shut",
+                    models.BooleanField(
+                        default=False, help_text="The platform has refused free text since then."
+                    ),
                 ),
                 ("stopped", models.BooleanField(default=False)),
                 (
@@ -121,7 +129,40 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The platform's id, which replies quote.", max_length=200
                     ),
                 ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "template",
+                    models.JSONField(
+                        help_text="A notice's `graph.Template`, for outside the window.", null=True
+                    ),
+                ),
+                (
+                    "failed_as",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        default=list,
+                        help_text="Its earlier ids, which failed.",
+                        size=None,
+                    ),
+                ),
+                ("tries", models.PositiveIntegerField(default=0)),
+                (
+                    "doubts",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="The tries whose outcome is unknown."
+                    ),
+                ),
+                (
+                    "error",
+                    models.IntegerField(help_text="The platform's code for its latest failure.", null=True),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.contrib.postgres.functions.TransactionNow(),
+                        help_text="The same for a reply's parts.",
+                    ),
+                ),
+                ("due_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
                 (
                     "sent_at",
                     models.DateTimeField(
@@ -212,6 +253,108 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wamid", models.CharField(max_length=200)),
+                ("token", models.UUIDField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("sent", "Sent"),
+                            ("delivered", "Delivered"),
+                            ("read", "Read"),
+                            ("failed", "Failed"),
+                            ("dropped", "Dropped"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(help_text="By the platform's clock.")),
+                ("error", models.IntegerField(null=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("month", models.DateField()),
+                ("sent", models.PositiveIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Update",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "digest",
+                    models.UUIDField(help_text="Of the platform's id, which can spell out a phone number."),
+                ),
+                ("key", models.CharField(help_text="Its chat's.", max_length=200)),
+                (
+                    "payload",
+                    models.JSONField(
+                        help_text="An `updates.Said`. One that is set aside keeps it.", null=True
+                    ),
+                ),
+                ("at", models.DateTimeField(help_text="By the platform's clock.")),
+                ("received_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("due_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("tries", models.PositiveSmallIntegerField(db_default=0)),
+                ("handled_at", models.DateTimeField(null=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Line",
             fields=[
                 (
@@ -262,8 +405,40 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "queued")), fields=["chat", "id"], name="to_send"
             ),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["project", "sent_at"], name="sent_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("status", "failed")),
+                fields=["project", "created_at"],
+                name="failed_lately",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="chat",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="one_chat_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("project", "month"), name="one_tally_a_month"),
+        ),
+        migrations.AddIndex(
+            model_name="update",
+            index=models.Index(
+                condition=models.Q(("handled_at", None)), fields=["key", "at", "id"], name="to_hear_in_order"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="update",
+            index=models.Index(
+                condition=models.Q(("handled_at", None)), fields=["project", "due_at"], name="to_hear"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="update",
+            constraint=models.UniqueConstraint(fields=("digest", "project"), name="one_update_an_id"),
         ),
     ]
