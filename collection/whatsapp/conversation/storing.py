@@ -11,7 +11,7 @@ LOCK = f"""
     )
     FROM (SELECT * FROM whatsapp_chat WHERE id = %(chat)s FOR NO KEY UPDATE) chat
         JOIN projects_project project ON project.id = %(project)s AND project.id = chat.project_id
-        LEFT JOIN LATERAL (SELECT * FROM whatsapp_message WHERE id = chat.question_id OFFSET 0) question ON true
+        LEFT JOIN LATERAL (SELECT * FROM whatsapp_message WHERE id = question_id OFFSET 0) question ON true
         LEFT JOIN LATERAL (SELECT * FROM projects_person WHERE id = chat.person_id OFFSET 0) person ON true
 """
 CHANGING = ("person_id", "language", "question_id", "hand", "hand_until", "heard_at", "stopped")

@@ -84,7 +84,7 @@ class Graph:
         """For each webhook, the seconds from when it was due until its 200."""
         self.unacknowledged = 0
         self.people, self.media, self.urls = {}, {}, {}
-        self._numbers, self._sends, self._idle = itertools.count(10**15), deque(), []
+        self._numbers, self._drained_at, self._idle = itertools.count(10**15), 0, []
         self._tasks, self._lock = set(), threading.Lock()
 
     def __enter__(self):
@@ -218,15 +218,12 @@ class Graph:
         return {"messaging_product": "whatsapp", "contacts": [contact], "messages": [{"id": received.id}]}
 
     def _pace(self, person, now):
-        """Only sends count towards the rate. A burst to one person borrows from the time to come."""
-        while self._sends and self._sends[0] <= now - 1:
-            self._sends.popleft()
-        if len(self._sends) >= RATE:
+        """Leaky buckets, as the platform does not say how it measures. Only sends are counted."""
+        if (drained_at := max(self._drained_at, now) + 1 / RATE) - now > 1.001:
             raise GraphError(130429, "Cloud API message throughput has been reached.")
         if (repaid_at := max(person.repaid_at, now) + PAIR_SECONDS) - now > PAIR_BURST * PAIR_SECONDS:
             raise GraphError(131056, "Too many messages sent to the same recipient in a short time.")
-        person.repaid_at = repaid_at
-        self._sends.append(now)
+        self._drained_at, person.repaid_at = drained_at, repaid_at
 
     # Webhooks
 
