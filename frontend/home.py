@@ -19,6 +19,8 @@ from collection.pay import money, policies
 from collection.pay.models import Policy
 from collection.tasks import budget, earning, eligible
 from collection.tasks.models import Campaign, Contribution
+from collection.whatsapp import lines
+from collection.whatsapp.models import Line
 from frontend import demo
 from lexicon.corpus.models import Annotation, Recording, Sentence, Translation
 from lexicon.dictionary.models import Entry
@@ -67,6 +69,8 @@ def _roughly(count: int) -> str:
 
 
 def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
+    if person.can(Permission.COORDINATE) and (line := Line.objects.first()) and (why := lines.trouble(line)):
+        yield Step("WhatsApp is not sending", why, reverse("whatsapp"))
     free = (eligible.prompts(each, person)[: eligible.MANY].count() for each in eligible.campaigns(person))
     if tasks := sum(free) + sum(not turn.review for turn in eligible.held(person)):
         yield Step(

@@ -17,6 +17,7 @@ MENU = {
         ("Campaigns", "admin:campaigns", Permission.COORDINATE),
         ("Progress", "progress", Permission.COORDINATE),
         ("Invitations", "admin:invitations", Permission.COORDINATE),
+        ("WhatsApp", "whatsapp", Permission.COORDINATE),
         ("Bring in an outbox", "outbox", Permission.COORDINATE),
         ("Import", "import", Permission.IMPORT),
         ("Export", "export", Permission.IMPORT),

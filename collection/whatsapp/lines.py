@@ -42,6 +42,15 @@ def secrets(line: Line) -> tuple[str, str]:
         ) from None
 
 
+def trouble(line: Line) -> str:
+    """Why nothing is being sent, if so."""
+    try:
+        secrets(line)
+    except Refusal as refusal:
+        return str(refusal)
+    return line.trouble
+
+
 def _check_cap(monthly_cap: int) -> None:
     if not 0 <= monthly_cap <= MOST_A_MONTH:
         raise Refusal(f"The monthly cap is from 0 to {MOST_A_MONTH:,} messages.")

@@ -31,9 +31,7 @@ TEMPLATES = {
     PAYMENT: phrase(
         "Hello {name}. A payment was sent to you ({payment}). If it has not come, tell your coordinator."
     ),
-    WAITING: phrase(
-        "Something is waiting for you. Reply to see it. To get no more messages, send {command}."
-    ),
+    WAITING: phrase("Work is waiting for you. Reply to go on. To get no more messages, send {command}."),
 }
 PAYMENT_SAMPLES = {"name": "Name", "payment": "KES 250.00, 7KQ4M2XH"}
 """Its blanks, in the order that Meta numbers them."""
@@ -123,19 +121,26 @@ def _tell_of_payment(chat: Chat, payout: Payout) -> None:
 
 
 def _tell_of_work(chat: Chat) -> None:
-    now, told = timezone.now(), Notice.objects.filter(chat=chat, payout=None)
-    if told.filter(at__gt=now - WEEK).exists():
-        return None
+    if Notice.objects.filter(chat=chat, payout=None, at__gt=Now() - WEEK).exists():
+        return
     for person in _listeners(chat):
-        active = _last_active(chat, person)
-        unanswered = list(told.filter(at__gt=active).values_list("at", flat=True))
-        if active > now - DAY or len(unanswered) >= MOST_UNANSWERED:
-            continue
-        known_since, work = max([active, *unanswered]), _work_for(person)
-        if any(campaign.source.created_at > known_since for campaign in work):
-            return _tell(chat, person, NEW_WORK)
-        if work and active < now - WEEK:
-            return _tell(chat, person, WAITING)
+        if template := _news(chat, person):
+            _tell(chat, person, template)
+            return
+
+
+def _news(chat: Chat, person: Person) -> str:
+    """The template that is due, if any."""
+    now, active = timezone.now(), _last_active(chat, person)
+    unanswered = list(
+        Notice.objects.filter(chat=chat, payout=None, at__gt=active).values_list("at", flat=True)
+    )
+    if active > now - DAY or len(unanswered) >= MOST_UNANSWERED:
+        return ""
+    known_since, work = max([active, *unanswered]), _work_for(person)
+    if any(campaign.source.created_at > known_since for campaign in work):
+        return NEW_WORK
+    return WAITING if work and active < now - WEEK else ""
 
 
 def _last_active(chat: Chat, person: Person) -> datetime:
@@ -163,6 +168,7 @@ def _tell(chat: Chat, person: Person, template: str, payout: Payout | None = Non
     talk = Talk(chat)
     text = talk.words(TEMPLATES[template], command=f"{talk.mark}stop", **values)
     chat.question = message = outbox.notify(chat, text, template, list(values.values()))
-    message.state = msgspec.to_builtins(State("idle"))
+    assert message
+    message.state = msgspec.to_builtins(State("idle", person=person.pk))
     message.save(update_fields=["state"])
     chat.save(update_fields=["question"])

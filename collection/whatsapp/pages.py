@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.db.models import Count
 from django.db.models.functions import Now
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -22,6 +23,7 @@ from workbench.projects.roles import Permission
 from workbench.projects.sources import WHATSAPP_LIMIT
 
 FAILURES_COUNTED = timedelta(days=7)
+NO_SUCH_TEMPLATE = 132001
 
 
 def _secret(label: str, help_text: str, *, required: bool = True) -> forms.CharField:
@@ -107,12 +109,17 @@ def overview(request: ProjectRequest) -> HttpResponse:
         return render(request, CapForm.page, context)
     webhook = reverse("whatsapp-webhook", settings.ROOT_URLCONF, args=[person.project.slug])
     real = Message.objects.filter(chat__simulator=None)
+    failed = real.filter(status=Message.Status.FAILED, created_at__gt=Now() - FAILURES_COUNTED)
+    errors = dict(failed.values_list("error").annotate(Count("pk")).order_by("error"))
     context |= {
         "line": line,
+        "trouble": lines.trouble(line),
         "webhook": addresses.link(request, webhook),
         "sent": outbox.sent_this_month(),
         "waiting": real.filter(status=Message.Status.QUEUED).count(),
-        "failed": real.filter(status=Message.Status.FAILED, created_at__gt=Now() - FAILURES_COUNTED).count(),
+        "failed": sum(errors.values()),
+        "errors": errors,
+        "template_missing": NO_SUCH_TEMPLATE in errors,
     }
     return form_page(request, CapForm(request, line), **context)
 

@@ -101,7 +101,7 @@ def _content(message: Message) -> Content:
 
 def bubbles(messages: QuerySet[Message], *, by: Person) -> list[Bubble]:
     """The latest of these, in order."""
-    latest = list(messages.order_by("-pk")[:SHOWN])[::-1]
+    latest = list(messages.exclude(content={}).order_by("-pk")[:SHOWN])[::-1]
     hidden = _withheld(latest, Gate(by, Purpose.SHOW))
     gone = Content("This showed work that has since been withdrawn.")
     return [Bubble(message, gone if _task(message) in hidden else _content(message)) for message in latest]

@@ -7,8 +7,8 @@ from django.db import transaction
 from workbench.projects.models import Channel, Person, Source
 
 WHATSAPP_LIMIT = (
-    "WhatsApp's terms let what comes through it fine-tune a model for your exclusive use, "
-    "but not train any other model or be shared with others."
+    "As last reported, WhatsApp's terms let its data fine-tune a model for your exclusive use, "
+    "but bar training any other model on it, and sharing it."
 )
 
 

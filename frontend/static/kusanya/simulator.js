@@ -1,7 +1,13 @@
 // The simulator's phone: each act is posted, and the server answers with the new bubbles.
-const [log, form, text, quote, fault, record, voice] = ["log", "composer", "text", "quote", "fault", "record", "voice"].map(
-  (id) => document.getElementById(id),
-);
+const [log, form, text, quote, fault, record, voice] = [
+  "log",
+  "composer",
+  "text",
+  "quote",
+  "fault",
+  "record",
+  "voice",
+].map((id) => document.getElementById(id));
 let about = "";
 let sending = false;
 let recorder;
@@ -13,7 +19,7 @@ function complain(sentence) {
 function replyTo(turn) {
   about = turn?.dataset.id ?? "";
   quote.hidden = !turn;
-  quote.firstChild.textContent = turn?.querySelector(".said")?.innerText ?? "A recording or picture";
+  quote.firstChild.textContent = turn?.querySelector(".said")?.textContent ?? "A recording or picture";
 }
 
 async function post(fields) {
@@ -69,7 +75,11 @@ log.addEventListener("click", async ({ target }) => {
     text.focus();
   }
 });
-log.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+log.addEventListener(
+  "toggle",
+  ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }),
+  true,
+);
 
 quote.querySelector("button").addEventListener("click", () => {
   replyTo(null);
@@ -106,7 +116,9 @@ record.addEventListener("click", async () => {
     recorder.start();
     showRecording(true);
   } catch {
-    complain("The microphone cannot be used: allow it in the browser, open this page over HTTPS, or attach a file.");
+    complain(
+      "The microphone cannot be used: allow it in the browser, open this page over HTTPS, or attach a file.",
+    );
   }
 });
 
