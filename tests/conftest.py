@@ -23,6 +23,13 @@ hypothesis_settings.load_profile("seeded")
 pytest_plugins = ["tests.phones", "tests.projects", "tests.servers"]
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """With the settings named, each worker would load them before it has made a home of its own."""
+    del os.environ["DJANGO_SETTINGS_MODULE"]
+    os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch crawls when its threads share their cores.
+
+
 def pytest_unconfigure():
     shutil.rmtree(SCRATCH, ignore_errors=True)
 
