@@ -9,6 +9,8 @@ OUTAGE = "WhatsApp cannot be reached. Messages are kept, and tried again until i
 CAP = "This month's cap is reached. Raise it to send the messages that wait."
 PAYMENT = "WhatsApp cannot charge the account. Check its payment method in WhatsApp Manager."
 BLOCKED = "WhatsApp has restricted this number (error {code}). See why in WhatsApp Manager."
+TESTABLE = (TOKEN, OUTAGE)
+"""Any call that succeeds shows that these are over."""
 
 
 class Cause(Enum):
@@ -56,6 +58,11 @@ class Failure(Exception):
 def coded(code: int | None, *, passing: bool = False) -> Failure:
     unknown = Cause.OUTAGE if passing else Cause.LASTING
     return Failure(unknown if code is None else CAUSES.get(code, unknown), code)
+
+
+def back_off(tries: int) -> int:
+    """The seconds that the platform advises."""
+    return 4 ** min(tries - 1, 4)
 
 
 def tell(line: Line, trouble: str) -> None:

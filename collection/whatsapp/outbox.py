@@ -67,8 +67,8 @@ DROP_STALE = """
     FROM whatsapp_chat chat JOIN whatsapp_message question ON question.id = chat.question_id
     WHERE m.project_id = %(project)s AND m.status = 'queued' AND m.sent_at IS NULL AND chat.id = m.chat_id
     AND chat.simulator_id IS NULL AND m.created_at <= statement_timestamp() - %(age)s
-    AND m.id < question.id AND m.created_at <> question.created_at AND m.state IS NOT NULL
-    AND (m.state <> question.state OR m.content ? 'text')
+    AND m.id < question.id AND m.created_at <> question.created_at AND m.template IS NULL
+    AND m.state IS NOT NULL AND (m.state <> question.state OR m.content ? 'text')
 """
 
 
@@ -106,6 +106,10 @@ def sent_this_month() -> int:
     start = timezone.localtime().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     deleted = Tally.objects.filter(month=start.date()).aggregate(all=Sum("sent", default=0))["all"]
     return deleted + Message.objects.filter(sent_at__gte=start, chat__simulator=None).count()
+
+
+def is_empty() -> bool:
+    return not Message.objects.filter(status=Message.Status.QUEUED).exists()
 
 
 def claim(most: int, busy: Collection[int]) -> list[Outgoing]:

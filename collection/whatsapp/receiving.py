@@ -73,7 +73,7 @@ class Receiver:
             else:
                 self._hear(update)
         else:
-            if self.line.trouble in (failures.TOKEN, failures.OUTAGE):
+            if self.line.trouble in failures.TESTABLE:
                 failures.tell(self.line, "")
 
     def _hear(self, update: Claimed, audio: bytes | None = None) -> None:

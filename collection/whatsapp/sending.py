@@ -35,6 +35,7 @@ class Sender:
         """When each chat will have its whole burst again."""
         self.setbacks = 0
         """Failures of the whole line with no success since. Those within a second count as one."""
+        self.probe: Future[str] | None = None
         self.count = 0
         self.last: dict[str, float] = {}
 
@@ -52,7 +53,18 @@ class Sender:
             busy = [chat for chat, at in self.repaid_at.items() if at > spent]
             for message in outbox.claim(room, [*busy, *(message.chat for message in self.flying)]):
                 self._begin(message)
-        return bool(self.flying)
+        self._look_for_recovery()
+        return bool(self.flying or self.probe)
+
+    def _look_for_recovery(self) -> None:
+        """With nothing to send, nothing else would show that the trouble has ended."""
+        troubled = self.line.trouble in failures.TESTABLE
+        if self.probe and self.probe.done():
+            if troubled and not self.probe.exception():
+                failures.tell(self.line, "")
+            self.probe = None
+        elif troubled and self._every("probing", LONGEST_WAIT) and outbox.is_empty():
+            self.probe = _callers.submit(self.client.number)
 
     def _every(self, name: str, seconds: float) -> bool:
         if due := name not in self.last or time.monotonic() - self.last[name] >= seconds:
@@ -131,7 +143,7 @@ class Sender:
         if cause == Cause.DOUBT:
             outbox.doubt(message)
         elif cause == Cause.PAIR:
-            outbox.put_off(message, 4 ** min(message.tries - 1, 4), code)
+            outbox.put_off(message, failures.back_off(message.tries), code)
         elif cause in (Cause.ACCOUNT, Cause.OUTAGE, Cause.RATE):
             outbox.put_off(message, _wait(message.tries), code)
         elif cause == Cause.WINDOW and message.template and message.in_window:

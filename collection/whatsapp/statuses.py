@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from collection.whatsapp import outbox
-from collection.whatsapp.failures import Cause, Failure, coded
+from collection.whatsapp.failures import Cause, Failure, back_off, coded
 from collection.whatsapp.models import Message
 from workbench.projects import sql
 
@@ -67,7 +67,7 @@ def _fail(pk: int, wamid: str, failure: Failure) -> bool:
         message.sent_at = message.stamped_at = None
         if _worth_resending(message, failure):
             message.status = Status.QUEUED
-            message.due_at = timezone.now() + timedelta(seconds=4 ** (len(message.failed_as) - 1))
+            message.due_at = timezone.now() + timedelta(seconds=back_off(len(message.failed_as)))
         else:
             message.status, message.content, message.template = Status.FAILED, {}, None
     message.save()

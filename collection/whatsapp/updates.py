@@ -37,7 +37,8 @@ class Status(Struct, frozen=True):
 
 
 def read(batch: object, number_id: str) -> tuple[list[Arrival], list[Status]]:
-    arrivals, statuses = [], []
+    arrivals: list[Arrival] = []
+    statuses: list[Status] = []
     for entry in _each(batch, "entry"):
         for change in _each(entry, "changes"):
             value = change.get("value")
