@@ -104,6 +104,7 @@ DATABASES = {
     }
 }
 DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 2)  # Only `sql.often` prepares.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME.files

@@ -5,7 +5,8 @@ keeps a subquery as one look-up for each row. A value in a SELECT of its own is 
 a new person or project would otherwise seem to have no rows, and all their rows would be read each time.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Sized
+from typing import Any
 from uuid import UUID
 
 import msgspec
@@ -29,7 +30,7 @@ TURNS = """
         (SELECT alphabet FROM projects_writingsystem
             WHERE id = campaign.writing_system_id AND turn.unit = 'word')
     )::text
-    FROM unnest(%(turns)s::bigint[]) asked,
+    FROM unnest((SELECT %(turns)s::bigint[])) asked,
         LATERAL (SELECT * FROM tasks_assignment WHERE id = asked OFFSET 0) turn,
         LATERAL (SELECT * FROM tasks_prompt WHERE id = turn.prompt_id OFFSET 0) prompt,
         LATERAL (SELECT * FROM tasks_campaign WHERE id = prompt.campaign_id OFFSET 0) campaign
@@ -37,13 +38,13 @@ TURNS = """
 """
 EARLIER = """
     SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags, unpaid)::text
-    FROM unnest(%(ids)s::uuid[]) asked, LATERAL (
+    FROM unnest((SELECT %(ids)s::uuid[])) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE project_id = (SELECT %(project)s) AND client_id = asked
         OFFSET 0
     ) same_id
     UNION
     SELECT json_build_array(client_id, assignment_id, author_id, attempt, answer, status, flags, unpaid)::text
-    FROM unnest(%(turns)s::bigint[]) asked, LATERAL (
+    FROM unnest((SELECT %(turns)s::bigint[])) asked, LATERAL (
         SELECT * FROM tasks_contribution WHERE assignment_id = asked OFFSET 0
     ) same_turn
 """
@@ -158,18 +159,25 @@ class New(Stored, array_like=False):
     """Whether to look for it among others' answers to the prompt."""
 
 
+def _ask(batch: Sized) -> Callable[..., list[Any]]:
+    """Beside a batch's work, planning it afresh costs little."""
+    return sql.often if len(batch) == 1 else sql.rows
+
+
 def standing(person: int, source_key: str) -> tuple[bool, int | None]:
     """Whether the person consents, and their source if it has been made."""
-    return sql.rows(STANDING, person=person, key=source_key)[0]
+    return sql.often(STANDING, person=person, key=source_key)[0]
 
 
 def turns(ids: Collection[int], person: int) -> dict[int, Turn]:
-    found = (msgspec.json.decode(row, type=Turn) for (row,) in sql.rows(TURNS, turns=[*ids], person=person))
+    found = (msgspec.json.decode(row, type=Turn) for (row,) in _ask(ids)(TURNS, turns=[*ids], person=person))
     return {turn.id: turn for turn in found}
 
 
 def earlier(ids: Collection[UUID], turns: Collection[int]) -> list[Stored]:
-    return [msgspec.json.decode(row, type=Stored) for (row,) in sql.rows(EARLIER, ids=[*ids], turns=[*turns])]
+    return [
+        msgspec.json.decode(row, type=Stored) for (row,) in _ask(ids)(EARLIER, ids=[*ids], turns=[*turns])
+    ]
 
 
 def attached(hashes: Collection[str], person: int) -> dict[str, tuple[float, list[str]]]:
@@ -182,6 +190,6 @@ def store(rows: Sequence[New], replaced: Collection[UUID], **who: int | None) ->
     if replaced:
         sql.rows(REPLACE, ids=[*replaced])
     worths = {row.assignment: row.worth for row in rows if row.status != "replaced"}
-    sql.rows(
+    _ask(rows)(
         STORE, rows=msgspec.json.encode(rows).decode(), worths=msgspec.json.encode(worths).decode(), **who
     )

@@ -87,7 +87,7 @@ class Claimed(Struct, frozen=True):
 def store(arrivals: Sequence[Arrival], statuses: Sequence[Status]) -> None:
     for statement, items in ((STORE_ARRIVALS, arrivals), (STORE_STATUSES, statuses)):
         if items:
-            sql.rows(statement, items=msgspec.json.encode(items).decode())
+            sql.often(statement, items=msgspec.json.encode(items).decode())
 
 
 def claim(most: int) -> list[Claimed]:
@@ -116,7 +116,7 @@ def set_aside(update: Claimed) -> None:
 def handle(update: Claimed, audio: bytes | None = None) -> None:
     """It does nothing if another worker was first."""
     said = update.said
-    for chat, shut, simulator in sql.rows(FINISH, id=update.id, key=update.key):
+    for chat, shut, simulator in sql.often(FINISH, id=update.id, key=update.key):
         if simulator:
             return
         if shut:

@@ -24,7 +24,7 @@ LINE = f"""
 @csrf_exempt
 @require_http_methods(["GET", "POST"])
 def webhook(request: HttpRequest, slug: str) -> HttpResponse:
-    for row in sql.rows(LINE, slug=slug):
+    for row in sql.often(LINE, slug=slug):
         line = Line(**dict(zip(COLUMNS, row, strict=True)))
         with within(line.project_id):
             if secret := _secret(line):

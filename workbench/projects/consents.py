@@ -27,7 +27,7 @@ def current(person: Person) -> Consent | None:
 
 def up_to_date(person: Person) -> bool:
     """Whether they have agreed to today's terms. Work done under earlier terms is still taken."""
-    return (person.project.consent_version,) in sql.rows(VERSION, person=person.pk)
+    return (person.project.consent_version,) in sql.often(VERSION, person=person.pk)
 
 
 @transaction.atomic

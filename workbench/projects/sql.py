@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.backends.utils import CursorWrapper
 
 from workbench.projects.scoping import current_project
 
@@ -11,8 +13,22 @@ from workbench.projects.scoping import current_project
 def rows(query: str, **values: object) -> list[Any]:
     """The query names its values as %(name)s, and must itself keep to %(project)s."""
     with connection.cursor() as cursor:
-        cursor.execute(query, {"project": current_project(), **values})  # type: ignore[dict-item]
-        return cursor.fetchall() if cursor.description else []
+        return _run(cursor, query, values)
+
+
+def often(query: str, **values: object) -> list[Any]:
+    """Like `rows`, but PostgreSQL keeps the plan, which costs more to make than to run.
+
+    It is only for a few rows, since a plan that was made for a small table lasts until the next ANALYZE.
+    """
+    with connection.cursor() as cursor:
+        cursor.cursor = psycopg.Cursor(connection.connection)  # Django's own sends values inside the text.
+        return _run(cursor, query, values)
+
+
+def _run(cursor: CursorWrapper, query: str, values: dict[str, Any]) -> list[Any]:
+    cursor.execute(query, {"project": current_project(), **values})
+    return cursor.fetchall() if cursor.description else []
 
 
 class Columns:

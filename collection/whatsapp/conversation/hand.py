@@ -36,7 +36,7 @@ def _campaign(pk: int, digest: str, period: int) -> Campaign:
 
 
 def load(task: int, person: Person) -> Assignment | None:
-    for turn, prompt, digest in map(TURN.read, sql.rows(LOAD, task=task, person=person.pk)):
+    for turn, prompt, digest in map(TURN.read, sql.often(LOAD, task=task, person=person.pk)):
         turn.prompt, prompt.campaign = prompt, _campaign(turn.campaign_id, digest, period())
         return turn
     return None
@@ -61,7 +61,12 @@ def draw(chat: Chat, person: Person, *, review: bool) -> Assignment | None:
 def _first(chat: Chat, person: Person, review: bool) -> Assignment | None:
     while chat.hand:
         turn = load(chat.hand[0], person)
-        if turn and turn.review == review and _wanted(turn) and sql.rows(HOLD, task=turn.pk, held=ASKED_HELD):
+        if (
+            turn
+            and turn.review == review
+            and _wanted(turn)
+            and sql.often(HOLD, task=turn.pk, held=ASKED_HELD)
+        ):
             return turn
         del chat.hand[0]
     return None

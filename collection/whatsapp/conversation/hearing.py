@@ -59,7 +59,7 @@ BARE = ("stop", "start", "help", "menu")
 """Commands that need no mark where no word of the language is awaited."""
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def hear(chat_id: int, heard: Heard) -> None:
     """Take one message, and put the reply in the outbox. The caller sees that each comes here once."""
     chat, is_member = storing.lock(chat_id)

@@ -22,7 +22,7 @@ SAVE = (
 
 def lock(chat_id: int) -> tuple[Chat, bool]:
     """The chat, and whether its person is still one of its `talk.members`."""
-    [row] = sql.rows(LOCK, chat=chat_id)
+    [row] = sql.often(LOCK, chat=chat_id)
     chat, question, person, project, is_member = CHAT.read(row)
     if person:
         person.project = project
@@ -31,4 +31,4 @@ def lock(chat_id: int) -> tuple[Chat, bool]:
 
 
 def save(chat: Chat) -> None:
-    sql.rows(SAVE, chat=chat.pk, **{name: getattr(chat, name) for name in CHANGING})
+    sql.often(SAVE, chat=chat.pk, **{name: getattr(chat, name) for name in CHANGING})

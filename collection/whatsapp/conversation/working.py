@@ -122,7 +122,7 @@ def _submit(
         raise Refusal(receipt.error.say, **receipt.error.values)
     talk.chat.hand = [task for task in talk.chat.hand if task != turn.pk]
     if not overtaken:
-        sql.rows(ANSWERED, question=question.pk, at=heard.at)
+        sql.often(ANSWERED, question=question.pk, at=heard.at)
     if answer:
         talk.say(phrase("Thank you. Your answer is changed.") if turn.done else phrase("Thank you."))
     if talk.state.scene == "task" and talk.state.task != turn.pk:
