@@ -65,7 +65,7 @@ class TermsFields(SectionedForm):
         ],
         coerce=lambda choice: choice == "True",
         required=False,
-        empty_value=False,
+        empty_value=False,  # type: ignore[arg-type]
         widget=forms.RadioSelect,
     )
     opens_on = _day("First day")
