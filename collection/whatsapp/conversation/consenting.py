@@ -29,7 +29,8 @@ def ask_terms(talk: Talk, state: State) -> None:
         talk.say(
             phrase("You can change your mind at any time. You can withdraw your work, or have it erased.")
         )
-    talk.say(phrase("What you send here passes through WhatsApp's company, Meta."))
+    if not talk.chat.simulator_id:
+        talk.say(phrase("What you send here passes through WhatsApp's company, Meta."))
     choices = [(YES, talk.words(phrase("I agree"))), (NO, talk.words(phrase("Not now")))]
     commands = [("withdraw", phrase("Withdraw"))] * bool(consents.current(talk.person))
     talk.ask(State("terms", version=shown.version), choices, commands)

@@ -93,7 +93,8 @@ def _respond(talk: Talk, heard: Heard) -> None:
         raise Refusal(phrase("Only writing, voice notes and the buttons can be read here."))
     if state is None or (question != talk.question and state.scene != "task"):
         raise Refusal(phrase("That does not reply to a task, so it was not taken as an answer."))
-    if question and not (tapped or heard.quoted) and _too_early(talk.chat, question, heard):
+    unaddressed = state.scene != "idle" and not (tapped or heard.quoted)
+    if question and unaddressed and _too_early(talk.chat, question, heard):
         raise Refusal(phrase("That came before this question. To change an answer, reply to its task."))
     value = _chosen(state, heard, tapped)
     if question and state.scene == "task":

@@ -4,7 +4,7 @@ from uuid import NAMESPACE_URL, uuid5
 
 from msgspec.structs import replace
 
-from collection.tasks import attachments, budget, describing
+from collection.tasks import attachments, budget, describing, eligible
 from collection.tasks.models import Assignment, Contribution
 from collection.tasks.steps import AUDIO, Answer, Step, check
 from collection.tasks.submitting import Submission, submit
@@ -31,6 +31,8 @@ def go_on(talk: Talk, *, review: bool = False) -> None:
     talk.say(phrase("There is nothing to review for now.") if review else phrase("No more tasks for now"))
     if not review and any(campaign.in_chat for campaign in budget.closed_to(person)):
         talk.say(phrase("The money for this work is used up for now."))
+    if not review and eligible.campaigns(person).filter(in_chat=False).exists():
+        talk.say(phrase("Other tasks are given in the app."))
     commands = [("link", phrase("Open the app")), ("menu", phrase("Menu"))]
     if not chat.notified.filter(pk=person.pk).exists():
         commands.insert(0, ("notices", phrase("Send me notices")))

@@ -52,6 +52,12 @@ def test_joining_consenting_answering_and_the_balance(bench, speaker):
     assert "stone" in speaker.tap("Next task")
 
 
+def test_by_default_a_campaign_is_only_pointed_to(bench, speaker):
+    bench.campaign("word", "water")
+    reply = speaker.join("Mshiriki")
+    assert ("given in the app" in reply, "water" in reply) == (True, False)
+
+
 def test_a_dialect_is_asked_and_a_taken_name_is_refused(bench, speaker):
     languages.save_dialect(Dialect(), name="Kiamu", by=bench.owner)
     speaker.send(str(invitations.make(role="contributor", days=1, by=bench.owner)).lower())
