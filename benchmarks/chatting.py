@@ -43,6 +43,8 @@ class Backlog(NamedTuple):
     second: float
     inbox: int
     outbox: int
+    unsent: int
+    """The turns lost so far. Without these, a backlog would stop growing once everyone was in it."""
 
 
 def measure(graph: Graph, seconds: int, figures: Figures) -> None:
@@ -62,7 +64,7 @@ def measure(graph: Graph, seconds: int, figures: Figures) -> None:
     for each in backlog[9::10]:
         figures.show(f"Backlog at {each.second:.0f} s: inbox + outbox", f"{each.inbox} + {each.outbox}")
     growth, _ = statistics.linear_regression(
-        [each.second for each in backlog], [each.inbox + each.outbox for each in backlog]
+        [each.second for each in backlog], [each.inbox + each.outbox + each.unsent for each in backlog]
     )
     most = RATE * LEEWAY
     figures.show("Growth of the backlog", f"{growth:+.1f} a second", f"{most:.1f}", growth <= most)
@@ -118,7 +120,7 @@ def answer(graph: Graph, users: Sequence[User], seconds: int) -> tuple[list[Sent
         if tick % RATE == 0:
             waiting = sum(len(user.received) == answered[user] for user in users)
             outbox = min(waiting, Message.objects.filter(status=Message.Status.QUEUED).count())
-            backlog.append(Backlog(due - started, waiting - outbox, outbox))
+            backlog.append(Backlog(due - started, waiting - outbox, outbox, tick - len(sent)))
     return sent, backlog
 
 

@@ -64,6 +64,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "workbench.projects.addresses.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
+    "collection.whatsapp.webhook.shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,7 @@
 """Where the platform posts. It stores what is signed, and leaves the rest to the workers."""
 
 import json
+import re
 from hmac import compare_digest
 
 from django.http import HttpRequest, HttpResponse
@@ -11,14 +12,26 @@ from collection.whatsapp import inbox, lines, updates
 from collection.whatsapp.models import Line
 from workbench.errors import Refusal
 from workbench.projects import sql
+from workbench.projects.addresses import View
 from workbench.projects.scoping import within
 
+PATH = re.compile(r"/w/([\w-]+)/", re.ASCII)
 MAX_BYTES = 4_000_000
 COLUMNS = ("id", "project_id", "number_id", "token", "app_secret", "verify_token")
 LINE = f"""
     SELECT {", ".join(COLUMNS)} FROM whatsapp_line
     WHERE project_id = (SELECT id FROM projects_project WHERE slug = %(slug)s)
 """
+
+
+def shortcut(get_response: View) -> View:
+    """Middleware. The platform posts four times for each message, and needs nothing that a page does."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        match = PATH.fullmatch(request.path_info)
+        return webhook(request, match[1]) if match and request.method == "POST" else get_response(request)
+
+    return middleware
 
 
 @csrf_exempt
