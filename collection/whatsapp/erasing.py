@@ -10,6 +10,7 @@ from django_scopes import scopes_disabled
 
 from collection.whatsapp.conversation.hearing import BEFORE_JOINING
 from collection.whatsapp.models import Chat, Message, Report, Tally, Update
+from collection.whatsapp.notices import PAYMENT
 from workbench.projects.models import Identity, Person
 from workbench.projects.scoping import lock, within
 
@@ -31,6 +32,8 @@ def erase(person: Person, sources: Collection[int]) -> None:
     """Any chat may have been shown their words, so all text that has gone out is cleared."""
     asked = Message.objects.filter(state__person=person.pk)
     found = Chat.objects.filter(Q(person=person) | Q(simulator=person) | Q(pk__in=asked.values("chat")))
+    # Updates are locked before their chat, as a worker that is hearing one does.
+    list(Update.objects.filter(key__in=found.values("key"), handled_at=None).select_for_update())
     theirs = Chat.objects.filter(pk__in=list(found.select_for_update().values_list("pk", flat=True)))
     _delete_chats(theirs.filter(Q(simulator=person) | ~_shared()))
     theirs.filter(person=person).update(person=None, hand=[])
@@ -54,7 +57,9 @@ def keep_up() -> None:
 
 def prune() -> None:
     old = Now() - MESSAGES_KEPT
-    _drop(Message.objects.filter(created_at__lt=Now() - UPDATES_KEPT))
+    # The cap can hold a payment's notice for a month, and it is queued only once.
+    not_payment = Q(template__isnull=True) | ~Q(template__name=PAYMENT)
+    _drop(Message.objects.filter(not_payment, created_at__lt=Now() - UPDATES_KEPT))
     _clear(Message.objects.filter(chat__simulator=None).exclude(sent_at__gt=Now() - CONTENT_KEPT))
     _delete(_past().filter(created_at__lt=old))
     _delete_chats(Chat.objects.filter(~_shared(), heard_at__lt=old))

@@ -8,10 +8,13 @@ from django.db import transaction
 from msgspec import Struct
 
 from collection.whatsapp.conversation.hearing import hear
-from collection.whatsapp.models import Chat
-from collection.whatsapp.shapes import Heard
+from collection.whatsapp.conversation.talk import Talk
+from collection.whatsapp.models import Chat, Message, Update
+from collection.whatsapp.shapes import Content, Heard
 from collection.whatsapp.updates import Arrival, Said, Status
+from workbench.phrases import phrase
 from workbench.projects import sql
+from workbench.projects.models import Identity
 
 LEASE_SECONDS = 5
 QUOTE_SECONDS = 5
@@ -47,7 +50,7 @@ CLAIM = """
         )
         ORDER BY due_at LIMIT %(most)s FOR NO KEY UPDATE SKIP LOCKED
     ))
-    RETURNING id, key, at, received_at, tries, payload
+    RETURNING id, at, received_at, tries, payload
 """
 RENEW = """
     UPDATE whatsapp_update SET due_at = greatest(due_at, statement_timestamp() + %(lease)s * interval '1s')
@@ -63,21 +66,24 @@ PUT_OFF = """
 """
 SET_ASIDE = """
     UPDATE whatsapp_update SET handled_at = statement_timestamp()
-    WHERE project_id = %(project)s AND id = %(id)s AND handled_at IS NULL
+    WHERE project_id = %(project)s AND id = %(id)s AND handled_at IS NULL RETURNING key
 """
+# The key is read afresh, since its chat may have been given another since the claim.
 FINISH = """
     WITH taken AS (
+        SELECT id, key FROM whatsapp_update
+        WHERE project_id = %(project)s AND id = %(id)s AND handled_at IS NULL FOR NO KEY UPDATE
+    ), cleared AS (
         UPDATE whatsapp_update SET handled_at = statement_timestamp(), payload = NULL, key = ''
-        WHERE project_id = %(project)s AND id = %(id)s AND handled_at IS NULL RETURNING id
+        WHERE id = (SELECT id FROM taken)
     )
-    SELECT chat.id, chat.shut, chat.simulator_id
-    FROM taken LEFT JOIN whatsapp_chat chat ON chat.project_id = %(project)s AND chat.key = %(key)s
+    SELECT taken.key, chat.id, chat.shut, chat.simulator_id
+    FROM taken LEFT JOIN whatsapp_chat chat ON chat.project_id = %(project)s AND chat.key = taken.key
 """
 
 
 class Claimed(Struct, frozen=True):
     id: int
-    key: str
     at: datetime
     received_at: datetime
     tries: int
@@ -94,8 +100,8 @@ def claim(most: int) -> list[Claimed]:
     """The try is counted first, in case it kills the worker. A quote waits a little for what it quotes."""
     found = sql.rows(CLAIM, most=most, lease=LEASE_SECONDS, quote=QUOTE_SECONDS)
     return [
-        Claimed(pk, key, at, received_at, tries, msgspec.json.decode(payload, type=Said))
-        for pk, key, at, received_at, tries, payload in found
+        Claimed(pk, at, received_at, tries, msgspec.json.decode(payload, type=Said))
+        for pk, at, received_at, tries, payload in found
     ]
 
 
@@ -109,17 +115,47 @@ def put_off(update: Claimed, seconds: float, *, spared: bool = False) -> None:
 
 
 def set_aside(update: Claimed) -> None:
-    sql.rows(SET_ASIDE, id=update.id)
+    """It is marked first and apart, so that the chat goes on even if it cannot be told."""
+    for (key,) in sql.rows(SET_ASIDE, id=update.id):
+        with transaction.atomic():
+            found = Chat.objects.filter(pk=_chat(key, update.said.phone), stopped=False, simulator=None)
+            if chat := found.select_for_update(no_key=True).first():
+                _ask_to_resend(chat, update.at)
+
+
+def _ask_to_resend(chat: Chat, at: datetime) -> None:
+    """The question stands, and a reply to this answers it."""
+    chat.heard_at, chat.shut = max(at, chat.heard_at or at), False
+    chat.save(update_fields=["heard_at", "shut"])
+    text = Talk(chat).words(phrase("One of your messages could not be read. Please send it again."))
+    state = chat.question.state if chat.question else None
+    Message.objects.create(chat=chat, content=msgspec.to_builtins(Content(text)), state=state)
+
+
+def count_set_aside() -> int:
+    return Update.objects.filter(handled_at__isnull=False, payload__isnull=False).count()
+
+
+def _chat(key: str, phone: str) -> int:
+    """A chat that was known by its number alone takes the id that now comes beside it."""
+    if phone and not Chat.objects.filter(key=key).exists():
+        # Updates are locked before their chat, as a worker that is hearing one does.
+        Update.objects.filter(key=phone, handled_at=None).update(key=key)
+        if Chat.objects.filter(key=phone, simulator=None).update(key=key):
+            Identity.objects.filter(kind=Identity.Kind.WHATSAPP, key=phone).update(key=key)
+            Update.objects.filter(key=phone).exclude(handled_at=None).update(key=key)
+    return Chat.objects.get_or_create(key=key)[0].pk
 
 
 @transaction.atomic
 def handle(update: Claimed, audio: bytes | None = None) -> None:
     """It does nothing if another worker was first."""
     said = update.said
-    for chat, shut, simulator in sql.often(FINISH, id=update.id, key=update.key):
+    for key, chat, shut, simulator in sql.often(FINISH, id=update.id):
         if simulator:
             return
-        if shut:
+        if shut or not chat:
+            chat = chat or _chat(key, said.phone)
             Chat.objects.filter(pk=chat).update(shut=False)
         heard = Heard(
             said.id,
@@ -130,4 +166,4 @@ def handle(update: Claimed, audio: bytes | None = None) -> None:
             audio or b"",
             said.quoted,
         )
-        hear(chat or Chat.objects.get_or_create(key=update.key)[0].pk, heard)
+        hear(chat, heard)

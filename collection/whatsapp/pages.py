@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
-from collection.whatsapp import lines, notices, outbox
+from collection.whatsapp import graph, inbox, lines, notices, outbox
 from collection.whatsapp.models import Line, Message
 from workbench.projects import addresses
 from workbench.projects.gate import granted
@@ -23,7 +23,6 @@ from workbench.projects.roles import Permission
 from workbench.projects.sources import WHATSAPP_LIMIT
 
 FAILURES_COUNTED = timedelta(days=7)
-NO_SUCH_TEMPLATE = 132001
 
 
 def _secret(label: str, help_text: str, *, required: bool = True) -> forms.CharField:
@@ -119,7 +118,8 @@ def overview(request: ProjectRequest) -> HttpResponse:
         "waiting": real.filter(status=Message.Status.QUEUED).count(),
         "failed": sum(errors.values()),
         "errors": errors,
-        "template_missing": NO_SUCH_TEMPLATE in errors,
+        "unread": inbox.count_set_aside(),
+        "template_missing": graph.NO_TEMPLATE in errors,
     }
     return form_page(request, CapForm(request, line), **context)
 

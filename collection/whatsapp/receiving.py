@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 
 from django.db import connection
 from django.utils import timezone
@@ -52,7 +53,7 @@ class Receiver:
         for update in inbox.claim(room) if room > 0 else ():
             if update.tries > MOST_TRIES:
                 logger.error("WhatsApp update %s is set aside.", update.id)
-                inbox.set_aside(update)
+                self._begin(update, partial(inbox.set_aside, update))
             elif update.said.kind == "audio":
                 self.fetching[update] = _fetchers.submit(self.client.download, update.said.media)
             else:
@@ -77,12 +78,15 @@ class Receiver:
                 failures.tell(self.line, "")
 
     def _hear(self, update: Claimed, audio: bytes | None = None) -> None:
-        self.hearing[update] = _hearers.submit(_handle, self.line.project_id, update, audio)
+        self._begin(update, partial(inbox.handle, update, audio))
+
+    def _begin(self, update: Claimed, work: Callable[[], None]) -> None:
+        self.hearing[update] = _hearers.submit(_run, self.line.project_id, work)
 
 
-def _handle(project: int, update: Claimed, audio: bytes | None) -> None:
+def _run(project: int, work: Callable[[], None]) -> None:
     try:
         with within(project):
-            inbox.handle(update, audio)
+            work()
     finally:
         connection.close()

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from uuid import NAMESPACE_URL, UUID, uuid5
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 MAX_ID = 200
 UNANSWERED = ("reaction", "revoke", "system")
@@ -19,6 +20,8 @@ class Said(Struct, omit_defaults=True, frozen=True):
     text: str = ""
     quoted: str = ""
     media: str = ""
+    phone: str = ""
+    """The sender's number, if it came beside their id."""
 
 
 class Arrival(Struct, frozen=True):
@@ -44,7 +47,10 @@ def read(batch: object, number_id: str) -> tuple[list[Arrival], list[Status]]:
             value = change.get("value")
             if _text(value, "metadata", "phone_number_id") != number_id:
                 continue
-            users = {_id(each, "wa_id"): _id(each, "user_id") for each in _each(value, "contacts")}
+            contacts = list(_each(value, "contacts"))
+            users = {_id(each, "wa_id"): _id(each, "user_id") for each in contacts}
+            if len(contacts) > 1:
+                users.pop("", None)  # A message with no number could be from any of them.
             arrivals += filter(None, (_arrival(each, users) for each in _each(value, "messages")))
             statuses += filter(None, map(_status, _each(value, "statuses")))
     return arrivals, statuses
@@ -56,7 +62,8 @@ def _arrival(message: dict[str, Any], users: dict[str, str]) -> Arrival | None:
     kinds = (_text(message, "type"), _text(message, "unsupported", "type"))
     if not (wamid and key) or message.get("group_id") or any(kind in UNANSWERED for kind in kinds):
         return None
-    return Arrival(uuid5(NAMESPACE_URL, wamid), key, _time(message), _said(wamid, message))
+    said = replace(_said(wamid, message), phone=phone if phone != key else "")
+    return Arrival(uuid5(NAMESPACE_URL, wamid), key, _time(message), said)
 
 
 def _said(wamid: str, message: dict[str, Any]) -> Said:

@@ -4,23 +4,29 @@ import io
 import json
 import time
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from collection.whatsapp import failures, inbox, lines, outbox, receiving, sending, statuses
+from collection.whatsapp import erasing, failures, inbox, lines, notices, outbox, receiving, sending, statuses
+from collection.whatsapp.conversation import storing
 from collection.whatsapp.graph import Client, check
 from collection.whatsapp.models import Chat, Line, Message, Report, Update
 from lexicon.corpus import media
 from lexicon.formats.sound import listen
 from tests.collection.whatsapp.graph_server import Graph
 from workbench.errors import Refusal
+from workbench.projects import sql
+from workbench.projects.models import Identity
+from workbench.projects.scoping import within
 
 
 class Rig:
@@ -161,6 +167,64 @@ def test_a_poison_update_is_set_aside_and_its_chat_goes_on(rig, heard):
     assert Update.objects.exclude(payload=None).get().payload["text"] == "poison"
 
 
+@pytest.mark.parametrize("stopped", [False, True])
+def test_what_is_set_aside_is_asked_for_again_and_counted(rig, committed, heard, stopped):
+    user, _ = rig.chat(hours=30)
+    Chat.objects.update(stopped=stopped, language="fr", shut=True)
+    rig.post([user.text("poison")])
+    for _ in range(receiving.MOST_TRIES + 2):
+        rig.hear()
+    rig.send()
+    assert texts(user) == (
+        [] if stopped else ["Un de vos messages n’a pas pu être lu. Merci de le renvoyer."]
+    )
+    assert '<dd id="unread">1</dd>' in committed.client().get(committed.url("whatsapp/")).text
+
+
+def test_a_chat_known_by_its_number_stays_the_same_once_it_has_an_id(rig, monkeypatch):
+    chats = []
+    monkeypatch.setattr(inbox, "hear", lambda chat, message: chats.append(chat))
+    user, chat = rig.graph.person(), Chat.objects.create(key="254700", person=rig.owner)
+    Identity.objects.create(person=rig.owner, kind="whatsapp", key=chat.key)
+    Update.objects.create(digest=uuid4(), key=chat.key, payload={}, at=Now(), handled_at=Now())
+    rig.post([user.text("a") | {"from": chat.key, "from_user_id": "", "recipient_user_id": "KE.9"}])
+    [by_number] = inbox.claim(5)
+    rig.post([user.text("b") | {"from": chat.key}])
+    inbox.handle(*inbox.claim(5))
+    inbox.handle(by_number)
+    rig.post([user.text("c")])
+    rig.hear()
+    assert chats == [chat.pk] * 3
+    assert Chat.objects.get().key == Identity.objects.get().key == user.key
+    assert Update.objects.exclude(payload=None).get().key == user.key
+
+
+def test_erasing_waits_for_a_message_that_is_being_heard(rig, monkeypatch):
+    def erase():
+        try:
+            with within(rig.line.project_id), transaction.atomic():
+                erasing.erase(rig.owner, [])
+        finally:
+            connection.close()
+
+    def hear(chat, message):
+        begun.append(pool.submit(erase))
+        waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        while not (begun[0].done() or sql.rows(waiting)):
+            time.sleep(0.01)
+        storing.lock(chat)
+
+    user, _ = rig.chat()
+    Chat.objects.update(person=rig.owner)
+    monkeypatch.setattr(inbox, "hear", hear)
+    rig.post([user.text("a")])
+    begun = []
+    with ThreadPoolExecutor(1) as pool:
+        inbox.handle(*inbox.claim(1))
+        begun[0].result()
+    assert not Chat.objects.exists()
+
+
 def test_a_quote_waits_for_the_id_that_it_names(rig, heard):
     user, chat = rig.chat()
     rig.post([user.text("a") | {"context": {"id": "soon"}}, user.text("b") | {"context": {"id": "never"}}])
@@ -294,6 +358,21 @@ def test_the_cap_holds_messages_back_and_only_the_latest_question_waits(rig):
     lines.set_cap(rig.line, 9, by=rig.owner)
     rig.send()
     assert (texts(user), fresh(rig.line).trouble) == (["a", "c"], "")
+
+
+def test_a_payment_notice_outlasts_a_month_at_the_cap(rig):
+    user, chat = rig.chat()
+    lines.set_cap(rig.line, 0, by=rig.owner)
+    for text, template in (("paid", notices.PAYMENT), ("work", notices.WAITING)):
+        outbox.notify(chat, text, template, [])
+    ask(chat, "old")
+    Message.objects.update(state={"scene": "idle"}, created_at=Now() - timedelta(days=30))
+    ask(chat, "new")
+    rig.send()
+    erasing.prune()
+    lines.set_cap(rig.line, 9, by=rig.owner)
+    rig.send()
+    assert texts(user) == ["paid", "new"]
 
 
 def test_an_outage_is_told_and_loses_nothing(rig):

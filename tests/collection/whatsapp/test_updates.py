@@ -45,6 +45,12 @@ def test_the_key_is_the_sender_s_id_or_else_their_number():
     assert read({}, [{"wa_id": "254700"}])[0].key == "254700"
 
 
+def test_a_message_that_names_no_sender_is_not_given_to_one_of_several():
+    contacts = [{"user_id": "KE.1"}, {"user_id": "KE.2"}]
+    assert read({"from": ""}, contacts) == []
+    assert read({"from": ""}, contacts[:1])[0].key == "KE.1"
+
+
 @pytest.mark.parametrize("timestamp", ["", "soon", "9" * 30, "99999999999"])
 def test_an_impossible_time_is_taken_as_now(timestamp):
     assert 2024 < read({"timestamp": timestamp})[0].at.year < 2200
