@@ -88,8 +88,9 @@ def link(talk: Talk) -> None:
     _rest(talk)
 
 
-def notices(talk: Talk) -> None:
-    if wanted := not talk.chat.notified.filter(pk=talk.person.pk).exists():
+def notices(talk: Talk, *, wanted: bool = False) -> None:
+    """Switch them on or off. A button that asks for them never ends them, even if tapped twice."""
+    if wanted := wanted or not talk.chat.notified.filter(pk=talk.person.pk).exists():
         talk.chat.notified.add(talk.person)
         talk.say(phrase("You will be told here of new work and of payments."))
     else:

@@ -11,9 +11,11 @@ from collection.tasks.models import Assignment, Campaign, Unit
 from collection.tasks.steps import AUDIO, Answer, Step
 from collection.whatsapp import shapes
 from collection.whatsapp.conversation.state import State
-from collection.whatsapp.conversation.talk import Talk
+from collection.whatsapp.conversation.talk import Talk, read
 from workbench.phrases import phrase
 
+REMEMBERED = 30
+"""How many messages back a task that was left midway is looked for."""
 BY_THE = {
     Unit.WORD.value: phrase("Pay: {rate} for each word, up to {amount}"),
     Unit.MINUTE.value: phrase("Pay: {rate} for each minute, up to {amount}"),
@@ -45,10 +47,21 @@ def begin(talk: Talk, turn: Assignment, *, correcting: bool = False) -> None:
     task, campaign = describing.task(turn), turn.prompt.campaign
     if talk.state.campaign != campaign.pk:
         talk.show(campaign.title, campaign.instructions, audio=campaign.spoken_instructions)
-    step = following(task, {})
-    assert step
     state = State("task", task=turn.pk, campaign=campaign.pk, review=turn.review, correcting=correcting)
+    if not correcting and (left := _left(talk, turn)):
+        state = replace(state, answer=left.answer, seconds=left.seconds)
+    step = following(task, state.answer)
+    assert step
     ask(talk, state, turn, step, files=True)
+
+
+def _left(talk: Talk, turn: Assignment) -> State | None:
+    """Where this task stood when something else came between."""
+    now = talk.state
+    if now.scene == "task" and not now.correcting and now.task != turn.pk:
+        return None
+    recent = map(read, talk.chat.messages.order_by("-pk")[:REMEMBERED])
+    return next((state for state in recent if state and state.task == turn.pk), None)
 
 
 def ask(talk: Talk, state: State, turn: Assignment, step: Step, *, files: bool = False) -> None:
@@ -77,6 +90,10 @@ def ask(talk: Talk, state: State, turn: Assignment, step: Step, *, files: bool =
     commands = [("skip", phrase("Skip"))]
     if len(choices) + 1 not in (shapes.BUTTONS, shapes.ROWS):
         commands.append(("menu", phrase("Menu")))
+    if not choices and shapes.length("\n\n".join(talk.lines)) > shapes.BODY:
+        # Buttons would cost a message of their own.
+        talk.show("\n".join(f"{talk.mark}{name}: {talk.words(label)}" for name, label in commands))
+        commands = []
     talk.ask(replace(state, step=step.name), choices, commands)
 
 

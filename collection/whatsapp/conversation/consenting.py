@@ -9,6 +9,7 @@ from workbench.projects import consents, terms, uses
 from workbench.projects.models import Purpose
 
 YES, NO = "yes", "no"
+CHANGED = phrase("The terms have changed. Read them again before you agree.")
 PURPOSES = {
     Purpose.TRAIN.value: phrase("Teach this project's computer models"),
     Purpose.OUTSIDE_MODEL.value: phrase("Send it to other companies' computer models"),
@@ -36,6 +37,13 @@ def ask_terms(talk: Talk, state: State) -> None:
     talk.ask(State("terms", version=shown.version), choices, commands)
 
 
+def renew(talk: Talk) -> None:
+    """For someone whose consent is not to today's terms."""
+    if consents.current(talk.person):
+        talk.say(CHANGED)
+    ask_terms(talk, talk.state)
+
+
 def take_terms(talk: Talk, state: State, choice: str) -> None:
     if choice == YES:
         ask_purpose(talk, replace(state, step=next(iter(PURPOSES))))
@@ -55,7 +63,7 @@ def take_purpose(talk: Talk, state: State, choice: str) -> bool:
     if later := list(PURPOSES)[list(PURPOSES).index(state.step) + 1 :]:
         ask_purpose(talk, replace(state, step=later[0], purposes=chosen))
     elif terms.shown(talk.person.project, talk.chat.language).version != state.version:
-        talk.say(phrase("The terms have changed. Read them again before you agree."))
+        talk.say(CHANGED)
         ask_terms(talk, state)
     else:
         consents.give(chosen, by=talk.person, version=state.version, language=talk.chat.language)

@@ -53,14 +53,21 @@ def ask_language(talk: Talk, state: State) -> None:
     talk.ask(replace(state, scene="language"), [(language.tag, language.name) for language in offered])
 
 
+def change_language(talk: Talk) -> None:
+    """Someone who is joining keeps their code."""
+    ask_language(talk, State("language", invitation=talk.state.invitation))
+
+
 def take_language(talk: Talk, state: State, tag: str) -> None:
     talk.chat.language = tag
     if any(language.tag == tag and language.machine for language in catalogue.languages()):
         talk.say(phrase("A computer model wrote this translation. It may have mistakes."))
-    if not state.invitation:
+    if not (state.invitation or talk.chat.person):
+        ask_code(talk, state)
+    elif not state.invitation:
         _keep_language(talk)
         working.go_on(talk)
-    elif (invitation := _invitation(state)).person:
+    elif (invitation := _invitation(talk, state)).person:
         _admit(talk, invitation)
     else:
         ask_name(talk, state)
@@ -79,7 +86,7 @@ def take_name(talk: Talk, state: State, typed: str) -> None:
         except guessing.Wrong:
             if any(sign.isdigit() or sign == "-" for sign in typed):
                 raise
-    invitation, name = _invitation(state), names.clean(typed)
+    invitation, name = _invitation(talk, state), names.clean(typed)
     if invitation.dialect_id or names.bearers(name) or not Dialect.objects.exists():
         return _admit(talk, invitation, name)
     return ask_dialect(talk, replace(state, name=name))
@@ -93,8 +100,8 @@ def ask_dialect(talk: Talk, state: State) -> None:
 
 def take_dialect(talk: Talk, state: State, dialect: str) -> None:
     if names.bearers(state.name):
-        return take_name(talk, state, state.name)
-    return _admit(talk, _invitation(state), state.name, int(dialect))
+        talk.state = State("name", invitation=state.invitation)
+    return _admit(talk, _invitation(talk, state), state.name, int(dialect))
 
 
 def ask_who(talk: Talk, state: State) -> None:
@@ -112,9 +119,10 @@ def take_who(talk: Talk, state: State, chosen: str) -> None:
         ask_who(talk, state)
 
 
-def _invitation(state: State) -> Invitation:
+def _invitation(talk: Talk, state: State) -> Invitation:
     if invitation := invitations.live().filter(pk=state.invitation).first():
         return invitation
+    talk.state = State("code")
     raise invitations.used_up()
 
 

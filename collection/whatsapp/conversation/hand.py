@@ -10,7 +10,8 @@ from collection.tasks.models import Assignment, Campaign, Prompt
 from collection.whatsapp.conversation.talk import period
 from collection.whatsapp.models import Chat
 from workbench.projects import sql
-from workbench.projects.models import Person
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
 
 TRUSTED = timedelta(minutes=10)
 ASKED_HELD = timedelta(days=2)
@@ -82,7 +83,10 @@ def is_out(turn: Assignment, person: Person) -> bool:
 
 
 def may_show(turn: Assignment, person: Person) -> bool:
-    return eligible.in_use(turn.prompt.campaign, person).filter(pk=turn.prompt_id).exists()
+    gate = Gate(person, Purpose.SHOW, with_deleted=turn.review)
+    if turn.about and turn.about.source_id in gate.withheld:
+        return False
+    return eligible.showable(turn.prompt.campaign, gate).filter(pk=turn.prompt_id).exists()
 
 
 def forget(person: Person) -> None:

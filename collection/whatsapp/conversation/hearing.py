@@ -48,10 +48,11 @@ COMMANDS: dict[str, Callable[[Talk], None]] = {
     "balance": account.balance,
     "link": account.link,
     "notices": account.notices,
+    "notify": lambda talk: account.notices(talk, wanted=True),
     "stop": account.stop,
     "who": lambda talk: entering.ask_who(talk, State("who")),
     "join": lambda talk: entering.ask_code(talk, State("code")),
-    "language": lambda talk: entering.ask_language(talk, State("language")),
+    "language": entering.change_language,
     "consent": lambda talk: consenting.ask_terms(talk, talk.state),
     "withdraw": lambda talk: consenting.ask_withdraw(talk, talk.state),
 }
@@ -65,6 +66,7 @@ def hear(chat_id: int, heard: Heard) -> None:
     chat, is_member = storing.lock(chat_id)
     talk = Talk(chat)
     if chat.person and not is_member:
+        talk.say(phrase("You can no longer take part from this phone. Ask your coordinator."))
         talk.become(None)
     if talk.state.scene not in BEFORE_JOINING and chat.person is None:
         talk.state = State("who" if members(chat).exists() else "code")
@@ -87,11 +89,16 @@ def _respond(talk: Talk, heard: Heard) -> None:
     name, argument = _command(talk, heard, state, tapped)
     if name:
         return _obey(talk, name, argument, question, state, heard)
+    if talk.chat.stopped and not (state and state.scene == "task"):
+        return None
     if heard.kind == "lost audio":
         raise Refusal(phrase("Your voice note did not arrive. Please send it again."))
     if heard.kind == "other":
         raise Refusal(phrase("Only writing, voice notes and the buttons can be read here."))
-    if state is None or (question != talk.question and state.scene != "task"):
+    past = state is None or (question != talk.question and state.scene != "task")
+    if past and tapped:
+        raise Refusal(phrase("That button belongs to an earlier question."))
+    if state is None or past or (state.scene == "idle" and (state.campaign or heard.kind == "audio")):
         raise Refusal(phrase("That does not reply to a task, so it was not taken as an answer."))
     unaddressed = state.scene != "idle" and not (tapped or heard.quoted)
     if question and unaddressed and _too_early(talk.chat, question, heard):
@@ -145,13 +152,14 @@ def _obey(
     talk: Talk, name: str, argument: str, question: Message | None, state: State | None, heard: Heard
 ) -> None:
     chat = talk.chat
-    if name in ("start", "join"):
+    # A command that a later stop overtook must not undo it.
+    if name != "stop" and heard.at >= (chat.heard_at or heard.at):
         chat.stopped = False
     if name == "join" and argument:
         entering.take_code(talk, talk.state, argument)
     elif name == "skip" and question and state and state.scene == "task":
         working.skip(talk, question, state, heard)
-    elif chat.person or name in ("stop", "join"):
+    elif chat.person or name in ("stop", "join", "language"):
         COMMANDS[name](talk)
     else:
         _ask_again(talk)

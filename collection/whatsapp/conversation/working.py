@@ -25,7 +25,7 @@ def go_on(talk: Talk, *, review: bool = False) -> None:
     """Ask the next task, or what must come before it."""
     chat, person = talk.chat, talk.person
     if not consents.up_to_date(person):
-        return consenting.ask_terms(talk, talk.state)
+        return consenting.renew(talk)
     if turn := hand.draw(chat, person, review=review):
         return asking.begin(talk, turn)
     talk.say(phrase("There is nothing to review for now.") if review else phrase("No more tasks for now"))
@@ -35,14 +35,15 @@ def go_on(talk: Talk, *, review: bool = False) -> None:
         talk.say(phrase("Other tasks are given in the app."))
     commands = [("link", phrase("Open the app")), ("menu", phrase("Menu"))]
     if not chat.notified.filter(pk=person.pk).exists():
-        commands.insert(0, ("notices", phrase("Send me notices")))
+        commands.insert(0, ("notify", phrase("Send me notices")))
     return talk.ask(State("idle"), commands=commands)
 
 
 def again(talk: Talk, state: State) -> None:
     """Ask a step once more, if its task is still to do."""
     turn = hand.load(state.task, talk.person)
-    if turn and (state.correcting or hand.is_out(turn, talk.person)) and consents.up_to_date(talk.person):
+    stands = hand.may_show if state.correcting else hand.is_out
+    if turn and stands(turn, talk.person) and consents.up_to_date(talk.person):
         for step in asking.steps(describing.task(turn)):
             if step.name == state.step:
                 return asking.ask(talk, state, turn, step)
@@ -50,12 +51,14 @@ def again(talk: Talk, state: State) -> None:
 
 
 def correct(talk: Talk) -> None:
+    if not consents.up_to_date(talk.person):
+        return consenting.renew(talk)
     answers = Contribution.objects.filter(
         author=talk.person, assignment__review=False, campaign__in_chat=True
     )
     latest = answers.filter(campaign__unasked=False).exclude(answer={}).order_by("-pk").first()
     turn = latest and hand.load(latest.assignment_id, talk.person)
-    if turn and consents.up_to_date(talk.person) and hand.may_show(turn, talk.person):
+    if turn and hand.may_show(turn, talk.person):
         talk.say(phrase("Change my last answer"))
         return asking.begin(talk, turn, correcting=True)
     return consenting.rest(talk, phrase("You have no answer to change."))
@@ -72,9 +75,15 @@ def take(talk: Talk, question: Message, state: State, heard: Heard, value: str |
     waited = (heard.received_at - question.sent_at).total_seconds() if question.sent_at else 0
     state = replace(state, answer=answer, seconds=state.seconds + max(0, waited))
     if following := asking.following(task, answer):
+        if not hand.may_show(turn, author):
+            raise Refusal(phrase("That is not here any more."))
         if author != talk.chat.person:
             talk.become(author)
-        return asking.ask(talk, state, turn, following)
+            said = phrase("Answers now count as {name}'s. To switch person, send {command}.")
+            talk.say(said, name=author.name, command=f"{talk.mark}who")
+        elif heard.kind == "audio":
+            talk.say(phrase("Thank you."))
+        return asking.ask(talk, replace(state, correcting=turn.done), turn, following)
     filled = {name: value for name, value in answer.items() if value}
     return _submit(talk, question, state, heard, author, turn, filled)
 
@@ -119,18 +128,28 @@ def _submit(
     overtaken = question.answered_at is not None and heard.at < question.answered_at
     attempt = 0 if overtaken else 1 + max(_attempts(turn), default=0)
     sent = Submission(uuid5(NAMESPACE_URL, heard.id), turn.pk, dict(answer), attempt, state.seconds or None)
-    [receipt] = submit([sent], by=author, channel=talk.channel)
-    if receipt.error:
-        raise Refusal(receipt.error.say, **receipt.error.values)
+    twice = heard.kind == "tap" and turn.done and _standing(turn) == answer
+    if not twice and (error := submit([sent], by=author, channel=talk.channel)[0].error):
+        raise Refusal(error.say, **error.values)
     talk.chat.hand = [task for task in talk.chat.hand if task != turn.pk]
     if not overtaken:
         sql.often(ANSWERED, question=question.pk, at=heard.at)
     if answer:
-        talk.say(phrase("Thank you. Your answer is changed.") if turn.done else phrase("Thank you."))
+        changed = turn.done and not twice
+        talk.say(phrase("Thank you. Your answer is changed.") if changed else phrase("Thank you."))
+    if talk.chat.person is None:
+        talk.become(author)
+    elif answer and author != talk.person:
+        talk.say(phrase("That task was {name}'s, so the answer counts as theirs."), name=author.name)
     if talk.state.scene == "task" and talk.state.task != turn.pk:
         again(talk, talk.state)
     else:
         go_on(talk, review=state.review)
+
+
+def _standing(turn: Assignment) -> Answer | None:
+    standing = turn.contributions.exclude(status=Contribution.Status.REPLACED).order_by("-pk").first()
+    return standing.answer if standing else None
 
 
 def _attempts(turn: Assignment) -> list[int]:
