@@ -24,6 +24,8 @@ MAX_HELD = 1000
 FEW = 10
 REVIEWS = 50
 CHECK_EVERY = 10
+MARK_EVERY = 200
+"""Marking filled prompts costs as much as a search, so it is done about once in this many tasks."""
 REVIEW_HELD = timedelta(days=7)
 BRIEFLY = timedelta(hours=2)
 Among = QuerySet[Campaign] | None
@@ -121,8 +123,10 @@ def _give(campaign: Campaign, person: Person, count: int, period: timedelta | No
     locks.assigning()
     locks.budget()  # Before any prompt's row, which an offer's sender may free by a vote.
     prompts = list(eligible.prompts(campaign, person).order_by("pk")[:count])
-    passed_over = {"pk__lt": prompts[-1].pk} if len(prompts) == count else {}
-    _mark_filled(campaign.prompts.filter(**passed_over), campaign)
+    if len(prompts) < count:
+        _mark_filled(campaign.prompts.all(), campaign)
+    elif random.randrange(MARK_EVERY) < count:
+        _mark_filled(campaign.prompts.filter(pk__lt=prompts[-1].pk), campaign)
     turns = [_turn(prompt, person) for prompt in prompts]
     checks = [_turn(check, person) for check in _checks_due(campaign, person, turns)]
     return _store(person, turns, checks, period or timedelta(days=campaign.days_held))
