@@ -47,6 +47,7 @@ def explain(talk: Talk) -> None:
 
 
 def balance(talk: Talk) -> None:
+    talk.show(talk.person.name)
     recent = describing.history(talk.person, RECENT)
     counts = {
         status: sum(past.status == status for past in recent)

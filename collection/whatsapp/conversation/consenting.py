@@ -72,6 +72,7 @@ def take_purpose(talk: Talk, state: State, choice: str) -> bool:
 
 
 def ask_withdraw(talk: Talk, state: State) -> None:
+    talk.show(talk.person.name)
     talk.say(phrase("If you withdraw, your work is no longer shown or used. Agreeing again brings it back."))
     choices = [(YES, talk.words(phrase("Withdraw"))), (NO, talk.words(phrase("Keep my work")))]
     talk.ask(State("withdraw"), choices)

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from collection.whatsapp.conversation import account, consenting, entering, storing, working
 from collection.whatsapp.conversation.state import Scene, State
-from collection.whatsapp.conversation.talk import COMMAND, MARKS, Talk, members, read
+from collection.whatsapp.conversation.talk import COMMAND, LEFT_TO_RIGHT, MARKS, Talk, members, read
 from collection.whatsapp.models import Chat, Message
 from collection.whatsapp.shapes import Heard
 from workbench.errors import Refusal
@@ -132,7 +132,7 @@ def _addressed(talk: Talk, heard: Heard) -> tuple[Message | None, str]:
 
 def _command(talk: Talk, heard: Heard, state: State | None, tapped: str) -> tuple[str, str]:
     """A command is a button, or a known name after a mark that is no letter here. All else is language."""
-    text = typed(heard.text) if heard.kind == "text" else ""
+    text = typed(heard.text).strip(LEFT_TO_RIGHT) if heard.kind == "text" else ""
     if tapped.startswith(COMMAND):
         text = tapped.removeprefix(COMMAND)
     elif text.startswith(tuple(MARKS)) and text.startswith(talk.mark):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from unicodedata import bidirectional
 from uuid import uuid4
 
 import msgspec
@@ -22,6 +23,8 @@ from workbench.projects.models import Channel, Identity, Person, WritingSystem
 CACHED_SECONDS = 30
 MARKS = "/#*@"
 COMMAND = "command"
+LEFT_TO_RIGHT = "\u200e"
+"""Without it, a right-to-left sentence shows a command's mark after its name."""
 
 
 def period() -> int:
@@ -74,6 +77,8 @@ class Talk:
     def words(self, english: str, /, **values: object) -> str:
         known = _phrases(self.chat.project_id, self.chat.language, period())
         wording = known.get(english, english)
+        if "command" in values and any(bidirectional(sign) in ("R", "AL") for sign in wording):
+            values["command"] = f"{LEFT_TO_RIGHT}{values['command']}"
         return translating.BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), wording)
 
     def say(self, english: str, /, **values: object) -> None:

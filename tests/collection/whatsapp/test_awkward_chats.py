@@ -77,6 +77,7 @@ def test_sharers_are_told_whose_answer_it_is(bench, speaker):
     assert "go\n\n→ you" in speaker.tap("Juma")
     assert "was Asha's" in speaker.send("hula", quoting=hers)
     assert (answers(), speaker.person.name) == ([("Asha", "nala", "wala", "hula")], "Juma")
+    assert [speaker.send(command).split()[0] for command in ("/balance", "/withdraw")] == ["Juma", "Juma"]
 
 
 def test_a_sharer_answers_after_the_other_is_shut_out(bench, speaker):
@@ -111,8 +112,9 @@ def test_the_language_can_be_changed_before_and_while_joining(bench, speaker):
     begin_joining(bench, speaker)
     speaker.send("/language")
     speaker.tap("العربية")
-    speaker.send("Asha")
+    assert "\u200e/help" in speaker.send("Asha")
     assert speaker.person.language == "ar"
+    assert "/balance" in speaker.send("\u200e/help")
 
 
 def test_buttons_tapped_twice(bench, speaker):
