@@ -24,12 +24,15 @@ MAX_HELD = 1000
 FEW = 10
 REVIEWS = 50
 CHECK_EVERY = 10
-MARK_EVERY = 200
-"""Marking filled prompts costs as much as a search, so it is done about once in this many tasks."""
+THOROUGH_EVERY = 300
+"""About once in this many tasks a search begins at the start, and finds the prompts that have come free."""
+LOOK_BACK = 200
 REVIEW_HELD = timedelta(days=7)
 BRIEFLY = timedelta(hours=2)
 Among = QuerySet[Campaign] | None
 """The only campaigns that a channel carries."""
+
+_found_at: dict[int, int] = {}
 
 
 @transaction.atomic
@@ -122,14 +125,23 @@ def _give(campaign: Campaign, person: Person, count: int, period: timedelta | No
         return []
     locks.assigning()
     locks.budget()  # Before any prompt's row, which an offer's sender may free by a vote.
-    prompts = list(eligible.prompts(campaign, person).order_by("pk")[:count])
-    if len(prompts) < count:
-        _mark_filled(campaign.prompts.all(), campaign)
-    elif random.randrange(MARK_EVERY) < count:
-        _mark_filled(campaign.prompts.filter(pk__lt=prompts[-1].pk), campaign)
-    turns = [_turn(prompt, person) for prompt in prompts]
+    turns = [_turn(prompt, person) for prompt in _search(campaign, person, count)]
     checks = [_turn(check, person) for check in _checks_due(campaign, person, turns)]
     return _store(person, turns, checks, period or timedelta(days=campaign.days_held))
+
+
+def _search(campaign: Campaign, person: Person, count: int) -> list[Prompt]:
+    """Most searches begin near where the last one found something, past the prompts that people hold."""
+    free = eligible.prompts(campaign, person).order_by("pk")
+    thorough = random.randrange(THOROUGH_EVERY) < count
+    found = [] if thorough else list(free.filter(pk__gt=_found_at.get(campaign.pk, 0) - LOOK_BACK)[:count])
+    if len(found) < count:
+        found = list(free[:count])
+        passed_over = {"pk__lt": found[-1].pk} if len(found) == count else {}
+        _mark_filled(campaign.prompts.filter(**passed_over), campaign)
+    if found:
+        _found_at[campaign.pk] = found[0].pk
+    return found
 
 
 def _mark_filled(prompts: QuerySet[Prompt], campaign: Campaign) -> None:
@@ -163,6 +175,8 @@ def _give_reviews(
 def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -> list[Prompt]:
     """One task in ten has a known answer, while the campaign has any that the person has not met."""
     if not campaign.prompts.exclude(known=[]).exists():
+        return []
+    if not (new and campaign.prompts.exclude(known=[]).exists()):
         return []
     unmet = list(eligible.checks(campaign, person).order_by("?")[: ceil(len(new) / CHECK_EVERY)])
     if not unmet:

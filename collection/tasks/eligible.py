@@ -124,6 +124,8 @@ def held(person: Person) -> list[Assignment]:
     out = list(Assignment.objects.filter(OUT, payee=person).select_related(*related).order_by("pk"))
     if not out:
         return []
+    if not out:
+        return []
     about = [turn.about_id for turn in out if turn.about_id]
     undecided = set(waiting(person).filter(pk__in=about).values_list("pk", flat=True)) if about else set()
     asked = [turn for turn in out if not turn.about_id]
