@@ -195,7 +195,7 @@ class BatchForm(OperationForm):
                         raise
             case outcome:
                 chosen = self._chosen() if not given["rest"] else self._rest(outcome)
-                results.settle_many(batch, chosen, outcome, reason=given["reason"], by=by)
+                results.settle(batch, chosen, outcome, reason=given["reason"], by=by)
 
     def _chosen(self) -> set[int]:
         if not self.ticked:

@@ -154,6 +154,8 @@ class Matcher:
         meaning = self.meanings.get(word)
         if meaning not in (PAID, FAILED, WAITING):
             return ASIDE, f"The status {quote(said)} is not known: say what it means."
+        if meaning == PAID and any(map(statuses.says_reversal, row.cells)):
+            return ASIDE, "It tells of a reversal, so the money may have come back: ask the provider."
         if payout.state == State.UNKNOWN and meaning == FAILED:
             if any(map(statuses.says_repeat, row.cells)):
                 return ASIDE, "It was refused as a repeat, so the first may have arrived: ask the provider."

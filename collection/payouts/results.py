@@ -19,15 +19,12 @@ MAX_REASON = 300
 FOLLOWS: dict[str, str] = {State.PAID: State.UNKNOWN, State.FAILED: State.UNKNOWN, State.RETURNED: State.PAID}
 
 
-def settle(payout: Payout, outcome: str, *, by: Person, reason: str = "") -> None:
-    """An unknown payout was "paid" or "failed", or a paid one was "returned", which needs a reason."""
-    settle_many(payout.batch, [payout.pk], outcome, by=by, reason=reason)
-    payout.refresh_from_db()
-
-
 @transaction.atomic
-def settle_many(batch: Batch, payouts: Collection[int], outcome: str, *, by: Person, reason: str = "") -> int:
-    """All or none. Those that already have this outcome are passed over."""
+def settle(batch: Batch, payouts: Collection[int], outcome: str, *, by: Person, reason: str = "") -> int:
+    """Unknown payouts were "paid" or "failed", or paid ones were "returned", which needs a reason.
+
+    It settles all or none. Those that already have this outcome are passed over.
+    """
     batches.take(batch, by)
     reason = typed(reason)
     if outcome not in FOLLOWS:

@@ -24,3 +24,8 @@ def fold(text: str) -> str:
 def says_repeat(text: str) -> bool:
     """A provider fails an order whose reference it has seen, though it paid the first."""
     return bool(re.search(r"duplicat|dupliq|doublon|\b(already|deja)\b", fold(text)))
+
+
+def says_reversal(text: str) -> bool:
+    """A reversal has the payment's reference, and is itself reported as completed."""
+    return bool(re.search(r"\b(reversal|refund|chargeback|remboursement|annulation|extourne)\b", fold(text)))

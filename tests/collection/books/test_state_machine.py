@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from collection.books import adjustments, statements
 from collection.books.verifying import verify
 from collection.pay import policies
-from collection.payouts import batches, methods, results
+from collection.payouts import batches, methods
 from collection.tasks import assigning, budget, deciding, earning, rates
 from collection.tasks.campaigns import Ask
 from collection.tasks.models import Assignment, Campaign, Contribution
@@ -25,6 +25,7 @@ from collection.tasks.offers import Desk, Offer
 from collection.tasks.steps import Payload
 from collection.tasks.submitting import Submission
 from tests.collection.books.model import DAYS_TO_REVIEW, Books, Fund, Task
+from tests.collection.payouts.paying import settle
 from tests.collection.tasks.work import hand, send
 from workbench.errors import Refusal
 from workbench.projects import consents, erasure
@@ -295,7 +296,7 @@ class Project(RuleBasedStateMachine):
                 )
                 with suppress(Refusal):
                     came_back = (payout.state, outcome) == ("paid", "returned")
-                    results.settle(payout, outcome, reason="As told", by=self.owner)
+                    settle(payout, outcome, reason="As told", by=self.owner)
                     amount = unsettled.pop(payout.person_id, 0)
                     self.books.sending[key] -= amount
                     self.books.paid[key] += amount * (outcome == "paid") - payout.amount * came_back

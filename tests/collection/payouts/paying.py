@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from collection.pay import ledger, money, policies
-from collection.payouts import batches, details, methods
+from collection.payouts import batches, details, methods, results
 from lexicon.formats.dictionaries import File
 from workbench.projects import bulk
 from workbench.projects.models import Person
@@ -62,3 +62,8 @@ def result(*lines, name="result.csv"):
 def all_paid(batch):
     rows = (f"{each.reference},{money.plain(each.amount)},Completed" for each in batch.payouts.all())
     return result("Reference,Amount,Status", *rows)
+
+
+def settle(payout, outcome, **options):
+    results.settle(payout.batch, [payout.pk], outcome, **options)
+    payout.refresh_from_db()

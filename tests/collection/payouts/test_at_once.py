@@ -9,7 +9,7 @@ from collection.pay import ledger
 from collection.pay.models import Transaction
 from collection.payouts import batches, checks, results
 from collection.payouts.models import Batch, Payout
-from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, send
+from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, send, settle
 from tests.servers import at_once, on_test_database
 from workbench.errors import Refusal
 
@@ -60,7 +60,7 @@ def test_every_step_can_be_clicked_many_times_at_once(committed):
     file = all_paid(Batch.objects.get())
     assert clicks(lambda: results.reconcile(Batch.objects.get(), file, by=by)) == 4
     assert {balance(person) for person in people} == {("0", "0", "10")}
-    clicks(lambda: results.settle(people[0].payouts.get(), "returned", reason="Bounced", by=by))
+    clicks(lambda: settle(people[0].payouts.get(), "returned", reason="Bounced", by=by))
     assert (balance(people[0]), checks.problems()) == (("10", "0", "0"), [])
 
 

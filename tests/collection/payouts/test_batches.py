@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from collection.pay import ledger, money
 from collection.payouts import batches, checks, details, erasing, results
 from collection.payouts.models import Batch, Details, Payout, Upload
-from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, payee, send
+from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, payee, send, settle
 from workbench.errors import Refusal
 from workbench.projects import erasure, people
 from workbench.projects.models import AuditEntry
@@ -29,7 +29,7 @@ def test_a_payout_is_rounded_down_once_and_the_rest_stays_owed(bench, currency, 
     person = payee(bench, cash, owed)
     batch, _ = send(bench, cash)
     assert balance(person, currency) == (left, sent, "0")
-    results.settle(batch.payouts.get(), "paid", by=bench.owner)
+    settle(batch.payouts.get(), "paid", by=bench.owner)
     assert balance(person, currency) == (left, "0", sent)
     assert (Batch.objects.get().state, checks.problems()) == ("settled", [])
 
@@ -47,9 +47,7 @@ def test_rounding_never_loses_or_makes_money(bench, unit, rounds):
             owe([person], amount, currency)
             earned += amount
             if earned - paid >= coin:
-                results.settle(
-                    send(bench, cash)[0].payouts.get(), "paid" if arrives else "failed", by=bench.owner
-                )
+                settle(send(bench, cash)[0].payouts.get(), "paid" if arrives else "failed", by=bench.owner)
                 paid = earned // coin * coin if arrives else paid
             assert ledger.balances(person)[currency] == (earned - paid, 0, paid)
         assert checks.problems() == []
@@ -112,7 +110,7 @@ def test_changed_and_shared_details_are_flagged_until_money_arrives(bench):
     def next_flags(outcome):
         owe([one, two], "10")
         batch, _ = send(bench, mobile)
-        results.settle_many(batch, batch.payouts.values_list("pk", flat=True), outcome, by=bench.owner)
+        results.settle(batch, batch.payouts.values_list("pk", flat=True), outcome, by=bench.owner)
         return list(batch.payouts.order_by("person").values_list("change", "changed_by", "sharers"))
 
     assert next_flags("paid") == [("new", [one.pk], 1), ("new", [two.pk], 1)]
@@ -147,7 +145,7 @@ def test_an_unknown_payout_goes_nowhere_until_it_is_settled(bench):
         with pytest.raises(Refusal, match=sentence):
             act()
     assert batches.export(batch, again="lost", by=bench.owner).content == first.content
-    results.settle(one.payouts.get(), "failed", by=bench.owner)
+    settle(one.payouts.get(), "failed", by=bench.owner)
     with pytest.raises(Refusal, match="no longer ready"):
         batches.fetch(batch, by=bench.owner)
     header, _, last = first.content.splitlines()
@@ -161,16 +159,16 @@ def test_a_paid_payout_can_come_back_with_a_reason(bench):
     cash = method(bench, "cash")
     person = payee(bench, cash, "10")
     payout = send(bench, cash)[0].payouts.get()
-    results.settle(payout, "paid", by=bench.owner)
+    settle(payout, "paid", by=bench.owner)
     for outcome, sentence in [
         ("failed", "cannot be failed"),
         ("returned", "Say why"),
         ("held", "settled as"),
     ]:
         with pytest.raises(Refusal, match=sentence):
-            results.settle(payout, outcome, by=bench.owner)
+            settle(payout, outcome, by=bench.owner)
     for _ in range(2):
-        results.settle(payout, "returned", reason="Closed account", by=bench.owner)
+        settle(payout, "returned", reason="Closed account", by=bench.owner)
     assert (balance(person), checks.problems()) == (("10", "0", "0"), [])
 
 

@@ -38,11 +38,11 @@ def test_nobody_says_alone_that_their_own_payout_failed(bench):
     batch, _ = send(bench, cash)
     treasurer, payout = bench.person("treasurer"), batch.payouts.get()
     with pytest.raises(Forbidden, match="your own"):
-        results.settle_many(batch, [payout.pk], "failed", by=bench.owner)
+        results.settle(batch, [payout.pk], "failed", by=bench.owner)
     file = result("Reference,Amount,Status", f"{payout.reference},10,Failed")
     assert results.reconcile(batch, file, by=bench.owner).counts["aside"] == 1
-    results.settle_many(batch, [payout.pk], "paid", by=bench.owner)
+    results.settle(batch, [payout.pk], "paid", by=bench.owner)
     with pytest.raises(Forbidden, match="your own"):
-        results.settle_many(batch, [payout.pk], "returned", reason="Bounced", by=bench.owner)
-    results.settle_many(batch, [payout.pk], "returned", reason="Bounced", by=treasurer)
+        results.settle(batch, [payout.pk], "returned", reason="Bounced", by=bench.owner)
+    results.settle(batch, [payout.pk], "returned", reason="Bounced", by=treasurer)
     assert balance(bench.owner) == ("10", "0", "0")

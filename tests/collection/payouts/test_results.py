@@ -11,7 +11,7 @@ from collection.pay import money
 from collection.payouts import checks, results
 from collection.payouts.sheets import Choices
 from lexicon.formats.dictionaries import File
-from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, payee, result, send
+from tests.collection.payouts.paying import all_paid, balance, crowd, method, owe, payee, result, send, settle
 from workbench.errors import Refusal
 
 HEAD = "Reference,Phone,Amount,Currency,Status"
@@ -64,6 +64,7 @@ def test_a_result_is_read_as_providers_write_it(bench, sent, lines):
         (["{ref},0712345678,1500,KES,"], "no status"),
         (["{ref},0712345678,1500,KES,Failed,DUPLICATE_REFERENCE"], "as a repeat"),
         (["{ref},0712345678,1500,KES,Rejeté,Déjà payé"], "as a repeat"),
+        (["{ref},0712345678,-1500,KES,Completed,Payment Reversal"], "of a reversal"),
         (["{ref},0712345678,150,KES,Paid"], "Its amount is “150”"),
         (["{ref},0712345678,USD 1500,KES,Paid"], "Its amount"),
         (["{ref},0712345678,1500,UGX,Paid"], "in “UGX”"),
@@ -95,7 +96,7 @@ def test_two_columns_of_status_need_a_choice(bench, sent):
 
 @pytest.mark.parametrize(("marked", "said"), [("paid", "Failed"), ("failed", "Paid")])
 def test_a_file_does_not_overturn_an_outcome(bench, sent, marked, said):
-    results.settle(sent, marked, by=bench.owner)
+    settle(sent, marked, by=bench.owner)
     [line] = read(bench, sent, HEAD, "{ref},,1500,," + said).lines
     assert (line.verdict, f"is marked {marked}" in line.reason) == ("aside", True)
 
@@ -119,7 +120,7 @@ def test_only_what_was_previewed_is_applied(bench):
     crowd(mobile := method(bench), 2, "10")
     batch, _ = send(bench, mobile)
     shown = results.preview(batch, all_paid(batch), by=bench.owner).digest
-    results.settle(batch.payouts.first(), "failed", by=bench.owner)
+    settle(batch.payouts.first(), "failed", by=bench.owner)
     with pytest.raises(Refusal, match="since the preview"):
         results.reconcile(batch, all_paid(batch), shown=shown, by=bench.owner)
 

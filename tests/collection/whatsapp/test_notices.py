@@ -5,11 +5,12 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from collection.payouts import details, results
+from collection.payouts import details
 from collection.tasks.models import Campaign, Contribution
 from collection.whatsapp import notices
 from collection.whatsapp.models import Chat, Line, Message, Notice
 from tests.collection.payouts import paying
+from tests.collection.payouts.paying import settle
 from tests.collection.whatsapp.chats import Speaker
 from workbench.projects import consents
 from workbench.projects.models import Person, Source
@@ -80,7 +81,7 @@ def test_a_payment_is_told_once_and_thanks_are_no_answer(bench, speaker):
     bench.campaign("word", "water", in_chat=True)
     assert "water" in speaker.send("/next")
     payout = pay(bench, speaker.person)
-    results.settle(payout, "paid", by=bench.owner)
+    settle(payout, "paid", by=bench.owner)
     assert after(0) == ""
     told = after(1)
     assert told.count("Hello Asha") == 1 and "250" in told and payout.reference in told
@@ -94,14 +95,14 @@ def test_a_shared_chat_hears_no_amount_and_nothing_of_what_is_unpaid(bench, spea
     payout = pay(bench, speaker.person)
     speaker.join("Juma")
     assert after(1) == ""
-    results.settle(payout, "paid", by=bench.owner)
+    settle(payout, "paid", by=bench.owner)
     assert f"Hello Asha. A payment was sent to you ({payout.reference})." in after(0)
 
 
 def test_a_notice_is_in_its_persons_language_whoever_has_the_phone(bench, speaker):
     Person.objects.filter(pk=(asha := speaker.person).pk).update(language="fr")
     speaker.join("Juma")
-    results.settle(payout := pay(bench, asha), "paid", by=bench.owner)
+    settle(payout := pay(bench, asha), "paid", by=bench.owner)
     after(1)
     sent = {"name": "kusanya_payment", "params": ["Asha", payout.reference], "language": "fr"}
     assert (Message.objects.latest("pk").template, Chat.objects.get().language) == (sent, "en")
