@@ -8,6 +8,7 @@ from collection.tasks.campaigns import Ask
 from collection.tasks.models import Contribution
 from collection.tasks.steps import Options, Payload
 from collection.whatsapp import shapes
+from lexicon.corpus import media
 from lexicon.dictionary.models import Entry
 from tests.collection.whatsapp.chats import Speaker
 from tests.sounds import sound
@@ -210,3 +211,14 @@ def test_whatever_is_said_fits_the_platforms_lengths(text, times, labels):
         assert shapes.length(part.text) <= (1024 if part.rows else 4096)
         assert len(part.rows) <= (10 if part.menu else 3)
         assert all(shapes.length(row.title) <= (24 if part.menu else 20) for row in part.rows)
+
+
+def test_a_picture_and_a_spoken_prompt_come_before_their_question_and_can_be_quoted(bench, speaker):
+    picture, audio = media.store(b"picture").hash, media.store(sound()).hash
+    bench.campaign("write", Ask(Payload(picture=picture, audio=audio)), "rain", in_chat=True)
+    speaker.join("Mshiriki")
+    shown, heard, asked = speaker.replies
+    assert (shown.content, heard.content) == ({"picture": picture}, {"audio": audio})
+    assert "Make a sentence" in asked.content["text"]
+    assert "rain" in speaker.send("Ni mti.", quoting=shown)
+    assert Contribution.objects.get().assignment.prompt.shown.picture == picture
