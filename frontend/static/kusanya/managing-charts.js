@@ -8,12 +8,23 @@ function draw(canvas) {
   const sideways = shape === "bars" || shape === "shares";
   const stacked = shape === "bars";
   if (sideways) canvas.parentElement.style.height = `${labels.length * BAR + (stacked ? 90 : 50)}px`;
-  const names = { stacked, grid: { display: false }, ticks: { maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 16 } };
+  const names = {
+    stacked,
+    grid: { display: false },
+    ticks: { maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 16 },
+  };
   if (sideways) {
-    names.ticks.callback = (at) => (labels[at].length > LONGEST_NAME ? `${labels[at].slice(0, LONGEST_NAME)}…` : labels[at]);
+    names.ticks.callback = (at) =>
+      labels[at].length > LONGEST_NAME ? `${labels[at].slice(0, LONGEST_NAME)}…` : labels[at];
   }
-  const values = { stacked, beginAtZero: true, grid: { color: colour("--line") }, ticks: { precision: 0, maxRotation: 0 } };
-  if (shape === "shares") Object.assign(values, { max: 100, ticks: { callback: (value) => `${value}%`, maxRotation: 0 } });
+  const values = {
+    stacked,
+    beginAtZero: true,
+    grid: { color: colour("--line") },
+    ticks: { precision: 0, maxRotation: 0 },
+  };
+  if (shape === "shares")
+    Object.assign(values, { max: 100, ticks: { callback: (value) => `${value}%`, maxRotation: 0 } });
   Chart.getChart(canvas)?.destroy();
   Chart.defaults.color = colour("--quiet");
   new Chart(canvas, {
@@ -35,7 +46,12 @@ function draw(canvas) {
       maintainAspectRatio: false,
       indexAxis: sideways ? "y" : "x",
       interaction: { mode: "index", axis: sideways ? "y" : "x", intersect: false },
-      plugins: { legend: { display: series.length > 1, labels: shape === "lines" ? { boxHeight: 0 } : { boxWidth: 14 } } },
+      plugins: {
+        legend: {
+          display: series.length > 1,
+          labels: shape === "lines" ? { boxHeight: 0 } : { boxWidth: 14 },
+        },
+      },
       scales: sideways ? { x: values, y: names } : { x: names, y: values },
     },
   });

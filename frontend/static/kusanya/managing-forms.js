@@ -8,7 +8,9 @@ function make(tag, properties) {
 }
 
 function complain(...sentences) {
-  faults.replaceChildren(...sentences.map((textContent) => make("p", { className: "notice bad", role: "alert", textContent })));
+  faults.replaceChildren(
+    ...sentences.map((textContent) => make("p", { className: "notice bad", role: "alert", textContent })),
+  );
   faults.focus();
 }
 
@@ -55,7 +57,9 @@ function addRecorder(input) {
     try {
       await record();
     } catch {
-      complain("The microphone cannot be used: allow it in the browser, open this page over HTTPS, or upload a file.");
+      complain(
+        "The microphone cannot be used: allow it in the browser, open this page over HTTPS, or upload a file.",
+      );
     }
   });
 }
@@ -71,23 +75,36 @@ function showSteps() {
 // A page that loads again forgets its chosen files, so a refusal is shown in this one.
 async function send(event) {
   event.preventDefault();
-  const crowded = [...form.querySelectorAll("[data-most]")].find((input) => input.files.length > input.dataset.most);
+  const crowded = [...form.querySelectorAll("[data-most]")].find(
+    (input) => input.files.length > input.dataset.most,
+  );
   if (crowded) return complain(`Choose up to ${crowded.dataset.most} files, or put them in a zip.`);
   const button = form.querySelector(".actions button");
   const label = button.textContent;
   Object.assign(button, { disabled: true, textContent: "Sending…" });
   try {
     await finishRecording();
-    const response = await fetch(location.href, { method: "POST", body: new FormData(form), headers: { "X-Keeps-Files": "1" } });
+    const response = await fetch(location.href, {
+      method: "POST",
+      body: new FormData(form),
+      headers: { "X-Keeps-Files": "1" },
+    });
     if (response.status === 204) return location.assign(response.headers.get("Location"));
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const alerts = [...page.querySelectorAll("#faults [role=alert]")];
-    for (const { dataset } of alerts) form.querySelector(`details:has(.field-${dataset.field})`)?.setAttribute("open", "");
+    for (const { dataset } of alerts)
+      form.querySelector(`details:has(.field-${dataset.field})`)?.setAttribute("open", "");
     if (alerts.length) complain(...alerts.map((alert) => alert.textContent));
-    else if (response.redirected) complain("You are signed out: sign in in another tab, and send this again.");
-    else complain(page.querySelector("main p")?.textContent ?? "The server did not take this: try smaller files.");
+    else if (response.redirected)
+      complain("You are signed out: sign in in another tab, and send this again.");
+    else
+      complain(
+        page.querySelector("main p")?.textContent ?? "The server did not take this: try smaller files.",
+      );
   } catch {
-    complain("It could not be sent: check the connection, choose any file that has changed again, and try again.");
+    complain(
+      "It could not be sent: check the connection, choose any file that has changed again, and try again.",
+    );
   } finally {
     Object.assign(button, { disabled: false, textContent: label });
   }

@@ -29,7 +29,8 @@ function asking({ id, key, person }, method) {
     method.fields.map(({ label, required }, place) =>
       field(say(label), boxes[place], !required && t("Optional")),
     ),
-    !person.web && field(t("PIN"), pin, t("Your PIN for this app. Never give your mobile money or bank PIN.")),
+    !person.web &&
+      field(t("PIN"), pin, t("Your PIN for this app. Never give your mobile money or bank PIN.")),
     h("div.actions", button("", "check", t("Save"))),
   );
 }
