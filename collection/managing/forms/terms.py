@@ -56,8 +56,8 @@ class TermsFields(SectionedForm):
         label="What WhatsApp is used for",
         help_text=(
             f"{WHATSAPP_LIMIT} So answers given in a chat stay out of published data and models, and away "
-            "from outside models, unless the owners record otherwise. Meta also bills for messages, on top "
-            "of people's pay: count on at least one for each answer or vote."
+            "from outside models, unless the owners record otherwise. Meta also bills for messages: "
+            "count on at least one for each answer or vote."
         ),
         choices=[
             (False, "Only links and notices: people answer in the app"),

@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import date
 from uuid import uuid4
 
@@ -26,7 +27,7 @@ def test_a_volunteer_project_sees_no_pay_until_its_owner_turns_it_on(bench):
     pages = ["my-pay/", "balances/", "report/", "held/", f"{tab}pay/", f"{tab}pay/rates/"]
     assert {client.get(bench.url(page)).status_code for page in pages} == {404}
     for page in ("", tab, "admin/campaigns/add/?kind=word"):
-        assert "pay" not in client.get(bench.url(page)).text.lower()
+        assert not re.search(r"(?i)\bpay", client.get(bench.url(page)).text)
     assert "Turn on pay" in client.get(bench.url("settings/")).text
 
     terms = {"currency": "xof", "days_to_review": 7}

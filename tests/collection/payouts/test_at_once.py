@@ -74,7 +74,7 @@ def test_opposite_steps_exclude_each_other(committed):
         steps = [batches.export, batches.cancel][:: (-1) ** rounds]
         assert sum(race(*(partial(step, Batch.objects.last(), by=by) for step in steps))) == 1
         if Batch.objects.last().state == "exported":
-            ends = (partial(results.settle, Payout.objects.last(), end, by=by) for end in ("paid", "failed"))
+            ends = (partial(settle, Payout.objects.last(), end, by=by) for end in ("paid", "failed"))
             assert sum(race(*ends)) == 1
         owed, sending, paid = ledger.balances(person)["KES"]
         assert (owed + paid, sending, checks.problems()) == (rounds * 10**7, 0, [])

@@ -101,7 +101,7 @@ def test_unfinished_uploads_are_capped_and_go_stale(bench, monkeypatch):
 
 
 def test_a_full_disk_is_not_a_refusal_of_the_recording(bench, monkeypatch):
-    def full(content):
+    def full(content, seconds):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(media, "store", full)

@@ -153,17 +153,17 @@ def test_a_member_suggests_and_a_linguist_decides(bench, maji):
     member = bench.person()
     with pytest.raises(Forbidden):
         retype(member, "maji", "water", "rain")
-    editor(bench, maji, member).send({"juice": "sap"}, comment="Of trees.")
+    editor(bench, maji, member).send({"juice": "gum resin"}, comment="Of trees.")
     assert texts("maji") == ["water", "juice"]
     retype(bench.owner, "maji", "water", "rain")
     assert "Of trees." in bench.client().get(bench.url("dictionary/suggestions/")).text
 
     suggesting.decide(suggestion := Suggestion.objects.get(), accept=True, by=bench.owner)
-    assert texts("maji") == ["rain", "sap"]
+    assert texts("maji") == ["rain", "gum resin"]
     with pytest.raises(Refusal, match="already decided"):
         suggesting.decide(suggestion, accept=True, by=bench.owner)
     consents.withdraw(member, by=member)
-    assert "sap" not in editor(bench, maji).page
+    assert "gum resin" not in editor(bench, maji).page
 
 
 def test_a_value_that_a_member_corrected_stands_again_when_they_withdraw(bench, maji):
