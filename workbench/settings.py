@@ -32,6 +32,7 @@ FORMAT_MODULE_PATH = "frontend.formats"
 INSTALLED_APPS = [
     "workbench.command",
     "frontend",
+    "training.translating",
     "training.runs",
     "training.snapshots",
     "collection.whatsapp",
@@ -45,7 +46,10 @@ INSTALLED_APPS = [
     "collection.phrasebook",
     "lexicon.community",
     "lexicon.exchange",
+    "lexicon.interlinear",
     "lexicon.grammar",
+    "lexicon.learned",
+    "lexicon.texts",
     "lexicon.dictionary",
     "lexicon.corpus",
     "workbench.jobs",
@@ -161,6 +165,7 @@ ERASERS = [
     "lexicon.community.erasing.erase",
     "lexicon.exchange.erasing.erase",
     "lexicon.grammar.erasing.erase",
+    "lexicon.texts.erasing.erase",
     "lexicon.dictionary.erasing.erase",
     "lexicon.corpus.erasing.erase",
     "collection.payouts.erasing.erase",  # Last, since it holds the ledger.

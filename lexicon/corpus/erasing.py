@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
-from lexicon.corpus.models import Annotation, Judgement, Media, Recording, Sentence, Translation
+from lexicon.corpus.models import Annotation, Document, Judgement, Media, Recording, Sentence, Translation
 from workbench.projects import files, terms
 from workbench.projects.models import Person, Record, Revision
 
@@ -43,6 +43,7 @@ def release(hashes: Iterable[str]) -> None:
     """Delete those of these files that nothing names. Each app releases what it has just stopped naming."""
     free = set(hashes) - terms.recordings()
     free -= set(Recording.objects.filter(media__hash__in=free).values_list("media__hash", flat=True))
+    free -= set(Document.objects.filter(media__hash__in=free).values_list("media__hash", flat=True))
     for name in settings.MEDIA_HOLDERS:
         if free:
             free -= import_string(name)(free)

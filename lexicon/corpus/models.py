@@ -11,6 +11,26 @@ from workbench.projects.models import Dialect, Record, Scoped, Split, WritingSys
 from workbench.writing.text import fingerprints, normalise
 
 
+class Document(Record):
+    """A whole text, whose sentences have an order. `lexicon.texts` holds its lines."""
+
+    CONTENT = ("title", "gloss_language_id", "dialect_id", "media_id", "header")
+
+    title = models.TextField()
+    key = models.TextField(blank=True, help_text="Its id in the file that it came from, or that file's name.")
+    format = models.CharField(max_length=20, blank=True, help_text="Of that file.")
+    writing_system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    gloss_language = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
+    media = models.ForeignKey("Media", models.PROTECT, null=True, related_name="+")
+    header = models.JSONField(
+        default=dict, help_text="The `id`, `recording`, `items` and `kept` of a `Story`."
+    )
+
+    def __str__(self) -> str:
+        return self.title
+
+
 class Sentence(Record):
     """A sentence, or a line of running text, as it was written."""
 
@@ -21,6 +41,7 @@ class Sentence(Record):
     fingerprint = models.BigIntegerField(db_index=True)
     fingerprints = ArrayField(models.BigIntegerField(), help_text="The text's, then those of its sentences.")
     dialect = models.ForeignKey(Dialect, models.PROTECT, null=True, related_name="+")
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
     position = models.PositiveIntegerField(default=0, help_text="Its place in its source.")
 
     @classmethod

@@ -150,6 +150,7 @@ class Texts:
         stored = Sentence.objects.filter(
             writing_system=system,
             dialect=dialect,
+            document=None,
             fingerprint__in=[p[0] for p in prints.values()],
             **self.alike,
         ).only("text", "fingerprint", "fingerprints")

@@ -29,6 +29,11 @@ def typed(text: str) -> str:
     return normalise(UNPRINTABLE.sub(" ", text))
 
 
+def letters(text: str) -> str:
+    """What all copies of a text have in common."""
+    return INCIDENTAL.sub("", unicodedata.normalize("NFD", text.casefold()))
+
+
 def fingerprints(text: str) -> list[int]:
     """The text's fingerprint, then one for each sentence in it, so that a paragraph cannot hide a sentence.
 

@@ -45,6 +45,116 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[
+                            ("named", "Named people"),
+                            ("team", "The team"),
+                            ("members", "All members"),
+                            ("public", "The public"),
+                        ],
+                        default="members",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("accepted", "Accepted"), ("deleted", "Deleted")],
+                        default="accepted",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("title", models.TextField()),
+                (
+                    "key",
+                    models.TextField(
+                        blank=True, help_text="Its id in the file that it came from, or that file's name."
+                    ),
+                ),
+                ("format", models.CharField(blank=True, help_text="Of that file.", max_length=20)),
+                (
+                    "header",
+                    models.JSONField(
+                        default=dict, help_text="The `id`, `recording`, `items` and `kept` of a `Story`."
+                    ),
+                ),
+                (
+                    "change",
+                    models.ForeignKey(
+                        help_text="What made this version.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.change",
+                    ),
+                ),
+                (
+                    "dialect",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.dialect",
+                    ),
+                ),
+                (
+                    "gloss_language",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.writingsystem",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        default=workbench.projects.scoping.current_project,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="projects.source"
+                    ),
+                ),
+                (
+                    "writing_system",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.writingsystem",
+                    ),
+                ),
+                (
+                    "media",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.media",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Recording",
             fields=[
                 (
@@ -210,6 +320,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="projects.dialect",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.document",
                     ),
                 ),
                 (
@@ -499,6 +618,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="media",
             constraint=models.UniqueConstraint(fields=("project", "hash"), name="one_file_a_hash"),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("project", "uuid"), name="document_uuid"),
         ),
         migrations.AddConstraint(
             model_name="recording",

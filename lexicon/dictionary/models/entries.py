@@ -4,13 +4,17 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
+from msgspec.structs import replace
 
+from lexicon.corpus import unseen
 from lexicon.documents import parts, provenance
 from lexicon.documents.parts import Part
 from workbench.projects.gate import Gate
 from workbench.projects.models import Change, Person, Record, Scoped, Source, WritingSystem
+from workbench.writing.words import is_phrase
 
 DICTIONARY_ORDER = ("sort_key", "homograph", "id")
+QUOTING = ("note", "other")
 
 
 class Entry(Record):
@@ -81,11 +85,27 @@ class Entry(Record):
         return parts.load(self.document)
 
     def shown(self, gate: Gate) -> Part:
-        return (
-            self.whole
-            if gate.sources.issuperset(self.part_sources)
-            else provenance.redact(self.whole, gate.sources)
-        )
+        whole = self.whole
+        if not gate.sources.issuperset(self.part_sources):
+            whole = provenance.redact(whole, gate.sources)
+        return _without_held_out(whole, gate) if gate.withholds_held_out else whole
+
+
+def _without_held_out(part: Part, gate: Gate) -> Part:
+    """An example goes whole, since each of its fields gives the others away."""
+    if not (part.parts or part.named(*QUOTING)):
+        return part
+    fields = [f for f in part.fields if f.name not in QUOTING or not _quotes(gate, f.text)]
+    inner = [
+        _without_held_out(each, gate)
+        for each in part.parts
+        if each.kind != "example" or not unseen.withholds(gate, *(field.text for field in each.fields))
+    ]
+    return replace(part, fields=fields, parts=inner)
+
+
+def _quotes(gate: Gate, text: str) -> bool:
+    return is_phrase(text) and unseen.withholds(gate, text)
 
 
 class Suggestion(Scoped):

@@ -1,0 +1,19 @@
+"""Keeping held-out text from models where it is quoted, as in a dictionary's example or a note on grammar."""
+
+from lexicon.corpus.models import Sentence
+from workbench.projects import held_out
+from workbench.projects.gate import Gate
+from workbench.writing.overlap import Overlap
+from workbench.writing.text import fingerprints
+
+
+def withholds(gate: Gate, *texts: str) -> bool:
+    """Whether any of these holds, or nearly holds, a held-out text or a translation of one."""
+    if not gate.withholds_held_out or not (held := gate.once(held_out.fingerprints)):
+        return False
+    overlap = gate.once(_overlap)
+    return any(overlap.found_in(text) or not held.isdisjoint(fingerprints(text)) for text in texts if text)
+
+
+def _overlap() -> Overlap:
+    return Overlap(Sentence.objects.filter(pk__in=Sentence.withheld()).values_list("text", flat=True))

@@ -1,0 +1,1 @@
+"""Interlinear texts in files."""

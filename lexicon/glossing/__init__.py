@@ -1,0 +1,1 @@
+"""Morphology: segmenting words and ranking their glosses."""

@@ -1,0 +1,1 @@
+"""The pages of interlinear texts: the editor and the concordance."""

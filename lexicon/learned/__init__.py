@@ -1,0 +1,1 @@
+"""What is learnt from the records as they change: the present glosser."""

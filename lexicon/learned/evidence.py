@@ -1,0 +1,111 @@
+"""Reading the records, through the gate, as what a glosser or a translator learns from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from lexicon.dictionary.models import Entry
+from lexicon.documents import reading
+from lexicon.documents.interlinear import BOUNDARIES
+from lexicon.documents.parts import Field, Part
+from lexicon.glossing.evidence import Lexeme
+from lexicon.texts.models import Line
+from workbench.errors import Refusal
+from workbench.projects.gate import Gate
+from workbench.projects.models import Project, WritingSystem
+from workbench.writing import tags
+
+SIGNED = {
+    "prefix": "{}-",
+    "suffix": "-{}",
+    "infix": "-{}-",
+    "proclitic": "{}=",
+    "enclitic": "={}",
+    "pfx": "{}-",
+    "sfx": "-{}",
+}
+
+
+class Pair(NamedTuple):
+    """The project's language in one writing system, and a language that it is glossed in."""
+
+    system: WritingSystem
+    glossed_in: WritingSystem
+
+    def own(self, fields: list[Field]) -> list[str]:
+        return [field.text for field in fields if field.lang.lower() == self.system.tag.lower()]
+
+    def other(self, fields: list[Field]) -> list[str]:
+        return [field.text for field in fields if _same(field.lang, self.glossed_in.tag)]
+
+
+class Example(NamedTuple):
+    text: str
+    translation: str
+    sources: frozenset[int]
+
+
+def _same(tag: str, other: str) -> bool:
+    return tag.lower() == other.lower() or (bool(tag) and tags.same_language(tag, other))
+
+
+def entries(gate: Gate) -> QuerySet[Entry]:
+    return gate.filter(Entry.objects.all()).order_by("pk")
+
+
+def lines(gate: Gate, pair: Pair) -> QuerySet[Line]:
+    """Those with any word that a person has glossed, in the order of their texts."""
+    glossed_in = [row for row in WritingSystem.objects.all() if _same(row.tag, pair.glossed_in.tag)]
+    ours = Line.objects.filter(document__writing_system=pair.system, document__gloss_language__in=glossed_in)
+    return gate.filter(ours.filter(confirmed__gt=0)).order_by("document", "position")
+
+
+def lexemes(entry: Entry, gate: Gate, pair: Pair) -> Iterator[Lexeme]:
+    for word in (part for part in entry.shown(gate).walk() if part.kind in ("entry", "subentry")):
+        if not (forms := _forms(word, pair)):
+            continue
+        for sense in (sense for top in word.of_kind("sense") for sense in reading.senses(top)):
+            glosses, definitions = (pair.other(sense.named(name)) for name in ("gloss", "definition"))
+            pos = sense.text("pos")
+            if glosses or definitions:
+                yield Lexeme(
+                    entry=str(entry.uuid),
+                    sense=sense.id,
+                    forms=[_signed(form, kind or pos) for form, kind in forms.items()],
+                    gloss="; ".join(glosses),
+                    definition="; ".join(definitions),
+                    pos=pos,
+                    homograph=entry.homograph,
+                )
+
+
+def examples(entry: Entry, gate: Gate, pair: Pair) -> Iterator[Example]:
+    """The entry's translated examples."""
+    for part in (part for part in entry.shown(gate).walk() if part.kind == "example"):
+        texts, translations = pair.own(part.named("form")), pair.other(part.named("translation"))
+        if texts and translations:
+            sources = gate.sources.intersection(pk for field in part.fields for pk in field.sources)
+            yield Example(texts[0], translations[0], sources)
+
+
+def _forms(word: Part, pair: Pair) -> dict[str, str]:
+    """Each form, with its type of morpheme."""
+    kind = word.text("morph-type")
+    forms = dict.fromkeys(pair.own(word.named("citation") + word.named("lexeme")), kind)
+    for variant in word.of_kind("variant"):
+        for form in pair.own(variant.named("form")):
+            forms.setdefault(form, variant.text("morph-type") or kind)
+    return forms
+
+
+def _signed(form: str, kind: str) -> str:
+    """FLEx leaves the sign off an affix, and says by its type where it goes."""
+    return SIGNED.get(kind.lower(), "{}").format(form) if form.strip(BOUNDARIES) == form else form
+
+
+def main_pair(project: Project) -> Pair:
+    """The project's first writing system and its first gloss language."""
+    if (glossed_in := WritingSystem.objects.filter(own=False).first()) is None:
+        raise Refusal("The project has no gloss language: add one on the Writing systems page.")
+    return Pair(WritingSystem.objects.get(tag=project.language), glossed_in)

@@ -1,0 +1,1 @@
+"""Interlinear texts, stored a line at a time."""

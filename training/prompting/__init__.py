@@ -1,0 +1,1 @@
+"""Prompts from glosses, examples and grammar, and the servers that answer them."""

@@ -1,0 +1,1 @@
+"""Translating with the dictionary and the grammar: models, pages, files and the command."""
