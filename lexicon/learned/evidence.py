@@ -6,10 +6,11 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from lexicon.dictionary.models import Entry
-from lexicon.documents import reading
+from lexicon.documents import interlinear, reading
 from lexicon.documents.interlinear import BOUNDARIES
 from lexicon.documents.parts import Field, Part
-from lexicon.glossing.evidence import Lexeme
+from lexicon.glossing.evidence import Evidence, Lexeme
+from lexicon.learned.models import Analyser
 from lexicon.texts.models import Line
 from workbench.errors import Refusal
 from workbench.projects.gate import Gate
@@ -109,3 +110,45 @@ def main_pair(project: Project) -> Pair:
     if (glossed_in := WritingSystem.objects.filter(own=False).first()) is None:
         raise Refusal("The project has no gloss language: add one on the Writing systems page.")
     return Pair(WritingSystem.objects.get(tag=project.language), glossed_in)
+
+
+def pair_of(project: Project, language: str = "", gloss_language: str = "") -> Pair:
+    """The main pair, but for the sides that a user named."""
+
+    def named(tag: str, own: bool) -> WritingSystem:
+        systems = list(WritingSystem.objects.filter(own=own))
+        wanted = tags.clean(tag)
+        alike = sorted((row for row in systems if _same(row.tag, wanted)), key=lambda row: row.tag != wanted)
+        if not alike or (own and alike[0].tag != wanted):
+            side = "writing system" if own else "gloss language"
+            raise Refusal(f"The project has no {side} “{tag}”: it has {', '.join(s.tag for s in systems)}.")
+        return alike[0]
+
+    system, glossed_in = main_pair(project)
+    return Pair(
+        named(language, True) if language else system,
+        named(gloss_language, False) if gloss_language else glossed_in,
+    )
+
+
+def analyser(gate: Gate, pair: Pair) -> Analyser | None:
+    return gate.filter(Analyser.objects.filter(writing_system=pair.system)).order_by("pk").last()
+
+
+def gather(gate: Gate, pair: Pair) -> Evidence:
+    return gather_with_sources(gate, pair)[0]
+
+
+def gather_with_sources(gate: Gate, pair: Pair) -> tuple[Evidence, set[int]]:
+    found = Evidence(pair.glossed_in.tag, letters=pair.system.alphabet, confusables=pair.system.confusables)
+    sources = set[int]()
+    for entry in entries(gate).iterator(2000):
+        found.lexemes += lexemes(entry, gate, pair)
+        sources |= gate.sources.intersection(entry.part_sources)
+    for data, source in lines(gate, pair).values_list("data", "source").iterator(2000):
+        found.phrases.append(interlinear.load(data))
+        sources.add(source)
+    if machine := analyser(gate, pair):
+        found.analyser = bytes(machine.content)
+        sources.add(machine.source_id)
+    return found, sources

@@ -1,0 +1,169 @@
+"""The project's present glosser: a stored build, with the corrections that came after it on top."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from lexicon.dictionary.models import Entry
+from lexicon.glossing.glosser import Glosser
+from lexicon.learned import evidence, stamps
+from lexicon.learned.evidence import Pair
+from lexicon.learned.models import Analyser, Build
+from lexicon.texts.models import Line
+from workbench.jobs import queueing
+from workbench.jobs.models import Job, Queue
+from workbench.jobs.running import Claim
+from workbench.projects.gate import Gate
+from workbench.projects.models import Change, Purpose, Record, Revision, WritingSystem
+from workbench.projects.scoping import lock
+
+KIND = "glosser"
+ON_TOP = 300
+"""With more changed records than this, it is rebuilt before it is used."""
+WORTH_REBUILDING = 25
+SETTLED_AFTER = timedelta(minutes=10)
+TRAINED_IN_A_REQUEST = 200
+"""Up to so many records, training is quicker than asking a worker."""
+RETRY_AFTER = timedelta(minutes=1)
+WHOLESALE = r"^(undid: )*imported$"
+
+Progress = Callable[[str, float], None]
+
+
+class Present(NamedTuple):
+    glosser: Glosser
+    is_due: bool
+    """Whether a new build would be the better for what lies on top."""
+
+
+def ready(gate: Gate, pair: Pair) -> Glosser | Job:
+    """For a page: the glosser, or else the job that is building it."""
+    if present := _present(gate, pair):
+        if present.is_due:
+            _job(gate, pair)
+        return present.glosser
+    records = (Entry.objects.all(), Line.objects.filter(confirmed__gt=0))
+    small = sum(rows[: TRAINED_IN_A_REQUEST + 1].count() for rows in records) <= TRAINED_IN_A_REQUEST
+    return _build(gate, pair) if small and not Analyser.objects.exists() else _job(gate, pair)
+
+
+def built(gate: Gate, pair: Pair, progress: Progress = lambda *_: None) -> Glosser:
+    """For a job or a command, which can wait."""
+    present = _present(gate, pair)
+    return present.glosser if present else _build(gate, pair, progress)
+
+
+def refresh(gate: Gate, pair: Pair) -> None:
+    """After an import: start on a glosser that people use, so that it is ready when they next do."""
+    if Build.objects.filter(audience=_audience(gate, pair)).exists() and not _present(gate, pair):
+        _job(gate, pair)
+
+
+def work(claim: Claim) -> None:
+    asked = claim.job.params
+    gate = Gate(claim.job.by, Purpose(asked["purpose"]))
+    pair = Pair(*(WritingSystem.objects.get(pk=pk) for pk in asked["pair"]))
+    if not (present := _present(gate, pair)) or present.is_due:
+        _build(gate, pair, claim.progress)
+    claim.finish()
+
+
+def _audience(gate: Gate, pair: Pair) -> str:
+    return f"{stamps.audience(gate)} {pair.system.pk} {pair.glossed_in.pk}"
+
+
+def _present(gate: Gate, pair: Pair) -> Present | None:
+    gate.require()
+    build = Build.objects.defer("content").filter(audience=_audience(gate, pair)).first()
+    if (
+        build is None
+        or not gate.sources.issuperset(build.sources)
+        or not gate.sources.isdisjoint(build.withheld)
+        or build.conditions != stamps.conditions(build.newest)
+    ):
+        return None
+    since = {"change__gt": build.newest}
+    lines, entries = (
+        list(model.objects.filter(**since).values_list("uuid", "visibility", "status")[: ON_TOP + 1])
+        for model in (Line, Entry)
+    )
+    imported = Change.objects.filter(pk__gt=build.newest, action__regex=WHOLESALE)
+    if len(lines) + len(entries) > ON_TOP or Analyser.objects.filter(**since).exists():
+        return None
+    if (lines or entries) and (imported.exists() or _taken_back(build, lines, entries)):
+        return None
+    try:
+        glosser = _loaded(build.pk, build.created_at.timestamp())
+    except Build.DoesNotExist:  # A newer build has just taken its place.
+        return _present(gate, pair)
+    if not (lines or entries):
+        return Present(glosser, is_due=False)
+    corrected = evidence.lines(gate, pair).filter(**since).order_by("change", "pk")
+    revised = evidence.entries(gate).filter(**since)
+    lexemes = [lexeme for entry in revised for lexeme in evidence.lexemes(entry, gate, pair)]
+    due = len(lines) + len(entries) >= WORTH_REBUILDING or timezone.now() - build.created_at > SETTLED_AFTER
+    return Present(glosser.updated([line.phrase for line in corrected], lexemes), due)
+
+
+def _taken_back(build: Build, lines: list[tuple], entries: list[tuple]) -> bool:
+    """Whether something that it learnt is now for other readers, or is an entry that no longer stands."""
+    now = {uuid: (visibility, True) for uuid, visibility, _ in lines}
+    now |= {uuid: (visibility, status == Record.Status.ACCEPTED) for uuid, visibility, status in entries}
+    learnt = Revision.objects.filter(
+        record__in=now,
+        change__lte=build.newest,
+        replaced_by__gt=build.newest,
+        document__status=Record.Status.ACCEPTED,
+    )
+    return any(
+        now[uuid] != (then, True) for uuid, then in learnt.values_list("record", "document__visibility")
+    )
+
+
+@lru_cache(maxsize=4)
+def _loaded(pk: int, _made: float) -> Glosser:
+    """The time tells apart builds that a restored database gave one id."""
+    return Glosser.load(bytes(Build.objects.values_list("content", flat=True).get(pk=pk)))
+
+
+def _build(gate: Gate, pair: Pair, progress: Progress = lambda *_: None) -> Glosser:
+    progress("Reading the dictionary and the texts", 0)
+    newest = stamps.newest_change()
+    conditions = stamps.conditions(newest)
+    gate = Gate(gate.reader, gate.purpose)  # The caller's may have looked before the stamp was taken.
+    found, sources = evidence.gather_with_sources(gate, pair)
+    glosser = Glosser.train(found, progress)
+    content, audience = glosser.dump(), _audience(gate, pair)
+    with transaction.atomic():
+        lock("learned")
+        Gate(gate.reader, gate.purpose).require(sources)  # Someone may have been erased meanwhile.
+        Build.objects.filter(audience=audience).delete()
+        Build.objects.create(
+            audience=audience,
+            content=content,
+            newest=newest,
+            conditions=conditions,
+            sources=sorted(sources),
+            withheld=gate.withheld,
+        )
+    return glosser
+
+
+@transaction.atomic
+def _job(gate: Gate, pair: Pair) -> Job:
+    """One that has just failed or been cancelled stands, or a page that waits would start it for ever."""
+    assert gate.reader
+    lock("glosser job")
+    earlier = Job.objects.filter(kind=KIND, params__audience=(audience := _audience(gate, pair)))
+    if last := earlier.order_by("pk").last():
+        if last.live or (last.status != Job.Status.DONE and timezone.now() - last.heartbeat_at < RETRY_AFTER):
+            return last
+        earlier.filter(pk__lt=last.pk).delete()
+    pks = [pair.system.pk, pair.glossed_in.pk]
+    return queueing.enqueue(
+        KIND, Queue.QUICK, by=gate.reader, audience=audience, purpose=gate.purpose.value, pair=pks
+    )
