@@ -1,0 +1,5 @@
+"""The SIGMORPHON layout: \\t, \\m, \\p, \\g and \\l, with a space between words."""
+
+from lexicon.formats.interlinear.backslash.reading import fits, read
+
+__all__ = ["fits", "read"]
