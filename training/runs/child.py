@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from pydantic import BaseModel
+
 from training.spec.events import EVENT, Event, Failure
-from training.spec.orders import Question, Serve, Train
 from workbench.errors import Refusal
 
 logger = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ logger = logging.getLogger(__name__)
 class Child:
     """The engine exits when its standard input closes, so it never outlives a worker that is killed."""
 
-    def __init__(self, order: Train | Serve, folder: Path) -> None:
+    def __init__(self, order: BaseModel, folder: Path) -> None:
         (spec := folder / "order.json").write_text(order.model_dump_json(), encoding="utf-8")
         self.errors = TemporaryFile(dir=folder)  # noqa: SIM115
         self.process = subprocess.Popen(
@@ -44,7 +45,7 @@ class Child:
                 self.lines.put(line)
         self.lines.put(None)
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: BaseModel) -> None:
         with suppress(BrokenPipeError):  # The next event says why it ended.
             self.input.write(question.model_dump_json().encode() + b"\n")
             self.input.flush()
