@@ -9,7 +9,7 @@ from lexicon.corpus.models import Document, Sentence
 from lexicon.documents import interlinear
 from lexicon.documents.interlinear import Phrase
 from workbench.projects.gate import Gate
-from workbench.projects.models import Record
+from workbench.projects.models import Record, Visibility
 
 
 class Line(Record):
@@ -19,12 +19,15 @@ class Line(Record):
     """
 
     CONTENT = ("data", "base", "rival")
-    DERIVED = ("position", "sentence", "forms", "glosses", "entries", "words", "confirmed")
+    DERIVED = ("position", "sentence", "forms", "glosses", "entries", "words", "confirmed", "widest")
 
     document = models.ForeignKey(Document, models.PROTECT, related_name="lines", db_index=False)
     data = models.JSONField(help_text="A `Phrase`.")
     base = models.JSONField(null=True, help_text="What its file last said, if that is not `data`.")
     rival = models.JSONField(null=True, help_text="What a file says instead, or {} if the file lacks it.")
+    widest = models.CharField(
+        max_length=10, choices=Visibility, default=Visibility.PUBLIC, help_text="As its speaker gave it."
+    )
 
     position = models.PositiveIntegerField(default=0)
     sentence = models.OneToOneField(Sentence, models.PROTECT, null=True, related_name="+")

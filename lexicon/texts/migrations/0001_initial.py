@@ -60,6 +60,20 @@ class Migration(migrations.Migration):
                         help_text="What a file says instead, or {} if the file lacks it.", null=True
                     ),
                 ),
+                (
+                    "widest",
+                    models.CharField(
+                        choices=[
+                            ("named", "Named people"),
+                            ("team", "The team"),
+                            ("members", "All members"),
+                            ("public", "The public"),
+                        ],
+                        default="public",
+                        help_text="As its speaker gave it.",
+                        max_length=10,
+                    ),
+                ),
                 ("position", models.PositiveIntegerField(default=0)),
                 (
                     "forms",
