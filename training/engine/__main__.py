@@ -15,7 +15,7 @@ from training.engine.staging import discard
 from training.engine.trouble import explain
 from training.spec import needs
 from training.spec.events import Event, Failure
-from training.spec.orders import ORDER, Serve, Train
+from training.spec.orders import ORDER, Chat, Order, Serve, Train
 from workbench.errors import Refusal
 
 
@@ -33,6 +33,10 @@ def main() -> int:
             from training.engine.serve import serve
 
             serve(order, sys.stdin.buffer, emit)
+        elif isinstance(order, Chat):
+            from training.engine.chat import chat
+
+            chat(order, sys.stdin.buffer, emit)
         else:
             _exit_with_parent(order)
             run = Run(order, emit, started)
@@ -50,7 +54,7 @@ def main() -> int:
     return 0
 
 
-def _read_order(arguments: list[str]) -> Train | Serve:
+def _read_order(arguments: list[str]) -> Order:
     if len(arguments) != 1:
         raise Refusal("Give the path of one JSON order: python -m training.engine SPEC.")
     try:

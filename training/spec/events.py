@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
+from training.spec.chat import Completed, Measured
+
 
 class Log(BaseModel):
     """A sentence for the researcher, such as an automatic choice and its reason."""
@@ -68,5 +70,5 @@ class Failure(BaseModel):
     message: str
 
 
-Event = Log | Progress | Loss | Result | Answer | Failure
+Event = Log | Progress | Loss | Result | Answer | Measured | Completed | Failure
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])

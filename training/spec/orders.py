@@ -31,10 +31,18 @@ class Serve(BaseModel):
     adapter: Path
 
 
+class Chat(BaseModel):
+    """Load a chat model, by its hub name or folder, and answer each `Measure` or `Complete` line."""
+
+    do: Literal["chat"] = "chat"
+    model: str
+
+
 class Question(BaseModel):
     text: str
     words: list[str]
     """The text split by its writing system's rules, punctuation included."""
 
 
-ORDER: TypeAdapter[Train | Serve] = TypeAdapter(Annotated[Train | Serve, Field(discriminator="do")])
+Order = Train | Serve | Chat
+ORDER: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])

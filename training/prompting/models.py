@@ -1,0 +1,52 @@
+"""What Kusanya needs of a chat model, and the engine's way of giving it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from training.prompting.failures import Usage
+from training.spec.chat import Complete, Completed, Measure, Measured, Message
+from training.spec.events import Event
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+    ended: bool = True
+    """Whether the model stopped by itself, and not at the limit."""
+
+
+class Model(Protocol):
+    @property
+    def context(self) -> int: ...
+
+    def count(self, messages: Sequence[Message]) -> int: ...
+
+    def complete(self, messages: Sequence[Message], most_tokens: int) -> Reply:
+        """One try. `asking.ask` judges the reply and tries again."""
+
+
+class Local:
+    """The model of a `Chat` order. `exchange` sends the child a line and returns the event that answers it."""
+
+    def __init__(self, exchange: Callable[[Measure | Complete], Event]) -> None:
+        self._exchange = exchange
+
+    @cached_property
+    def context(self) -> int:
+        return self._measure([Message(role="user", content="")]).context
+
+    def count(self, messages: Sequence[Message]) -> int:
+        return self._measure(messages).tokens
+
+    def complete(self, messages: Sequence[Message], most_tokens: int) -> Reply:
+        done = self._exchange(Complete(messages=list(messages), most_tokens=most_tokens))
+        assert isinstance(done, Completed)
+        return Reply(done.text, Usage(done.prompt_tokens, done.completion_tokens), done.ended)
+
+    def _measure(self, messages: Sequence[Message]) -> Measured:
+        measured = self._exchange(Measure(messages=list(messages)))
+        assert isinstance(measured, Measured)
+        return measured

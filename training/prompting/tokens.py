@@ -1,0 +1,16 @@
+"""Counting tokens without the model's tokenizer."""
+
+from collections.abc import Sequence
+
+import regex
+
+from training.spec.chat import Message
+
+# Chat templates add a few tokens to each message, and some add the date or a system message of their own.
+TEMPLATE = 64
+PAIR = regex.compile(r" ?[a-z]{2}| [A-Za-z]")
+
+
+def at_most(messages: Sequence[Message]) -> int:
+    """A token for each byte, which no tokenizer exceeds, except that plain Latin letters go two to a token."""
+    return TEMPLATE + sum(len(PAIR.sub(".", message.content).encode()) for message in messages)
