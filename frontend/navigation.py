@@ -38,7 +38,6 @@ MENU = {
         ("Duplicates", "duplicates", Permission.CURATE),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Recordings", "admin:recordings", Permission.READ),
-        ("Grammar", "admin:grammar", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
         ("Dialects", "admin:dialects", Permission.CURATE),
     ],
