@@ -1,15 +1,32 @@
 """Asking a model until there is an answer, or a named reason why not."""
 
 import time
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from training.prompting.evidence import ALL_PARTS, Found, Part
-from training.prompting.failures import Failed, Usage
-from training.prompting.models import Model
+from training.prompting.failures import FREE, Failed, Usage
+from training.prompting.models import Model, Reply
 from training.prompting.prompts import Budget, Prompt, build
 from training.prompting.replies import parse
 from training.prompting.tasks import Request
+from training.spec.chat import Message, Trouble
+
+# How often each trouble is worth another try. The rest would only come back.
+RETRIES = {
+    Trouble.RATE_LIMIT: 4,
+    Trouble.SERVER: 3,
+    Trouble.CONTEXT: 3,
+    Trouble.UNREACHABLE: 2,
+    Trouble.TIMEOUT: 1,
+    Trouble.MALFORMED: 1,
+    Trouble.EMPTY: 1,
+    Trouble.CUT: 1,
+}
+LONGEST_WAIT = 90
+THINKING_TOKENS = 4096
+PADDING = " 1 2 3 4 5 6 7 8"
 
 
 @dataclass(frozen=True)
@@ -39,14 +56,78 @@ def ask(
 ) -> Outcome:
     """`allow` is told the most that the next try can cost, and may raise. `spend` is told what each did cost.
 
-    The first prompt is `build(request, found, Budget(model.context, answer_tokens), model.count, parts)`.
+    The first prompt is `build(request, found, Budget(model.context, answer_tokens), model.count, parts)`,
+    with more room for the answer if the model thinks. A given `answer_tokens` is never exceeded.
     """
-    prompt, text, usage = None, "", Usage()
+    costs: list[Usage] = []
+
+    def complete(messages: Sequence[Message], most_tokens: int) -> Reply:
+        allow(Usage(model.count(messages), most_tokens))
+        try:
+            reply = model.complete(messages, most_tokens)
+        except Failed as failure:
+            costs.append(failure.usage)
+            spend(failure.usage)
+            raise
+        costs.append(reply.usage)
+        spend(reply.usage)
+        return reply
+
+    def fit() -> Prompt:
+        budget = Budget(
+            min(model.context, context), answer_tokens, THINKING_TOKENS if model.thinks else spare
+        )
+        return build(request, found, budget, model.count, parts)
+
+    context, spare, text, met = model.context, 0, "", Counter[Trouble]()
+    prompt: Prompt | None = None
     try:
-        prompt = build(request, found, Budget(model.context, answer_tokens), model.count, parts)
-        allow(Usage(prompt.tokens, prompt.answer_tokens))
-        reply = model.complete(prompt.messages, prompt.answer_tokens)
-        spend(usage := reply.usage)
-        return Outcome(parse(request, text := reply.text, found.languages), None, prompt, text, usage)
+        prompt = fit()
+        while True:
+            try:
+                text = (reply := complete(prompt.messages, prompt.answer_tokens)).text
+                if reply.suspect:
+                    _require_whole(prompt, reply, complete)
+                if not reply.ended:
+                    raise Failed(
+                        Trouble.CUT,
+                        f"The model's reply was cut off at {prompt.answer_tokens:,} tokens: "
+                        "give it a longer context, or use a model that says less.",
+                    )
+                return Outcome(parse(request, text, found), None, prompt, text, sum(costs, FREE))
+            except Failed as failure:
+                met[trouble := failure.trouble] += 1
+                if met[trouble] > RETRIES.get(trouble, 0) or failure.wait > LONGEST_WAIT:
+                    raise
+                taken = prompt.tokens + prompt.answer_tokens
+                if trouble is Trouble.CONTEXT and 0 < failure.context < taken:
+                    model.context = failure.context
+                elif trouble is Trouble.CONTEXT:
+                    context = taken * 2 // 3
+                elif trouble is Trouble.CUT:
+                    spare = 2 * prompt.answer_tokens
+                    if fit().answer_tokens <= prompt.answer_tokens:
+                        raise
+                else:
+                    sleep(max(failure.wait, 3 ** (met[trouble] - 1)))
+                prompt = fit()
     except Failed as failure:
-        return Outcome("", failure, prompt, text, usage)
+        return Outcome("", failure, prompt, text, sum(costs, FREE))
+
+
+def _require_whole(prompt: Prompt, reply: Reply, complete: Callable[[Sequence[Message], int], Reply]) -> None:
+    """A server that cuts prompts counts the same for a longer one. No other does, whatever it caches."""
+    *first, last = prompt.messages
+    try:
+        longer = complete([*first, Message(role=last.role, content=last.content + PADDING)], 1)
+    except Failed as failure:
+        if failure.trouble in (Trouble.CONTEXT, Trouble.REJECTED):
+            return
+        raise
+    if (read := reply.usage.prompt_tokens) == longer.usage.prompt_tokens:
+        raise Failed(
+            Trouble.CONTEXT,
+            f"The server read only {read:,} tokens of the prompt: give it a longer context "
+            "(OLLAMA_CONTEXT_LENGTH, for Ollama), or set the model's context to what it has.",
+            context=read,
+        )

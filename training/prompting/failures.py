@@ -21,14 +21,19 @@ class Usage:
         )
 
 
+FREE = Usage()
+
+
 class Failed(Refusal):
     """There is no answer. The message names the cause and the cure."""
 
     def __init__(
-        self, trouble: Trouble, sentence: str, *, wait: float | None = None, context: int = 0
+        self, trouble: Trouble, sentence: str, *, usage: Usage = FREE, wait: float = 0, context: int = 0
     ) -> None:
         super().__init__(sentence)
         self.trouble = trouble
+        self.usage = usage
+        """What the try may have cost all the same."""
         self.wait = wait
         """The seconds that the server asked for before another try."""
         self.context = context

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from training.prompting.failures import Usage
+from training.prompting.replies import has_thoughts
 from training.spec.chat import Complete, Completed, Measure, Measured, Message
 from training.spec.events import Event
 
@@ -16,11 +17,19 @@ class Reply:
     usage: Usage
     ended: bool = True
     """Whether the model stopped by itself, and not at the limit."""
+    suspect: bool = False
+    """Whether the count of the prompt's tokens hints that the server read only a part of it."""
 
 
 class Model(Protocol):
     @property
     def context(self) -> int: ...
+
+    @context.setter
+    def context(self, tokens: int) -> None: ...
+
+    thinks: bool
+    """Whether it has been seen to reason before it answers, which takes room."""
 
     def count(self, messages: Sequence[Message]) -> int: ...
 
@@ -29,10 +38,11 @@ class Model(Protocol):
 
 
 class Local:
-    """The model of a `Chat` order. `exchange` sends the child a line and returns the event that answers it."""
+    """The model of a `Chat` order. `exchange` sends the child a line and returns its answering event."""
 
     def __init__(self, exchange: Callable[[Measure | Complete], Event]) -> None:
         self._exchange = exchange
+        self.thinks = False
 
     @cached_property
     def context(self) -> int:
@@ -44,6 +54,7 @@ class Local:
     def complete(self, messages: Sequence[Message], most_tokens: int) -> Reply:
         done = self._exchange(Complete(messages=list(messages), most_tokens=most_tokens))
         assert isinstance(done, Completed)
+        self.thinks |= has_thoughts(done.text)
         return Reply(done.text, Usage(done.prompt_tokens, done.completion_tokens), done.ended)
 
     def _measure(self, messages: Sequence[Message]) -> Measured:

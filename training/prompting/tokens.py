@@ -12,5 +12,10 @@ PAIR = regex.compile(r" ?[a-z]{2}| [A-Za-z]")
 
 
 def at_most(messages: Sequence[Message]) -> int:
-    """A token for each byte, which no tokenizer exceeds, except that plain Latin letters go two to a token."""
+    """A token for each byte, as with an unknown script, but two unmarked small Latin letters share one."""
     return TEMPLATE + sum(len(PAIR.sub(".", message.content).encode()) for message in messages)
+
+
+def at_least(messages: Sequence[Message]) -> int:
+    """A token for each word."""
+    return sum(len(message.content.split()) for message in messages)

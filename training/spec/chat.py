@@ -1,5 +1,6 @@
 """What passes between Kusanya and a chat model, whether a server's or the engine's."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -9,6 +10,11 @@ from pydantic import BaseModel, Field, TypeAdapter
 class Message(BaseModel, frozen=True):
     role: Literal["system", "user"]
     content: str
+
+
+def as_one(messages: Sequence[Message]) -> Message:
+    """For a model that has no system role."""
+    return Message(role="user", content="\n\n".join(message.content for message in messages))
 
 
 class Trouble(StrEnum):
