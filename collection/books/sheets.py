@@ -12,7 +12,7 @@ import xlsxwriter
 from collection.books import reports, statements
 from collection.books.periods import Period
 from collection.pay import money
-from lexicon.formats.sheets.writing import write_cell
+from lexicon.formats.sheets.grids import write_cell
 from workbench.projects.gate import Gate
 from workbench.projects.models import Person, Purpose
 

@@ -10,7 +10,7 @@ from lexicon.dictionary.models import Entry
 from lexicon.documents import parts, provenance
 from lexicon.documents.aligning import adopt_ids, complete_ids
 from lexicon.documents.parts import Part
-from lexicon.exchange import exporting
+from lexicon.exchange import dictionary_exports
 from lexicon.exchange.matching import Match
 from lexicon.exchange.models import Link
 from lexicon.formats.dictionaries import WRITERS, File
@@ -37,7 +37,7 @@ def replayer(file: File, format_: str, options: Options, markers: Mapping[str, s
         if format_ == "toolbox":
             proposed = mapping.propose(file.text(options), options, markers)
             read_as = {m.marker: f"{m.target}:{m.lang}" if m.lang else m.target for m in proposed}
-        publication = replace(exporting.publication(by.project, format_), open_media=None)
+        publication = replace(dictionary_exports.publication(by.project, format_), open_media=None)
         WRITERS[name].write(entries, publication, out := io.BytesIO())
         plain = Options("dictionary", options.language, options.gloss_languages)
         return {

@@ -12,8 +12,12 @@ KINDS = {
     "dictionary": "A dictionary or word list",
     "sentences": "Running text: a sentence or paragraph a line",
     "parallel": "Sentences with their translations",
+    "interlinear": "Interlinear texts: FLEx text, ELAN, Toolbox or backslash lines",
+    "grammar": "A grammar: Markdown, text or PDF",
+    "analyser": "A finite-state analyser: HFST or AT&T",
     "labelled": "Labelled data: parts of speech, names or classes",
 }
+NEVER_HELD_OUT = {"dictionary": "A dictionary", "grammar": "A grammar", "analyser": "An analyser"}
 READ_AS = (
     "kind",
     "language",
@@ -42,7 +46,7 @@ class Choices:
     header: bool | None = None
     markers: dict[str, str] = field(default_factory=dict)
     separate: bool = False
-    """Never take it for a changed copy of an earlier dictionary file."""
+    """Never take it for a changed copy of an earlier dictionary or text."""
     dialect: str = ""
     licence: str = ""
     credit: str = ""
@@ -54,8 +58,12 @@ class Choices:
             raise Refusal(f"Labelled data needs its task (--task): {', '.join(Annotation.Task.values)}.")
         if self.kind != "labelled" and self.task:
             raise Refusal("Only labelled data has a task: leave it out, or import the file as labelled data.")
-        if self.kind == "dictionary" and self.split != Split.TRAIN:
-            raise Refusal("A dictionary cannot be a development or test set: leave the split out.")
+        if self.kind in NEVER_HELD_OUT and self.split != Split.TRAIN:
+            raise Refusal(
+                f"{NEVER_HELD_OUT[self.kind]} cannot be a development or test set: leave the split out."
+            )
+        if self.markers and self.kind not in ("dictionary", "interlinear"):
+            raise Refusal("Only dictionaries and interlinear texts have markers: leave --marker out.")
         for name in ("licence", "credit"):
             if len(getattr(self, name)) > (limit := Source._meta.get_field(name).max_length):  # type: ignore[union-attr,operator]
                 raise Refusal(f"The {name} is longer than {limit} characters: shorten it.")

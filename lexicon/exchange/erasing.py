@@ -5,11 +5,14 @@ from typing import Any
 
 from django.db.models import Max, Q
 
+from lexicon.corpus.models import Sentence
 from lexicon.dictionary import erasing as dictionary
 from lexicon.documents import parts
 from lexicon.documents.parts import Field, Part
+from lexicon.exchange import exporting
 from lexicon.exchange.matching import Match
 from lexicon.exchange.models import Decision, Import, Link, Upload
+from lexicon.grammar.models import Note
 from workbench.jobs import erasing as jobs
 from workbench.jobs.models import Job
 from workbench.projects import files
@@ -18,9 +21,11 @@ from workbench.writing.mentions import Mentions
 
 
 def erase(person: Person, sources: frozenset[int]) -> None:
-    if not (losses := dictionary.losses(sources)):
+    losses = dictionary.losses(sources)
+    if losses or any(model.objects.filter(source__in=sources).exists() for model in (Sentence, Note)):
+        _delete_files()
+    if not losses:
         return
-    _delete_files()
     lost = {loss.entry.pk: Mentions(loss.texts) for loss in losses}
     emptied = {loss.entry.pk for loss in losses if loss.emptied}
     for decision in Decision.objects.filter(entry__in=lost):
@@ -44,13 +49,13 @@ def outdated(matches: Sequence[Match]) -> set[Match]:
 
 
 def _delete_files() -> None:
-    """All of them: each is kept only for a day, and any could be a copy of the dictionary."""
+    """All of them: each is kept only for a day, and any could be a copy of their work."""
     exports = Job.objects.filter(kind="export")
     jobs.fail(exports.filter(status=Job.Status.RUNNING))
     ready = exports.filter(result__has_key="download")
     files.discard(ready.values_list("result__download", flat=True))
     jobs.fail(ready)
-    waiting = Upload.objects.filter(choices__kind="dictionary").exclude(file="")
+    waiting = Upload.objects.filter(choices__kind__in=exporting.KINDS).exclude(file="")
     files.discard(waiting.values_list("file", flat=True))
     waiting.update(file="")
 

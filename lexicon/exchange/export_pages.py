@@ -2,34 +2,55 @@ from typing import Any
 
 from django import forms
 from django.core.files.storage import default_storage
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from lexicon.corpus.models import Document
 from lexicon.exchange import exporting
 from workbench.jobs import queueing
 from workbench.jobs.models import Job, Queue
+from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Purpose
 from workbench.projects.pages import OperationForm, form_page
 from workbench.projects.roles import Permission
 
 
 class ExportForm(OperationForm):
-    title = "Export the dictionary"
-    intro = "You can change the file elsewhere and import it again: edits on both sides are merged."
+    """The address says what is exported: `?as=KIND`, or `?text=PK` for one text."""
+
     button = "Export"
     done = ""
+    page = "exchange/export.html"
 
-    format = forms.ChoiceField(
-        choices=list(exporting.FORMATS.items()), widget=forms.RadioSelect, initial="lift-zip"
-    )
+    def prepare(self) -> None:
+        asked = self.request.GET
+        self.kinds, self.texts = exporting.KINDS, []
+        self.holds = "interlinear" if "text" in asked else asked.get("as", "dictionary")
+        if self.holds not in self.kinds or not asked.get("text", "0").isdecimal():
+            raise Http404
+        kind = self.kinds[self.holds]
+        self.title = f"Export {kind.label.lower()}"
+        if "text" in asked:
+            seen = Gate(self.request.person, Purpose.SHOW).filter(Document.objects.all())
+            text = get_object_or_404(seen, pk=asked["text"])
+            self.title, self.texts = f"Export {text.title}", [text.pk]
+        if self.holds in ("dictionary", "interlinear", "grammar"):
+            self.intro = (
+                "You can change the file elsewhere and import it again: edits on both sides are merged."
+            )
+        self.fields["format"] = forms.ChoiceField(
+            choices=[(name, format_.label) for name, format_ in kind.formats.items()],
+            widget=forms.RadioSelect,
+            initial=next(iter(kind.formats)),
+        )
 
     def perform(self) -> str:
         exporting.require_allowed(by := self.request.person)
-        job = queueing.enqueue(
-            "export", Queue.QUICK, by=by, title=self.title, back=self.request.path, **self.cleaned_data
-        )
-        return reverse("work", args=[job.pk])
+        page = {"title": self.title, "back": self.request.get_full_path()}
+        asked = {"holds": self.holds, "texts": self.texts, **self.cleaned_data}
+        return reverse("work", args=[queueing.enqueue("export", Queue.QUICK, by=by, **page, **asked).pk])
 
 
 def export(request: ProjectRequest) -> HttpResponse:

@@ -1,5 +1,6 @@
 """Choosing a file, and then its columns."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,9 +9,10 @@ from django.urls import reverse
 from lexicon.corpus.models import Annotation
 from lexicon.dictionary.editing import VISIBILITIES
 from lexicon.exchange import uploads
-from lexicon.exchange.choices import KINDS, Choices
+from lexicon.exchange.choices import KINDS, NEVER_HELD_OUT, Choices
 from lexicon.formats import reading
 from lexicon.formats.decoding import WrongEncoding
+from lexicon.formats.interlinear.stories import Tier
 from lexicon.formats.toolbox import mapping
 from workbench.errors import Refusal
 from workbench.jobs import queueing
@@ -31,7 +33,7 @@ class UploadForm(OperationForm):
 
     file = forms.FileField(
         allow_empty_file=True,
-        help_text="LIFT, Toolbox, CLDF, Excel, CSV, text or CoNLL, "
+        help_text="LIFT, FLEx text, ELAN, Toolbox, CLDF, Excel, CSV, text, PDF or CoNLL, "
         f"up to {reading.MAX_BYTES // 10**6} MB. Zip a folder.",
     )
     kind = forms.ChoiceField(
@@ -63,7 +65,7 @@ class UploadForm(OperationForm):
     licence = forms.CharField(max_length=200, required=False, help_text="Such as CC BY 4.0.")
     credit = forms.CharField(max_length=500, required=False, help_text="Who made it.")
     separate = forms.BooleanField(
-        label="It is another dictionary, not a changed copy of an earlier one", required=False
+        label="It is new, and not a changed copy of an earlier file", required=False
     )
     machine = forms.BooleanField(label="A model or a program wrote it", required=False)
 
@@ -76,7 +78,7 @@ class UploadForm(OperationForm):
         # The page hides the questions that do not apply, but a browser still sends their answers.
         if given["kind"] != "labelled":
             given["task"] = ""
-        if given["kind"] == "dictionary":
+        if given["kind"] in NEVER_HELD_OUT:
             given["split"] = Split.TRAIN.value
         data = file.read(reading.MAX_BYTES + 1)
         upload = uploads.receive(data, file.name, Choices(**given), by=self.request.person)
@@ -105,9 +107,9 @@ class PreviewForm(OperationForm):
         if not self.shown or not self.preview:
             return
         for index, marker in enumerate(self.shown.markers):
-            self._choice(f"marker-{index}", f"\\{marker.marker} holds", mapping.TARGETS, marker.target)
+            self._choice(f"marker-{index}", f"{marker.marker} holds", self.shown.targets, marker.target)
             self.fields[f"marker-{index}-lang"] = forms.CharField(
-                label=f"Language of \\{marker.marker}",
+                label=f"Language of {marker.marker}",
                 max_length=tags.MAX_TAG,
                 required=False,
                 initial=marker.lang,
@@ -125,7 +127,7 @@ class PreviewForm(OperationForm):
         for index, proposed in enumerate(self.preview.columns):
             self._choice(f"column-{index}", f"Column {index + 1}", names, proposed)
 
-    def _choice(self, name: str, label: str, options: dict[str, str], initial: str) -> None:
+    def _choice(self, name: str, label: str, options: Mapping[str, str], initial: str) -> None:
         self.fields[name] = forms.ChoiceField(
             label=label, choices=list(options.items()), initial=initial, required=False
         )
@@ -139,7 +141,7 @@ class PreviewForm(OperationForm):
         return [field for field in self if not field.name.startswith(("column-", "marker-"))]
 
     @property
-    def markers(self) -> list[tuple[mapping.Marker, forms.BoundField, forms.BoundField]]:
+    def markers(self) -> list[tuple[mapping.Marker | Tier, forms.BoundField, forms.BoundField]]:
         found = enumerate(self.shown.markers if self.shown else [])
         return [(marker, self[f"marker-{index}"], self[f"marker-{index}-lang"]) for index, marker in found]
 

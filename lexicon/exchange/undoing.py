@@ -10,6 +10,9 @@ from lexicon.corpus.models import Annotation, Judgement, Recording, Sentence, Tr
 from lexicon.dictionary import editing, undoing
 from lexicon.dictionary.models import Merge
 from lexicon.exchange.models import Decision, Import, Link
+from lexicon.grammar import books
+from lexicon.learned.models import Analyser
+from lexicon.texts import undoing as texts
 from workbench.errors import Refusal
 from workbench.jobs.running import Claim
 from workbench.projects import revisions
@@ -49,12 +52,13 @@ def undo(imported: Import, *, by: Person, progress: Callable[[str, float], None]
         links.exclude(entry__source=imported.source_id, entry__status__in=editing.STATUSES).delete()
         Decision.objects.filter(imported=imported).delete()
     else:
-        counts = _undo_texts(imported.change, undoing.begin(imported.change, by=by))
+        how = {"interlinear": texts.undo, "grammar": books.undo}.get(imported.choices["kind"], _undo_rows)
+        counts = how(imported.change, undoing.begin(imported.change, by=by))
     kept = f" {counts['kept']:,} stay, because they have been edited or used since." if counts["kept"] else ""
     return f"The import of {imported.name} is undone: {counts['undone']:,} taken back.{kept}"
 
 
-def _undo_texts(change: Change, undoing_: Change) -> Counter[str]:
+def _undo_rows(change: Change, undoing_: Change) -> Counter[str]:
     counts = Counter[str]()
     earlier = dict(Revision.objects.filter(replaced_by=change).values_list("record", "document"))
     used = Exists(Annotation.objects.filter(LIVE, sentence=OuterRef("pk")))
@@ -62,7 +66,8 @@ def _undo_texts(change: Change, undoing_: Change) -> Counter[str]:
     used |= Exists(Recording.objects.filter(LIVE, of=OuterRef("uuid")))  # type: ignore[assignment]
     for side in ("sentence", "translation"):
         used |= Exists(Translation.objects.filter(LIVE, **{side: OuterRef("pk")}))  # type: ignore[assignment]
-    for made in (Annotation.objects.all(), Translation.objects.all(), Sentence.objects.exclude(used)):
+    tables = (model.objects.all() for model in (Analyser, Annotation, Translation))
+    for made in (*tables, Sentence.objects.exclude(used)):
         records = list(made.filter(change=change))
         for record in records:
             for column, value in earlier.get(record.uuid, {"status": Record.Status.DELETED}).items():

@@ -16,12 +16,14 @@ from lexicon.exchange.importing import import_file, opened
 from lexicon.exchange.models import Upload
 from lexicon.formats.decoding import WrongEncoding
 from lexicon.formats.dictionaries import File
+from lexicon.learned import evidence, glossers
 from workbench.errors import Refusal
 from workbench.jobs import queueing
 from workbench.jobs.models import Queue
 from workbench.jobs.running import Claim
 from workbench.projects import files
-from workbench.projects.models import Person
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose, WritingSystem
 from workbench.projects.roles import Permission
 
 KEPT_FOR = timedelta(days=1)
@@ -74,3 +76,5 @@ def work(claim: Claim) -> None:
     )
     if not dry_run:
         discard(upload)
+        if WritingSystem.objects.filter(own=False).exists():
+            glossers.refresh(Gate(claim.job.by, Purpose.TRAIN), evidence.main_pair(upload.project))

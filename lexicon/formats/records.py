@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from lexicon.formats.items import Item, Labelled, Options, Pair, Skip, Text
 from lexicon.formats.layout import Layout
 from lexicon.formats.limits import SAMPLE
+from lexicon.formats.sheets.guarding import unguard
 from lexicon.formats.table import Row, Spoiled, quote
 from workbench.errors import Refusal
 
+EXPORTED_HEADERS = {
+    "sentences": ["text", "writing system", "dialect"],
+    "parallel": ["text", "translation", "writing system", "translated into"],
+}
 _ITEMS: dict[str, type[Text | Pair | Labelled]] = {
     "sentences": Text,
     "parallel": Pair,
@@ -21,12 +26,13 @@ def records(layout: Layout, name: str, options: Options) -> Iterator[Item | Skip
         _check_labels(layout, name)
     width = expected_width(layout, options)
     make = _ITEMS[options.kind]
+    read = unguard if layout.header in EXPORTED_HEADERS.values() else str
     for row in layout.body:
         place = layout.table.place(row)
         if fault := row_fault(row, layout, width):
             yield Skip(place, fault)
         else:
-            yield make(place, **{column: row.cell(at) for column, at in layout.columns.items()})  # type: ignore[arg-type]
+            yield make(place, **{column: read(row.cell(at)) for column, at in layout.columns.items()})  # type: ignore[arg-type]
 
 
 def expected_width(layout: Layout, options: Options) -> int | None:

@@ -135,6 +135,10 @@ def analyser(gate: Gate, pair: Pair) -> Analyser | None:
     return gate.filter(Analyser.objects.filter(writing_system=pair.system)).order_by("pk").last()
 
 
+def exists(gate: Gate, pair: Pair) -> bool:
+    return entries(gate).exists() or lines(gate, pair).exists() or analyser(gate, pair) is not None
+
+
 def gather(gate: Gate, pair: Pair) -> Evidence:
     return gather_with_sources(gate, pair)[0]
 

@@ -5,7 +5,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 
-from lexicon.corpus.models import Document, Sentence
+from lexicon.corpus.models import Document, Sentence, Translation
 from lexicon.documents import interlinear
 from lexicon.documents.interlinear import Phrase
 from workbench.projects.gate import Gate
@@ -53,4 +53,8 @@ class Line(Record):
     @classmethod
     def passing(cls, gate: Gate) -> Q:
         passing = super().passing(gate)
-        return passing & ~Q(sentence__in=gate.once(Sentence.withheld)) if gate.withholds_held_out else passing
+        if not gate.withholds_held_out:
+            return passing
+        withheld = gate.once(Sentence.withheld)
+        translated = Translation.objects.filter(translation__in=withheld).values("sentence")
+        return passing & ~Q(sentence__in=withheld) & ~Q(sentence__in=translated)

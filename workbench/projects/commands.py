@@ -3,6 +3,8 @@
 import json
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -19,7 +21,9 @@ def named(slug: str) -> Project:
     return project
 
 
-class ProjectCommand(BaseCommand, ABC):
+class LineCommand(BaseCommand, ABC):
+    """One that writes its own output, as it comes."""
+
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,12 +32,25 @@ class ProjectCommand(BaseCommand, ABC):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with within(named(options["slug"]).pk):
-            result, in_words = self.act(owners().select_related("project", "user")[0], options)
+            self.write(owners().select_related("project", "user")[0], options)
+
+    @abstractmethod
+    def write(self, owner: Person, options: dict[str, Any]) -> None: ...
+
+    def tell(self, progress: str) -> None:
+        self.stderr.write(progress, style_func=str)
+
+    def stages(self) -> Callable[[str, float], None]:
+        """A progress callback that tells each stage once."""
+        tell = cache(self.tell)
+        return lambda stage, _: tell(stage)
+
+
+class ProjectCommand(LineCommand):
+    def write(self, owner: Person, options: dict[str, Any]) -> None:
+        result, in_words = self.act(owner, options)
         self.stdout.write(json.dumps(result, ensure_ascii=False) if options["json"] else in_words)
 
     @abstractmethod
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
         """Do the work, and return its result as data and in words."""
-
-    def tell(self, progress: str) -> None:
-        self.stderr.write(progress, style_func=str)

@@ -1,21 +1,20 @@
 """A dictionary as a table with a row for each sense, which people can read and Kusanya can read back."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, Any
+from typing import IO
 
 import xlsxwriter
 
 from lexicon.formats import flat, slots
 from lexicon.formats.entries import Outgoing, Publication
 from lexicon.formats.limits import MAX_COLUMNS
+from lexicon.formats.sheets import grids
+from lexicon.formats.sheets.grids import EXCEL_ROWS
 from lexicon.formats.sheets.guarding import guard, protect
 from lexicon.formats.slots import SENSE_NUMBER, STAMP, SUBENTRY_NUMBER, Slot
 from lexicon.formats.table import quote
 from workbench.errors import Refusal
 
-EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 
 _Column = Slot | str
@@ -23,11 +22,11 @@ _Row = dict[_Column, str]
 
 
 def write_csv(entries: Iterable[Outgoing], publication: Publication, out: IO[bytes]) -> None:
-    _write_text(entries, publication, out, ",")
+    grids.write_text(_grid(*_table(entries, publication), guard), out, ",")
 
 
 def write_tsv(entries: Iterable[Outgoing], publication: Publication, out: IO[bytes]) -> None:
-    _write_text(entries, publication, out, "\t")
+    grids.write_text(_grid(*_table(entries, publication), guard), out, "\t")
 
 
 def write_xlsx(entries: Iterable[Outgoing], publication: Publication, out: IO[bytes]) -> None:
@@ -36,35 +35,9 @@ def write_xlsx(entries: Iterable[Outgoing], publication: Publication, out: IO[by
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
         book.set_properties({"title": publication.name})
         sheet = book.add_worksheet("Dictionary")
-        # The columns are formatted as text, so that what people type into them later stays text too.
-        text = book.add_format({"num_format": "@", "valign": "top"})
-        bold = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
-        sheet.set_column(0, 0, 10, text)
-        sheet.set_column(1, len(columns) - 1, 22, text)
+        grids.fill(book, sheet, _grid(columns, rows, protect), [10] + [22] * (len(columns) - 1))
         sheet.freeze_panes(1, 2)
         sheet.autofilter(0, 0, len(rows), len(columns) - 1)
-        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-        for number, cells in enumerate(_grid(columns, rows, protect)):
-            for position, cell in enumerate(cells):
-                if cell:
-                    write_cell(sheet, number, position, cell, text if number else bold)
-
-
-def write_cell(sheet: Any, number: int, position: int, cell: str, style: Any) -> None:
-    if cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would take it for its own markup.
-        sheet.write_rich_string(number, position, cell[0], cell[1], cell[2:], style)
-    else:
-        sheet.write_string(number, position, cell, style)
-
-
-def _write_text(
-    entries: Iterable[Outgoing], publication: Publication, out: IO[bytes], separator: str
-) -> None:
-    grid = _grid(*_table(entries, publication), guard)
-    out.write("\ufeff".encode())  # Without the mark, Excel reads the file in a legacy code page.
-    text = io.TextIOWrapper(out, "utf-8", newline="")
-    csv.writer(text, delimiter=separator).writerows(grid)
-    text.detach()
 
 
 def _table(entries: Iterable[Outgoing], publication: Publication) -> tuple[list[_Column], list[_Row]]:

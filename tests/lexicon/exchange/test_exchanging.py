@@ -84,7 +84,9 @@ def test_clashes_and_deletions_wait_for_a_decision_and_are_asked_once(bench, for
     assert (texts("maji"), "mti" in headwords()) == ((["rain"], False) if take_theirs else (["juice"], True))
 
 
-@pytest.mark.parametrize("format_", [name for name in exporting.FORMATS if name != "print"])
+@pytest.mark.parametrize(
+    "format_", [name for name in exporting.KINDS["dictionary"].formats if name != "print"]
+)
 @pytest.mark.parametrize("origin", FILES)
 def test_any_export_comes_back_unchanged(bench, origin, format_):
     load(bench, FILES[origin](WORDS))

@@ -17,6 +17,7 @@ class Split(models.TextChoices):
 class HeldOutSet(Scoped):
     TEXT = "text"
     TRANSLATION = "translation"
+    GLOSS = "gloss"
 
     task = models.CharField(max_length=20)
     writing_system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")

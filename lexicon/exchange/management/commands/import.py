@@ -8,10 +8,8 @@ from lexicon.dictionary.editing import VISIBILITIES
 from lexicon.exchange import previews
 from lexicon.exchange.choices import KINDS, Choices
 from lexicon.exchange.importing import import_file
-from lexicon.formats import archive
+from lexicon.formats import archive, streams
 from lexicon.formats.dictionaries import File
-from lexicon.formats.reading import MAX_BYTES
-from workbench.errors import Refusal
 from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person, Split
 from workbench.writing import tags
@@ -24,23 +22,19 @@ def names(text: str) -> list[str]:
 
 
 def marker(text: str) -> tuple[str, str]:
-    name, target = text.split("=")
+    name, target = text.rsplit("=", 1)
     return name.strip().lstrip("\\"), target.strip()
 
 
 def load(path: Path, choices: Choices) -> File:
     if choices.kind == "dictionary" and path.is_dir():
         return File.among(archive.folder(path), path.name)
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+    data = streams.content(path)
     return File.of(data, path.name).at(path) if choices.kind == "dictionary" else File(data, path.name)
 
 
 class Command(ProjectCommand):
-    help = "Import a dictionary, text, translations or labelled data."
+    help = "Import a dictionary, texts, translations, a grammar, an analyser or labelled data."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -57,16 +51,17 @@ class Command(ProjectCommand):
         add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
         add(
             "--marker",
+            "--tier",
             dest="markers",
             type=marker,
             action="append",
             metavar="M=FIELD[:TAG]",
-            help="as in dn=definition:fr",
+            help="what a Toolbox marker or an ELAN tier holds, as in dn=definition:fr",
         )
         add(
             "--separate",
             action="store_true",
-            help="another dictionary, not a changed copy of an earlier file",
+            help="another dictionary or text, not a changed copy of an earlier file",
         )
         add("--dialect", metavar="NAME")
         add("--licence", "--license", metavar="TEXT")
@@ -92,12 +87,16 @@ class Command(ProjectCommand):
         if report["decisions"]:
             lines.append(f"Clashes and deletions for the Decisions page: {report['decisions']:,}.")
         if options["dry_run"]:
-            start = previews.of(file, choices, owner.project).table
+            start = (shown := previews.of(file, choices, owner.project)).table
             names = start.columns or start.header or ["text"]
             lines.append(
                 f"In {tags.name(choices.for_reader(owner.project).language)}, the first record reads:"
             )
             cells = zip(names, next(iter(start.rows), []), strict=False)
             lines += [f"  {name}: {cell[:100]}" for name, cell in cells if name != "-" and cell]
+            lines += [
+                f"  {tier.marker} is read as {tier.target}{f':{tier.lang}' if tier.lang else ''}"
+                for tier in (shown.markers if choices.kind == "interlinear" else ())
+            ]
             lines.append("This was a dry run: nothing was changed.")
         return report, "\n".join(lines)
