@@ -105,7 +105,7 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
             detail = scores or f"{run.job.get_status_display()}."
             yield Step("The latest run", detail, reverse("admin:runs-page", args=[run.pk]))
     if person.can(Permission.IMPORT):
-        yield Step("Import a file", "A word list, text, translations or labelled data.", reverse("import"))
+        yield Step("Import a file", "A dictionary, texts, translations, a grammar or labelled data.", reverse("import"))
     if person.can(Permission.COORDINATE):
         yield Step(
             "Add a person", "Someone on the team, or an elder with no phone.", reverse("admin:people-add")
