@@ -41,6 +41,11 @@ MENU = {
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
         ("Dialects", "admin:dialects", Permission.CURATE),
     ],
+    "Translate": [
+        ("Translate", "translate", Permission.READ),
+        ("Files", "translated-files", Permission.IMPORT),
+        ("Models", "chat-models", Permission.GOVERN),
+    ],
     "Train": [
         ("Runs", "admin:runs", Permission.TRAIN),
         ("Snapshots", "admin:snapshots", Permission.TRAIN),

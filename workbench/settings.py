@@ -137,6 +137,9 @@ JOB_KINDS = {
     "export": "lexicon.exchange.exporting.work",
     "train": "training.runs.train.work",
     "try": "training.runs.trying.work",
+    "translate": "training.translating.questions.work",
+    "translate-file": "training.translating.turns.work",
+    "test-model": "training.translating.testing.work",
 }
 WHATSAPP_API = env.str("WHATSAPP_API", "https://graph.facebook.com").rstrip("/")
 # What the quick worker does unasked, and every how many seconds.
@@ -147,6 +150,7 @@ UPKEEP = {
     "collection.whatsapp.erasing.keep_up": 3600,
     "collection.tasks.earning.keep_up": 300,
     "collection.payouts.erasing.keep_up": 3600,
+    "training.translating.erasing.keep_up": 3600,
 }
 AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed", "collection.whatsapp.erasing.roles_changed"]
 # How consent, which is in the lowest app, reaches those above it. See docs/consent.md.
@@ -156,6 +160,7 @@ ON_CONSENT = ["collection.tasks.withdrawing.resume"]
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.
 ERASERS = [
+    "training.translating.erasing.erase",
     "training.runs.erasing.erase",
     "training.snapshots.erasing.erase",
     "collection.whatsapp.erasing.erase",

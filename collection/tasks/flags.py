@@ -21,6 +21,7 @@ class Flag(models.TextChoices):
     MISSED = "missed", phrase("Differs from the known answer")
     SECOND = "second", phrase("Corrects an answer that was already reviewed")
     RESUMED = "resumed", phrase("Answered after it was skipped")
+    POST_EDIT = "post-edit", phrase("A machine translated it first")
     APPEALED = "appealed", phrase("Its author asks for a second look")
 
 

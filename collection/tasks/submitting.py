@@ -72,6 +72,9 @@ def submit(
     consents, source = intake.standing(by.pk, sources.key([by.pk], channel, machine))
     batch = Batch(submissions, by, consents=consents, scribed=scribe is not None)
     receipts = [batch.take(item) for item in submissions]
+    if channel == Channel.POST_EDIT:
+        for row in batch.new:
+            row.flags.append(Flag.POST_EDIT)
     if batch.new:
         source = source or sources.of(by, channel, machine=machine).pk
         entered_by = scribe.pk if scribe else None

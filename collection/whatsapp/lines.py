@@ -1,17 +1,16 @@
 """Connecting a project to its number, and keeping the number's secrets."""
 
 import re
-from base64 import urlsafe_b64encode
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.db import transaction
-from django.utils.crypto import get_random_string, salted_hmac
+from django.utils.crypto import get_random_string
 from django_scopes import scopes_disabled
 
 from collection.whatsapp import graph
 from collection.whatsapp.models import Line, Message
 from workbench.errors import Refusal
-from workbench.projects import audit
+from workbench.projects import audit, sealing
 from workbench.projects.models import Person
 from workbench.projects.roles import Permission
 
@@ -22,7 +21,7 @@ SECRET = re.compile(r"[!-~]{1,2000}")
 
 def _cipher() -> Fernet:
     """Its key is not in the database, so a copy of the database alone cannot send or forge messages."""
-    return Fernet(urlsafe_b64encode(salted_hmac("whatsapp line", "", algorithm="sha256").digest()))
+    return sealing.cipher("whatsapp line")
 
 
 def _sealed(secret: str, name: str) -> str:

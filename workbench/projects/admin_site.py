@@ -107,5 +107,7 @@ class RecordAdmin(ProjectAdmin):
         return Gate(request.person, Purpose.SHOW).filter(super().get_queryset(request))
 
     def origin(self, row: Record) -> str:
+        if row.source.channel == Channel.POST_EDIT:
+            return "post-edited machine output"
         made = "imported" if row.source.channel == Channel.IMPORT else "contributed"
         return f"{made}, written by a model" if row.source.machine else made

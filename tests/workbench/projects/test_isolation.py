@@ -34,6 +34,7 @@ FOR_EVERY_MEMBER = {
     "consent/erase/",
     "contribute/",
     "phone/",
+    "translate/",
     "dictionary/",
     "dictionary/list/",
     "dictionary/new/",

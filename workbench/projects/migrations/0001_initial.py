@@ -588,6 +588,7 @@ class Migration(migrations.Migration):
                             ("phone", "Phone"),
                             ("whatsapp", "WhatsApp"),
                             ("editor", "Editor"),
+                            ("post-edit", "Post-edited machine output"),
                         ],
                         max_length=20,
                     ),

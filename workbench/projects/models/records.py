@@ -18,6 +18,7 @@ class Channel(models.TextChoices):
     PHONE = "phone"
     WHATSAPP = "whatsapp", "WhatsApp"
     EDITOR = "editor"
+    POST_EDIT = "post-edit", "Post-edited machine output"
 
 
 class Visibility(models.TextChoices):

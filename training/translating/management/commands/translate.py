@@ -1,0 +1,127 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from collection.pay import money
+from lexicon.formats import streams
+from lexicon.learned import evidence
+from lexicon.learned.evidence import Pair
+from training.prompting.tasks import Task
+from workbench.errors import Refusal
+from workbench.projects.commands import LineCommand
+from workbench.projects.models import Person, WritingSystem
+from workbench.writing import tags
+
+if TYPE_CHECKING:
+    from training.translating.questions import Asked
+    from training.translating.results import Result
+
+TASKS = [task.value for task in Task if task not in (Task.FROM, Task.INTO)]
+STRETCH = 64
+
+
+class Command(LineCommand):
+    help = "Translate each line of text, with the dictionary, the examples and the grammar."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        add = parser.add_argument
+        add("--to", metavar="TAG", default="", help="the project's language, or one of its gloss languages")
+        add("--from", metavar="TAG", default="", help="where the project has several to choose from")
+        add("--input", metavar="FILE", type=Path, help="default: standard input")
+        add("--model", metavar="NAME", default="", help="one of “kusanya model list”, or embedded")
+        add("--task", default="translate", choices=["translate", *TASKS], help="tabs part responses")
+        add("--prompt-only", action="store_true", help="print each prompt as a JSON line, and send nothing")
+        add("--encoding", metavar="E", default="", help="for text that is not Unicode")
+
+    def write(self, owner: Person, options: dict[str, Any]) -> None:
+        # The list of commands loads this module, and must not wait for the models' libraries.
+        from training.translating import answering, chat_models, questions, sending
+        from training.translating.spending import Charge
+
+        task, pair = _task_and_pair(owner, options)
+        model, prompt_only = chat_models.named(options["model"]), options["prompt_only"]
+        sending.gate_for(model, owner)
+        if not prompt_only:
+            answering.require_able(task, model)
+        lines = streams.lines(options["input"], options["encoding"])
+        asked = questions.Asked(task, pair.system.pk, pair.glossed_in.pk, model and model.pk, [], prompt_only)
+        failed, total, said = 0, Charge(), set[str]()
+        paid: set[str] = set()
+        for number, (line, result) in enumerate(zip(lines, _results(asked, lines, owner), strict=True), 1):
+            self.stdout.write(_printed(line, result, options) if result else "")
+            self.stdout.flush()
+            if result is None:
+                continue
+            failed += bool(result.error)
+            if result.error:
+                self.tell(f"Line {number}: {result.error}")
+            elif not prompt_only and result.method != "copy" and result.made_by not in said:
+                said.add(result.made_by)
+                self.tell(_mark(result))
+            if not (result.cached or prompt_only or line in paid):
+                paid.add(line)
+                total = total.plus(result.charge)
+        if model and total.tokens:
+            cost = f", {money.show(total.cost, model.currency)}" if model.is_priced else ""
+            self.tell(f"{total.prompt_tokens:,} tokens sent, {total.reply_tokens:,} received{cost}.")
+        if failed:
+            raise Refusal(f"{failed:,} of {len(lines):,} lines failed: run it again to retry only those.")
+
+
+def _task_and_pair(owner: Person, options: dict[str, Any]) -> tuple[Task, Pair]:
+    to, source, translating = options["to"], options["from"], options["task"] == "translate"
+    if translating and not to:
+        known = ", ".join(WritingSystem.objects.values_list("tag", flat=True))
+        raise Refusal(f"Say what to translate into, with --to and one of {known}.")
+    own = WritingSystem.objects.filter(own=True).values_list("tag", flat=True)
+    into_own = bool(to) and any(tags.same_language(tags.clean(to), tag) for tag in own)
+    pair = evidence.pair_of(owner.project, *((to, source) if into_own else (source, to)))
+    return (Task.INTO if into_own else Task.FROM) if translating else Task(options["task"]), pair
+
+
+def _results(asked: "Asked", lines: list[str], owner: Person) -> Iterator["Result | None"]:
+    """None for a blank line. Once something stops all requests, the lines that are left fail with it."""
+    from training.translating import questions
+    from training.translating.results import Result
+
+    halt = ""
+    for start in range(0, len(lines), STRETCH):
+        stretch = lines[start : start + STRETCH]
+        cells = [
+            line.split("\t") if asked.task is Task.RESPOND else [line] for line in stretch if line.strip()
+        ]
+        asked.questions, results = [(text, choices) for text, *choices in cells], iter(list[Result]())
+        if cells and not halt:
+            try:
+                done = questions.ask_now(asked, by=owner)
+                results, halt = iter(done.results), done.halt
+            except Refusal as refusal:
+                halt = str(refusal)
+        for line in stretch:
+            yield next(results, Result(error=halt)) if line.strip() else None
+
+
+def _printed(line: str, result: "Result", options: dict[str, Any]) -> str:
+    if not (options["json"] or options["prompt_only"]):
+        return " ".join(result.answer.split())
+    shown: dict[str, Any] = {"text": line, "error": result.error or None}
+    if options["prompt_only"]:
+        shown |= {"messages": result.messages, "prompt_tokens": result.charge.prompt_tokens}
+    else:
+        shown |= {name: getattr(result, name) for name in ("answer", "method", "made_by", "cached")}
+        shown |= result.charge._asdict()
+    shown["left_out"] = [{"part": piece.part, "label": piece.label} for piece in result.left_out]
+    text = json.dumps(shown, ensure_ascii=False)
+    return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})  # Some split at these.
+
+
+def _mark(result: "Result") -> str:
+    if result.method == "word by word":
+        return (
+            "This is a word-by-word rendering, not a translation: "
+            "train a translator with “kusanya train --recipe translator”, or add a model."
+        )
+    return f"Machine output, by {result.made_by}."

@@ -1,0 +1,1 @@
+"""The Translate page, and the pages of files and of models."""

@@ -1,0 +1,126 @@
+"""Asking one of the project's language models: only through the gate, within its caps, and on the record."""
+
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+
+from django.db import connection
+
+from training.prompting import asking
+from training.prompting.evidence import Found
+from training.prompting.failures import Usage
+from training.prompting.models import Local, Model
+from training.prompting.prompts import Budget, Prompt, build
+from training.prompting.server import Server
+from training.prompting.tasks import Request
+from training.runs.warm import Warm
+from training.spec.chat import Complete, Completed, Measure, Measured
+from training.spec.events import Event
+from training.spec.orders import Chat
+from training.translating import addresses, chat_models, spending
+from training.translating.models import ChatModel
+from training.translating.spending import Charge
+from workbench.errors import Refusal
+from workbench.jobs.models import Queue
+from workbench.jobs.running import Claim
+from workbench.projects import audit
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
+
+
+def gate_for(row: ChatModel | None, reader: Person) -> Gate:
+    """The gate that all a model reads must pass. It is open, or this refuses."""
+    (gate := Gate(reader, row.purpose if row else Purpose.TRAIN)).require()
+    return gate
+
+
+def queue_for(row: ChatModel | None) -> Queue:
+    """Only the `predict` worker holds a model, and waiting for a server must not keep it busy."""
+    return Queue.QUICK if row and row.address else Queue.PREDICT
+
+
+@contextmanager
+def opened(row: ChatModel, claim: Claim) -> Iterator[Model]:
+    if row.address:
+        address, key = addresses.clean(row.address), chat_models.key_of(row)
+        with closing(Server(address, row.model, key, context=row.context)) as server:
+            yield server
+        return
+
+    def exchange(question: Measure | Complete) -> Event:
+        expected = Measured if isinstance(question, Measure) else Completed
+        return Warm.ask(f"chat {row.model}", lambda: Chat(model=row.model), question, expected, claim)
+
+    local = Local(exchange)
+    local.context = min(local.context, row.context)
+    yield local
+
+
+class Sender:
+    """Sends one job's requests, from any of its threads. `sources` are those that their evidence rests on."""
+
+    def __init__(self, row: ChatModel, model: Model, claim: Claim, sources: Collection[int] = ()) -> None:
+        self.row, self.model, self.claim, self.sources = row, model, claim, sources
+        self.total, self._budget = Charge(), Budget(model.context, row.reply)
+        self.logged, self._lock, self._home = False, threading.Lock(), threading.current_thread()
+
+    def prompt(self, request: Request, found: Found) -> Prompt:
+        """By the model's settings, whatever its server has since given away, so that the cache knows it."""
+        return build(request, found, self._budget, self.model.count)
+
+    def ask(self, request: Request, found: Found) -> tuple[asking.Outcome, Charge]:
+        held = paid = Charge()
+
+        def allow(most: Usage) -> None:
+            nonlocal held
+            self.claim.check()
+            self.require_allowed()
+            spending.reserve(self.row, held := self._charge(most))
+            self._log()
+            self._free_connection()
+
+        def spend(usage: Usage) -> None:
+            nonlocal paid
+            spending.settle(self.row, held, used := self._charge(usage))
+            paid = paid.plus(used)
+            with self._lock:
+                self.total = self.total.plus(used)
+            self._free_connection()
+
+        outcome = asking.ask(
+            self.model,
+            request,
+            found,
+            answer_tokens=self.row.reply,
+            allow=allow,
+            spend=spend,
+            sleep=self._sleep,
+        )
+        return outcome, paid
+
+    def require_allowed(self) -> None:
+        """By the roles, grants and consents of this moment, and with the server still what it was."""
+        row = self.row
+        same = {"address": row.address, "model": row.model, "inside": row.inside}
+        if not ChatModel.objects.filter(pk=row.pk, **same).exists():
+            raise Refusal(f"An owner has changed or removed “{row}”: start again.")
+        reader = Person.objects.select_related("project").get(pk=self.claim.job.by_id)
+        Gate(reader, row.purpose).require(self.sources)
+
+    def _charge(self, usage: Usage) -> Charge:
+        return Charge.of(self.row, usage.prompt_tokens, usage.completion_tokens)
+
+    def _log(self) -> None:
+        with self._lock:
+            if self.row.address and not self.logged:
+                runs = "inside" if self.row.inside else "outside"
+                audit.record(self.claim.job.by, "sent prompts to", self.row, job=self.claim.job.pk, runs=runs)
+                self.logged = True
+
+    def _sleep(self, seconds: float) -> None:
+        self.claim.lost.wait(seconds)
+
+    def _free_connection(self) -> None:
+        """The pool has fewer connections than there can be threads waiting for servers."""
+        if threading.current_thread() is not self._home:
+            connection.close()
