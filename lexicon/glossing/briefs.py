@@ -4,6 +4,7 @@ import regex
 
 from lexicon.documents.interlinear import BOUNDARIES
 from lexicon.glossing.evidence import Lexeme
+from lexicon.glossing.readings import STEM, role_of
 
 MOST_WORDS = 4
 ASIDE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
@@ -15,25 +16,20 @@ NAMES_AN_AFFIX = regex.compile(r"\b(?:suffix|prefix|infix|affix|(?:en|pro)?cliti
 FILLER = regex.compile(r"\b(?:case|tense|aspect|mood|agreement|person|number|gender|form|and|or)\b", regex.I)
 # The Leipzig Glossing Rules' abbreviations.
 LEIPZIG = dict(
-    pair.split(":")
-    for pair in (
-        "first:1 second:2 third:3 1st:1 2nd:2 3rd:3 singular:SG plural:PL dual:DU masculine:M feminine:F "
-        "neuter:N ablative:ABL absolutive:ABS accusative:ACC allative:ALL antipassive:ANTIP applicative:APPL "
-        "benefactive:BEN causative:CAUS classifier:CLF comitative:COM completive:COMPL conditional:COND "
-        "converb:CVB dative:DAT definite:DEF distal:DIST durative:DUR ergative:ERG exclusive:EXCL focus:FOC "
-        "future:FUT genitive:GEN imperative:IMP inclusive:INCL indicative:IND indefinite:INDF infinitive:INF "
-        "instrumental:INS intransitive:INTR imperfective:IPFV irrealis:IRR locative:LOC negative:NEG "
-        "negation:NEG nominalizer:NMLZ nominaliser:NMLZ nominative:NOM object:OBJ oblique:OBL passive:PASS "
-        "perfective:PFV possessive:POSS perfect:PRF present:PRS progressive:PROG prohibitive:PROH "
-        "proximal:PROX past:PST participle:PTCP purposive:PURP question:Q quotative:QUOT reciprocal:RECP "
-        "reflexive:REFL relative:REL resultative:RES subject:SBJ subjunctive:SBJV topic:TOP transitive:TR "
-        "vocative:VOC"
-    ).split()
+    regex.findall(
+        r"(\S+):(\S+)",
+        ")     for pair in (         neuter:N ablative:ABL absolutive:ABS accusative:ACC allative:ALL "
+        "antipassive:ANTIP applicative:APPL benefactive:BEN causative:CAUS classifier:CLF comitative:COM "
+        "completive:COMPL conditional:COND converb:CVB dative:DAT definite:DEF distal:DIST durative:DUR "
+        "ergative:ERG exclusive:EXCL focus:FOC future:FUT genitive:GEN imperative:IMP inclusive:INCL "
+        "indicative:IND indefinite:INDF infinitive:INF instrumental:INS intransitive:INTR imperfective:IPFV "
+        "irrealis:IRR locative:LOC negative:NEG negation:NEG nominalizer:NMLZ nominaliser:NMLZ "
+        "nominative:NOM object:OBJ oblique:OBL passive:PASS perfective:PFV possessive:POSS perfect:PRF "
+        "present:PRS progressive:PROG prohibitive:PROH proximal:PROX past:PST participle:PTCP "
+        "purposive:PURP question:Q quotative:QUOT reciprocal:RECP reflexive:REFL relative:REL "
+        "resultative:RES subject:SBJ subjunctive:SBJV topic:TOP transitive:TR",
+    )
 )
-
-
-def is_affix(form: str) -> bool:
-    return form.strip(BOUNDARIES) not in ("", form)
 
 
 def meanings(text: str) -> list[str]:
@@ -48,7 +44,7 @@ def brief(lexeme: Lexeme) -> str:
     if not said:
         return ""
     first = next((each for each in said if len(each.split()) <= MOST_WORDS), said[0])
-    if lexeme.forms and is_affix(lexeme.forms[0]):
+    if lexeme.forms and role_of(lexeme.forms[0]) != STEM:
         first = _abbreviated(said[0]) or first
     return ".".join(INSIDE.split(first.strip(BOUNDARIES + " "))[:MOST_WORDS]).strip(".") or first
 

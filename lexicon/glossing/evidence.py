@@ -38,4 +38,4 @@ class Suggestion(msgspec.Struct, gc=False):
     word: Word
     """With the form that was asked about. Morphemes that it does not know have no gloss."""
     confidence: float
-    origin: Literal["text", "dictionary", "analyser", "near", "punctuation", "unknown"]
+    origin: Literal["text", "dictionary", "analyser", "near", "translation", "punctuation", "unknown"]

@@ -1,78 +1,222 @@
-"""The glosser."""
+"""The glosser: suggests the morphemes of words and their glosses, from whatever a project has."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Self
 
 import msgspec
+import numpy as np
 
-from lexicon.documents.interlinear import BOUNDARIES, Morph, Phrase, Word
-from lexicon.glossing.briefs import brief
+from lexicon.documents.interlinear import Morph, Phrase, Word
+from lexicon.glossing import batches, learning
+from lexicon.glossing.analysers import Analyser
+from lexicon.glossing.batches import Batcher, Token
+from lexicon.glossing.briefs import meanings
+from lexicon.glossing.candidates import Candidate, Candidates
+from lexicon.glossing.corpus import prepared
 from lexicon.glossing.evidence import Evidence, Lexeme, Suggestion
-from workbench.writing.folding import Folding
+from lexicon.glossing.lattice import Lattice, Source, identity
+from lexicon.glossing.learning import Model, Progress
+from lexicon.glossing.near import Near
+from lexicon.glossing.ranker import Ranker
+from lexicon.glossing.readings import BOUNDARY, STEM, Reading, is_grammatical, role_of, stem_of, units_of
+from lexicon.glossing.shelf import Shelf
+from lexicon.glossing.spelling import Spelling, exact, terms, written
+
+FORMAT = b"kusanya glosser 1\n"
+"""Change it with anything that changes what a dump means, such as the features."""
+AT_ONCE = 200
+"""Sentences."""
+WORTH_GUESSING = 0.05
+"""A stem is left unglossed unless some gloss is at least this likely, beside its being unknown."""
+CORRECTED = 0.6
+"""The least confidence in a word's newest correction."""
+
+
+class _Trained:
+    """What all the updates of one glosser share."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.spelling = Spelling(model.letters, model.confusables)
+        self.analyser = Analyser(model.analyser) if model.analyser else None
+        self.rankers = [Ranker(weights) for weights in model.weights]
+        self.near = [Near(model.dictionary.forms[STEM]), Near(model.counts.pieces[False][STEM])]
+
+    @cached_property
+    def sayings(self) -> dict[str, Counter[str]]:
+        return _sayings(self.model.counts.words[False].values())
 
 
 class Glosser:
-    def __init__(self, evidence: Evidence, newer: Sequence[Phrase] = ()) -> None:
-        self._evidence, self._fold = evidence, Folding(evidence.letters, evidence.confusables)
-        self._lexemes: dict[str, list[Lexeme]] = defaultdict(list)
-        self._words: dict[str, Counter[tuple]] = defaultdict(Counter)
-        self._reverse: dict[str, Counter[str]] = defaultdict(Counter)
-        for lexeme in evidence.lexemes:
-            self._reverse[self._fold(brief(lexeme))][lexeme.forms[0]] += 1
-            for form in lexeme.forms:
-                self._lexemes[self._fold(form)].append(lexeme)
-        for weight, phrase in [(1, p) for p in evidence.phrases] + [(9**n, p) for n, p in enumerate(newer, 5)]:
-            for word in (word for word in phrase.words if word.is_confirmed):
-                morphs = tuple((m.form, m.gloss, m.pos, m.entry, m.sense) for m in word.morphs)
-                self._words[self._fold(word.form)][morphs or ((word.form, word.gloss),)] += weight
+    def __init__(
+        self, trained: _Trained, phrases: Sequence[Phrase] = (), lexemes: Sequence[Lexeme] = ()
+    ) -> None:
+        self._trained, self._phrases, self._lexemes = trained, phrases, lexemes
+        model, self._spelling = trained.model, trained.spelling
+        self._shelf = Shelf(model.dictionary, self._spelling, lexemes)
+        spread = ChainMap(*model.counts.spread[::2], model.counts.spread[STEM])
+        corpus = prepared(phrases, model.gloss_language, self._shelf, spread)
+        self._newer = learning.uses(corpus, corpus.sentences, self._spelling)
+        analyses = [corpus.analyses[n] for each in corpus.sentences for n in each.truth if n is not None]
+        self._corrected = {each.key: each.reading for each in analyses}
+        near = [*trained.near, Near(self._shelf.newer.forms[STEM], self._newer.pieces[False][STEM])]
+        lattice = Lattice(model.counts, self._newer if analyses else None, self._shelf, near)
+        candidates = Candidates(lattice, self._shelf, trained.analyser)
+        self._batcher = Batcher(candidates, self._shelf, model.habits, np.frombuffer(model.memory, "<u4"))
 
     @classmethod
-    def train(
-        cls, evidence: Evidence, progress: Callable[[str, float], None] = lambda stage, fraction: None
-    ) -> "Glosser":
-        return cls(evidence)
+    def train(cls, evidence: Evidence, progress: Progress = lambda stage, fraction: None) -> Self:
+        return cls(_Trained(learning.trained(evidence, progress)))
 
     def dump(self) -> bytes:
-        return msgspec.msgpack.encode(self._evidence)
+        return FORMAT + msgspec.msgpack.encode((self._trained.model, self._phrases, self._lexemes))
 
     @classmethod
-    def load(cls, data: bytes) -> "Glosser":
-        return cls(msgspec.msgpack.decode(data, type=Evidence))
+    def load(cls, data: bytes) -> Self:
+        """Raises ValueError if it is damaged or of another `FORMAT`."""
+        if not data.startswith(FORMAT):
+            raise ValueError("This is not a glosser of this version.")
+        kind = tuple[Model, list[Phrase], list[Lexeme]]
+        model, phrases, lexemes = msgspec.msgpack.decode(memoryview(data)[len(FORMAT) :], type=kind)
+        return cls(_Trained(model), phrases, lexemes)
 
-    def updated(self, phrases: Iterable[Phrase], lexemes: Iterable[Lexeme]) -> "Glosser":
-        new = list(lexemes)
-        entries = {lexeme.entry for lexeme in new}
-        kept = [lexeme for lexeme in self._evidence.lexemes if lexeme.entry not in entries]
-        return Glosser(msgspec.structs.replace(self._evidence, lexemes=kept + new), list(phrases))
+    def updated(self, phrases: Iterable[Phrase], lexemes: Iterable[Lexeme]) -> Self:
+        """The same with corrections on top, the newest last. Lexemes replace all those of their entries."""
+        newer = list(lexemes)
+        entries = {lexeme.entry for lexeme in newer}
+        kept = [lexeme for lexeme in self._lexemes if lexeme.entry not in entries]
+        return type(self)(self._trained, [*self._phrases, *phrases], kept + newer)
 
     def suggest(self, words: Sequence[Word], translation: str = "", most: int = 1) -> list[list[Suggestion]]:
-        return [self._suggest(word.form)[:most] for word in words]
+        """At least one for each word, best first.
+
+        A confirmed word is fixed context for the others. One with unglossed morphemes is taken as segmented.
+        """
+        return next(self.suggest_all([(words, translation)], most))
+
+    def suggest_all(
+        self, sentences: Iterable[tuple[Sequence[Word], str]], most: int = 1
+    ) -> Iterator[list[list[Suggestion]]]:
+        """As `suggest` for each, but faster, and better at guessing a stem that recurs."""
+        rest = iter(sentences)
+        while some := list(islice(rest, AT_ONCE)):
+            asked = [(self._tokens(words), translation) for words, translation in some]
+            ranked = self._ranked(asked)
+            for (words, _), (tokens, _) in zip(some, asked, strict=True):
+                found = {t.index: self._suggestions(words[t.index], t, *next(ranked), most) for t in tokens}
+                yield [
+                    found.get(index) or [Suggestion(Word(word.form, punctuation=True), 1.0, "punctuation")]
+                    for index, word in enumerate(words)
+                ]
 
     def gloss(self, lines: Iterable[tuple[str, str]], segmented: bool = False) -> Iterator[list[Suggestion]]:
-        for text, _ in lines:
-            yield [self._suggest(token)[0] for token in text.split()]
+        """The best for each token of each text, given with its translation or with none."""
+        sentences = (
+            ([self._word(token, segmented) for token in self._spelling.tokens(text)], translation)
+            for text, translation in lines
+        )
+        return ([best for best, *_ in sentence] for sentence in self.suggest_all(sentences))
 
     def lookup(self, form: str) -> list[Lexeme]:
-        return self._lexemes.get(self._fold(form), [])
+        return self._shelf.lookup(form)
 
     def lexeme(self, entry: str, sense: str) -> Lexeme | None:
-        return next((x for x in self._evidence.lexemes if (x.entry, x.sense) == (entry, sense)), None)
+        return self._shelf.lexeme(entry, sense)
 
     def reverse(self, word: str) -> list[str]:
-        return [form for form, _ in self._reverse.get(self._fold(word), Counter()).most_common()]
+        """The forms that say a word or phrase of the gloss language, best first."""
+        key = " ".join(terms(word))
+        if (found := self._saying(key)) or " " in key:
+            return found
+        lemmas = [" ".join(terms(lemma)) for lemma, _ in self._trained.model.habits.lemmas(key, key)]
+        shorter = [key[:size] for size in range(len(key) - 1, max(len(key) - 4, 2), -1)]
+        return next(filter(None, map(self._saying, lemmas + shorter)), [])
 
-    def _suggest(self, form: str) -> list[Suggestion]:
-        if not any(map(str.isalnum, form)):
-            return [Suggestion(Word(form, punctuation=True), 1, "punctuation")]
-        seen = self._words.get(self._fold(form), Counter())
-        found = [
-            Suggestion(Word(form, [Morph(*m) for m in morphs], guess=True), n / (seen.total() + 0.3), "text")
-            for morphs, n in seen.most_common()
+    def _saying(self, key: str) -> list[str]:
+        scores = Counter[str]()
+        for sayings in (self._trained.sayings, self._newer_sayings):
+            scores.update(sayings.get(key, {}))
+        listed = sorted(self._shelf.meaning(key), key=lambda each: each[0])
+        headwords = [lexeme.forms[0] for _, lexeme in listed if role_of(lexeme.forms[0]) == STEM]
+        return list(dict.fromkeys([form for form, _ in scores.most_common()] + headwords))
+
+    @cached_property
+    def _newer_sayings(self) -> dict[str, Counter[str]]:
+        return _sayings(self._newer.words[False].values())
+
+    def _word(self, token: str, segmented: bool) -> Word:
+        if not segmented:
+            return Word(token)
+        parts = ["", *BOUNDARY.split(self._spelling.parted(token)[1])]
+        return Word(
+            token, [Morph(sign + form) for sign, form in zip(parts[::2], parts[1::2], strict=True) if form]
+        )
+
+    def _tokens(self, words: Sequence[Word]) -> list[Token]:
+        confirmed = [word.is_confirmed for word in words]
+        segments = [
+            [] if sure or word.guess else [morph.bare for morph in word.morphs]
+            for word, sure in zip(words, confirmed, strict=True)
         ]
-        key = self._fold(form)
-        for cut in range(len(key), 1, -1):
-            ends = [x for x in self._lexemes.get(key[cut:], []) if x.forms[0][0] in BOUNDARIES][:1]
-            for stem in self._lexemes.get(key[:cut], []) if ends or cut == len(key) else []:
-                morphs = [Morph(x.forms[0], brief(x), x.pos, x.entry, x.sense) for x in (stem, *ends)]
-                found.append(Suggestion(Word(form, morphs, guess=True), 0.2, "dictionary"))
-        return found or [Suggestion(Word(form, [Morph(form)], guess=True), 0, "unknown")]
+        found = batches.tokens(words, self._spelling, segments)
+        for at, token in enumerate(found):
+            if confirmed[token.index]:
+                units = units_of(words[token.index])
+                found[at] = token._replace(fixed=Reading(units, stem_of(units, self._spread)))
+        return found
+
+    def _spread(self, gloss: str) -> int:
+        return sum(each.get(gloss, 0) for each in self._trained.model.counts.spread)
+
+    def _ranked(self, asked: list[tuple[list[Token], str]]) -> Iterator[tuple[list[Candidate], list[float]]]:
+        """Each word's candidates, with their probabilities."""
+        modes = np.array([token.segmented for tokens, _ in asked for token in tokens])
+        if len(modes):
+            batch, listed = self._batcher.batch(asked)
+            rankers = self._trained.rankers
+            chances = {mode: rankers[-mode].chances(batch).tolist() for mode in set(modes.tolist())}
+            for candidates, mode, start in zip(listed, modes.tolist(), batch.starts.tolist(), strict=False):
+                yield candidates, chances[mode][start : start + len(candidates)]
+
+    def _suggestions(
+        self, word: Word, token: Token, candidates: list[Candidate], chances: list[float], most: int
+    ) -> list[Suggestion]:
+        found: dict[object, tuple[float, Reading, Source]] = {}
+        for candidate, chance in zip(candidates, chances, strict=True):
+            before, *rest = found.get(same := identity(candidate.reading), (0.0, *candidate[:2]))
+            found[same] = (before + chance, *rest)
+        corrected = self._corrected.get(exact(token.word))
+        if corrected and (not token.segmented or len(corrected.units) == len(word.morphs)):
+            found = {same: (chance * (1 - CORRECTED), *rest) for same, (chance, *rest) in found.items()}
+            before = found.get(same := identity(corrected), (0.0,))[0]
+            found[same] = before + CORRECTED, corrected, "text"
+        best = sorted(
+            found.values(), key=lambda each: -each[0] * (WORTH_GUESSING if each[2] == "unknown" else 1)
+        )
+        return [self._suggestion(word, token, *each) for each in best[: max(most, 1)]]
+
+    def _suggestion(
+        self, word: Word, token: Token, chance: float, reading: Reading, source: Source
+    ) -> Suggestion:
+        units = [self._shelf.linked(unit, reading.role(at)) for at, unit in enumerate(reading.units)]
+        morphs = Reading(tuple(units), reading.stem).morphs()
+        if token.segmented:
+            for morph, given in zip(morphs, word.morphs, strict=True):
+                morph.form = given.form
+        elif source == "unknown" and len(morphs) == 1:
+            morphs[0].form = token.word
+        confidence = min(chance, 1.0) if all(reading.glosses) else 0.0
+        return Suggestion(Word(word.form, morphs, guess=True), confidence, source)
+
+
+def _sayings(words: Iterable[list[tuple[str, Reading, int]]]) -> dict[str, Counter[str]]:
+    """For the key of each stem's gloss, the words that it was seen in."""
+    found: dict[str, Counter[str]] = {}
+    for key, (units, stem), times in (each for seen in words for each in seen):
+        if not is_grammatical(gloss := units[stem].gloss) or len(gloss) == 1:
+            for meaning in meanings(gloss):
+                found.setdefault(" ".join(terms(meaning)), Counter())[written(key)] += times
+    return found
