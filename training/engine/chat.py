@@ -1,24 +1,35 @@
 """Serve a local chat model, one line in and one line out."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import snapshot_download, try_to_load_from_cache
+from jinja2 import TemplateError
 from pydantic import ValidationError
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from safetensors import SafetensorError
+from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
-from training.engine.download import cached, download
 from training.engine.hardware import detect
 from training.engine.run import Emit
-from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message
+from training.engine.trouble import first_line
+from training.spec import bases
+from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message, as_one
 from training.spec.events import Failure
 from training.spec.orders import Chat
 from workbench.errors import Refusal
+from workbench.writing.folding import any_of
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SETTINGS = ["*.json", "*.jinja", "tokenizer.model", "merges.txt"]
+WEIGHTS = ["model*.safetensors"]
+UNSTATED_CONTEXT = 4096
 
 
 def chat(order: Chat, lines: Iterable[bytes], emit: Emit) -> None:
-    model = ChatModel(cached(order.model, None) or download(order.model, None))
+    model = _load(order.model)
     for line in lines:
         try:
             turn = TURN.validate_json(line)
@@ -32,26 +43,99 @@ def chat(order: Chat, lines: Iterable[bytes], emit: Emit) -> None:
 class ChatModel:
     def __init__(self, folder: Path) -> None:
         hardware = detect()
-        self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        network: Any = AutoModelForCausalLM.from_pretrained(
-            folder, dtype=torch.bfloat16 if hardware.bf16 else torch.float32, trust_remote_code=False
+        self.tokenizer = _tokenizer(folder)
+        try:
+            loader: Any = AutoModelForCausalLM
+            network, report = loader.from_pretrained(
+                folder,
+                dtype=torch.bfloat16 if hardware.bf16 else torch.float32,
+                device_map=hardware.device,
+                trust_remote_code=False,
+                use_safetensors=True,
+                output_loading_info=True,
+            )
+        except (OSError, ValueError, ImportError, SafetensorError) as error:
+            raise Refusal(f"The chat model could not be loaded ({first_line(error)}).") from error
+        if report["missing_keys"]:
+            raise Refusal(
+                "The chat model's weights do not fit its config.json: fetch it again, or choose another."
+            )
+        self.network = network.eval()
+        self.context = getattr(network.config.get_text_config(), "max_position_embeddings", UNSTATED_CONTEXT)
+        stated = network.generation_config.eos_token_id
+        self.ends = {self.tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])} - {
+            None
+        }
+        # The published settings are for conversation: they sample, and penalise copying from the evidence.
+        network.generation_config = GenerationConfig(
+            do_sample=False, eos_token_id=sorted(self.ends), pad_token_id=min(self.ends, default=0)
         )
-        self.network = network.to(hardware.device).eval()
-        self.context = network.config.max_position_embeddings
+        added = self.tokenizer.added_tokens_decoder.values()
+        self.control = any_of(token.content for token in added if token.special)
 
     def measure(self, turn: Measure) -> Measured:
         return Measured(tokens=len(self._ids(turn.messages)), context=self.context)
 
     def complete(self, turn: Complete) -> Completed:
-        ids = torch.tensor([self._ids(turn.messages)], device=self.network.device)
-        new = self.network.generate(ids, max_new_tokens=turn.most_tokens, do_sample=False)[0, ids.shape[1] :]
-        return Completed(
-            text=self.tokenizer.decode(new, skip_special_tokens=True),
-            ended=len(new) < turn.most_tokens,
-            prompt_tokens=ids.shape[1],
-            completion_tokens=len(new),
+        ids = self._ids(turn.messages)
+        if (room := self.context - len(ids)) < 1:
+            raise Refusal(
+                f"The prompt has {len(ids):,} tokens, and the context is {self.context:,}: shorten it."
+            )
+        given = torch.tensor([ids], device=self.network.device)
+        output = self.network.generate(
+            given, attention_mask=torch.ones_like(given), max_new_tokens=min(turn.most_tokens, room)
         )
+        new = output[0, len(ids) :].tolist()
+        ended = new[-1] in self.ends
+        # Special tokens stay, because some models mark their reasoning with them.
+        text = self.tokenizer.decode(new[:-1] if ended else new)
+        return Completed(text=text, ended=ended, prompt_tokens=len(ids), completion_tokens=len(new))
 
     def _ids(self, messages: list[Message]) -> list[int]:
-        turns = [message.model_dump() for message in messages]
-        return self.tokenizer.apply_chat_template(turns, add_generation_prompt=True, return_dict=False)
+        def apply(turns: list[Message]) -> list[int]:
+            # A space keeps a control token in someone's text from being read as one.
+            inert = [
+                {"role": turn.role, "content": self.control.sub(lambda c: " ".join(c[0]), turn.content)}
+                for turn in turns
+            ]
+            return self.tokenizer.apply_chat_template(
+                inert, add_generation_prompt=True, enable_thinking=False, return_dict=False
+            )
+
+        try:
+            return apply(messages)
+        except TemplateError:
+            return apply([as_one(messages)])
+
+
+def _load(name: str) -> ChatModel:
+    if bases.is_folder(name):
+        return ChatModel(Path(name))
+    # What is cached may be half a download. If it loads, no connection is needed.
+    with suppress(Refusal, ValueError):
+        if isinstance(config := try_to_load_from_cache(name, "config.json"), str):
+            return ChatModel(Path(config).parent)
+    _tokenizer(_fetch(name, SETTINGS))
+    return ChatModel(_fetch(name, WEIGHTS))
+
+
+def _fetch(name: str, files: list[str]) -> Path:
+    try:
+        return Path(snapshot_download(name, allow_patterns=files))
+    except Exception as error:
+        raise bases.explain(name, error, SMALLEST) from error
+
+
+def _tokenizer(folder: Path) -> Any:
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise Refusal(
+            f"This is not a model that Transformers can load without running its code ({first_line(error)})."
+        ) from error
+    if not tokenizer.chat_template:
+        raise Refusal(
+            f"This model has no chat template: choose an instruction-tuned one, such as {SMALLEST}."
+        )
+    return tokenizer

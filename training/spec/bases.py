@@ -16,9 +16,20 @@ SUGGESTED = {
 MASKED_ENCODERS = frozenset(
     {"bert", "camembert", "deberta-v2", "distilbert", "electra", "modernbert", "roberta", "xlm-roberta"}
 )
+DEFAULT_TRANSLATOR = "google/flan-t5-base"
+SUGGESTED_TRANSLATORS = {
+    DEFAULT_TRANSLATOR: "for a translator, 1 GB; mostly English, with some French, German and Romanian",
+    "google/flan-t5-small": "for a translator, 0.3 GB; four times as quick, and worse",
+    "google/mt5-base": "for a translator, 2.3 GB; 101 gloss languages, for a GPU",
+}
+SEQUENCE_TO_SEQUENCE = frozenset({"mt5", "t5"})
 
 
-def resolve(name: str) -> str | None:
+def default(recipe: str) -> str:
+    return DEFAULT_TRANSLATOR if recipe == "translator" else DEFAULT_MODEL
+
+
+def resolve(name: str, recipe: str = "pretrain") -> str | None:
     """Return the hub commit that `name` stands for, or None for a folder. Offline, the cached commit."""
     local = is_folder(name)
     config = Path(name, "config.json") if local else _fetch_config(name)
@@ -26,9 +37,14 @@ def resolve(name: str) -> str | None:
         kind = str(json.loads(config.read_bytes())["model_type"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise Refusal(_not_a_model(name)) from error
-    if kind not in MASKED_ENCODERS:
+    if recipe == "translator" and kind not in SEQUENCE_TO_SEQUENCE:
         raise Refusal(
-            f"“{name}” is a {kind} model, and these recipes need a masked encoder of the BERT family, "
+            f"“{name}” is a {kind} model, and a translator needs a sequence-to-sequence model of the T5 "
+            f"family, such as {DEFAULT_TRANSLATOR}."
+        )
+    if recipe != "translator" and kind not in MASKED_ENCODERS:
+        raise Refusal(
+            f"“{name}” is a {kind} model, and this recipe needs a masked encoder of the BERT family, "
             f"such as {DEFAULT_MODEL}."
         )
     return None if local else config.parent.name
@@ -41,7 +57,7 @@ def is_folder(name: str) -> bool:
         return False
 
 
-def explain(name: str, error: BaseException) -> Refusal:
+def explain(name: str, error: BaseException, instead: str = DEFAULT_MODEL) -> Refusal:
     """Say why the hub gave no file of the model `name`. Errors of unknown type are its HTTP library's."""
     # The hub's client reports a server's refusal as a cache miss, with the response as its cause.
     response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
@@ -57,7 +73,7 @@ def explain(name: str, error: BaseException) -> Refusal:
     if isinstance(error, errors.HFValidationError) or getattr(response, "status_code", 0) in (401, 403, 404):
         return Refusal(
             f"There is no folder or public Hugging Face model named “{name}”: "
-            f"check the spelling, or use {DEFAULT_MODEL}."
+            f"check the spelling, or use {instead}."
         )
     return Refusal(
         f"The model “{name}” is not on this machine and Hugging Face cannot be reached: "
