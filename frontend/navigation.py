@@ -36,6 +36,7 @@ MENU = {
         ("Suggestions", "suggestions", Permission.CURATE),
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),
+        ("Grammar", "grammar", Permission.READ),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Recordings", "admin:recordings", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),

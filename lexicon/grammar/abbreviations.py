@@ -26,7 +26,7 @@ def meanings(gate: Gate) -> dict[str, str]:
 
 
 def explain(gloss: str, known: Mapping[str, str]) -> str:
-    """Its meaning, or that of its parts if it starts with a person, as `3SG` and `3MSG` do. Empty if unknown."""
+    """Its meaning, or that of its parts if it starts with a person, as `3SG` does. Empty if unknown."""
     if meaning := known.get(gloss) or known.get(gloss.upper()):
         return meaning
     if gloss[:1].isdecimal() and gloss[0] in known and (rest := gloss[1:]) and not rest[0].isdecimal():
@@ -45,8 +45,8 @@ def define(given: Mapping[str, str], *, by: Person) -> int:
     for short, meaning in given.items():
         if not lists.fits(short, meaning or "-"):
             raise Refusal(
-                f"“{short[:40]}” does not fit: an abbreviation is one word of up to {lists.MAX_SHORT} characters, "
-                f"and its meaning has up to {lists.MAX_MEANING}."
+                f"“{short[:40]}” does not fit: an abbreviation is one word of up to {lists.MAX_SHORT} "
+                f"characters, and its meaning has up to {lists.MAX_MEANING}."
             )
     store.hold()
     known = {row.short: row for row in Abbreviation.objects.all()}
@@ -64,12 +64,12 @@ def define(given: Mapping[str, str], *, by: Person) -> int:
     return len(rows)
 
 
-def paste(text: str, *, by: Person) -> int:
+def pasted(text: str) -> dict[str, str]:
     found = list(lists.pairs(storable(text)))
     for number, short, meaning in found:
         if not meaning:
             raise Refusal(f"Line {number} gives no meaning for “{short[:40]}”: write it as “ERG ergative”.")
-    return define({short: meaning for _, short, meaning in found}, by=by)
+    return {short: meaning for _, short, meaning in found}
 
 
 def add_leipzig(*, by: Person) -> int:

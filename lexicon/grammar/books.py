@@ -81,7 +81,7 @@ def store(
     )
     said_of = {
         "Sections that the file no longer has, now deleted: {}.": len(gone),
-        "Sections changed both here and in the file: {}. Each keeps its edit; the Grammar page lists them.": clashing,
+        "Sections whose edits clash with the file, and stay: {}. The Grammar page lists them.": clashing,
         "Abbreviations put on the project's list: {}.": listed["taken"],
         "Abbreviations that keep the different meaning they already had: {}.": listed["differing"],
     }

@@ -50,7 +50,7 @@ def _edits(before: Sequence[str], after: Sequence[str]) -> Iterator[Edit]:
 
 
 def differences(before: str, after: str) -> Iterator[list[tuple[str, str]]]:
-    """Each changed stretch of lines, as runs of words that are `equal`, or that it would `delete` or `insert`."""
+    """Each changed stretch of lines, as runs of words marked `equal`, `delete` or `insert`."""
     lines = before.split("\n") if before else []
     for start, end, new in _edits(lines, after.split("\n") if after else []):
         was, now = (_words("\n".join(side).strip()) for side in (lines[start:end], new))

@@ -29,7 +29,7 @@ def save(notes: Sequence[Note], change: Change) -> None:
 
 
 def lexemes(text: str) -> list[str]:
-    """Its words as PostgreSQL's text search writes them, folded by Kusanya's rules and not by a language's."""
+    """Its words, folded by Kusanya's rules and quoted for PostgreSQL's text search."""
     fold = folding((), ())
     words = {word.strip("'")[:LONGEST_WORD] for token in set(text.split()) for word in fold(token).split()}
     return ["'{}'".format(word.replace("\\", "\\\\").replace("'", "''")) for word in sorted(words - {""})]

@@ -23,10 +23,7 @@ OPENING_COMMENTS = regex.compile(r"\A(?:\s*<!--.*?-->)+", regex.DOTALL)
 
 def read(data: bytes, name: str, options: Options) -> Book:
     opening = Section(typed(PurePath(name).stem) or "Grammar")
-    if b"%PDF-" in data[:1024]:
-        book = pdf.read(data, name, opening)
-    else:
-        book = _text(data, name, options, opening)
+    book = pdf.read(data, name, opening) if b"%PDF-" in data[:1024] else _text(data, name, options, opening)
     sections = [section for section in book.sections if section.body or section is not opening]
     if not sections and not book.abbreviations:
         raise Refusal(f"{name} is empty: choose the file that holds the grammar.")

@@ -39,7 +39,7 @@ def may_head(line: str) -> bool:
 
 
 def numbered(lines: Sequence[tuple[int, str]]) -> list[Heading]:
-    """The longest run of these lines whose numbers follow each other, as those of lists and examples do not."""
+    """The longest run of these lines whose numbers follow each other."""
     runs: dict[tuple[int, ...], list[Heading]] = {}
     for at, line in lines:
         if (
@@ -64,7 +64,7 @@ def _follows(number: tuple[int, ...], last: tuple[int, ...]) -> bool:
 
 
 def unmarked(text: str) -> list[Heading]:
-    """In plain text, the numbered lines that start a paragraph, or else short lines that stand before prose."""
+    """In plain text, numbered lines that start a paragraph, or else short lines that stand before prose."""
     lines = [line.strip() for line in text.split("\n")] + ["", "", ""]
     opening = [(at, line) for at, line in enumerate(lines) if line and not lines[at - 1]]
     if found := numbered([(at, line) for at, line in opening if not NUMBERED.match(lines[at + 1])]):

@@ -34,9 +34,7 @@ def read(data: bytes, name: str, opening: Section) -> Book:
     lines = _without_furniture(pages, usual)
     text = " ".join(line.text for line in lines)
     if sum(map(str.isalpha, text)) < FEWEST_LETTERS * max(len(pages), 1):
-        raise Refusal(
-            f"{name} has no text that can be read, as with a scan: run it through text recognition (OCR) first."
-        )
+        raise Refusal(f"{name} has no text, as with a scan: run it through text recognition (OCR) first.")
     found = _outlined(lines, outline) or _seen(lines, usual)
     setting = Setting(lines, Counter(WORD.findall(text.casefold())))
     book, section, at = Book(), opening, 0
@@ -78,7 +76,7 @@ def _marks(line: Printed) -> set[str | int]:
 
 
 def _outlined(lines: Sequence[Printed], outline: Sequence[Bookmark]) -> list[Heading]:
-    """Each bookmark at the lines that print its title. Bookmarks that are mostly not printed are no headings."""
+    """Each bookmark at the lines that print its title. An outline that is mostly not printed is no use."""
     on_page = defaultdict(list)
     for at, line in enumerate(lines):
         on_page[line.page].append(at)

@@ -205,11 +205,11 @@ def test_grammar_answers_and_paradigms_are_draft_notes(bench, speaker):
     bench.give(
         speaker, "paradigm", Ask(Payload("eat", parts=("I", "you", "we"))), {"0": "nala", "2": "twala"}
     )
-    assert list(Note.objects.order_by("pk").values_list("title", "body", "paradigm", "status")) == [
-        ("How do you ask?", "Add <je>.\nJe, unakula?", [], "draft"),
-        ("eat", "", [["I", "nala"], ["we", "twala"]], "draft"),
+    assert list(Note.objects.order_by("pk").values_list("title", "body", "status")) == [
+        ("How do you ask?", "Add <je>.\nJe, unakula?", "draft"),
+        ("eat", "| Meaning | Form |\n| --- | --- |\n| I | nala |\n| we | twala |", "draft"),
     ]
-    page = bench.client().get(bench.url("admin/grammar/")).text
+    page = "".join(bench.client().get(bench.url(f"grammar/{note.pk}/")).text for note in Note.objects.all())
     assert "Add &lt;je&gt;." in page
     assert "twala" in page
 

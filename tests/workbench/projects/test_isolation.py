@@ -40,7 +40,8 @@ FOR_EVERY_MEMBER = {
     "dictionary/new/",
     "admin/sentences/",
     "admin/recordings/",
-    "admin/grammar/",
+    "grammar/",
+    "grammar/abbreviations/",
 }
 
 
