@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
-from lexicon.documents.interlinear import BOUNDARIES, UNKNOWN, Morph
+from lexicon.documents.interlinear import BOUNDARIES, UNKNOWN, Morph, Word
 from workbench.errors import Refusal
 
 _SIGN = re.compile(f"([{re.escape(BOUNDARIES)}])")
+_SPACE = re.compile(r"\s+")
+_SPACE_OR_SIGN = re.compile(rf"[\s{re.escape(BOUNDARIES)}]+")
 
 
 def morphs_of(segments: str, glosses: str = "") -> list[Morph]:
@@ -60,3 +62,23 @@ def is_punctuation(token: str) -> bool:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def confirmed(word: Word) -> Word:
+    """A file that cannot mark a program's guess must not pass it on as a person's work."""
+    return Word(word.form, punctuation=word.punctuation) if word.guess else word
+
+
+def forms_of(text: str, segments: list[list[str]]) -> list[str]:
+    """The written words of a sentence, or else its morphemes run together, when their numbers differ."""
+    forms = text.split()
+    if len(forms) != len(segments):
+        forms = [form for form in forms if not is_punctuation(form)]
+    return forms if len(forms) == len(segments) else ["".join(parts) for parts in segments]
+
+
+def leipzig(word: Word) -> str:
+    """A word's glosses as one token with as many signs as its segments: `go out` becomes `go.out`."""
+    inside = _SPACE_OR_SIGN if len(word.morphs) > 1 else _SPACE
+    morphs = [Morph(morph.form, inside.sub(".", morph.gloss.strip())) for morph in word.morphs]
+    return Word(word.form, morphs, _SPACE.sub(".", word.gloss.strip())).glosses
