@@ -33,6 +33,8 @@ MENU = {
     ],
     "Language": [
         ("Dictionary", "dictionary", Permission.READ),
+        ("Texts", "texts", Permission.READ),
+        ("Concordance", "concordance", Permission.READ),
         ("Suggestions", "suggestions", Permission.CURATE),
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),

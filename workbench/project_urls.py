@@ -54,6 +54,7 @@ urlpatterns = [
     path("dictionary/", include("lexicon.dictionary.editor.urls")),
     path("", include("training.translating.urls")),
     path("grammar/", include("lexicon.grammar.pages.urls")),
+    path("", include("lexicon.interlinear.urls")),
     path("jobs/<int:pk>/", jobs.progress, name="job"),
     path("work/<int:pk>/", jobs.page, name="work"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),

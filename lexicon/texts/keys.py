@@ -1,5 +1,7 @@
 """What the concordance finds a word by. The keys depend on no alphabet, so a new one leaves them true."""
 
+from functools import lru_cache
+
 import regex
 
 from lexicon.documents.interlinear import Word
@@ -9,6 +11,7 @@ LONGEST = 200
 BETWEEN_GLOSSES = regex.compile(r"[-=~.:;,_\\/()\[\]<>\s]+")
 
 
+@lru_cache(maxsize=50_000)
 def form(text: str) -> str:
     return folding((), ())(text)[:LONGEST]
 

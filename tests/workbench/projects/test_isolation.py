@@ -38,6 +38,8 @@ FOR_EVERY_MEMBER = {
     "dictionary/",
     "dictionary/list/",
     "dictionary/new/",
+    "texts/",
+    "concordance/",
     "admin/sentences/",
     "admin/recordings/",
     "grammar/",

@@ -1,0 +1,102 @@
+"""Finding words by form, gloss and entry."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import msgspec
+import regex
+from django.db.models import BooleanField, Q, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
+
+from lexicon.corpus.models import Document
+from lexicon.dictionary.models import Entry
+from lexicon.documents.interlinear import Phrase, Word
+from lexicon.texts import keys, links, wording
+from lexicon.texts.models import Line
+from workbench.errors import Refusal
+from workbench.projects.gate import Gate
+
+WILDCARD = "*"
+MOST_WILDCARDS = 4
+READ = 2000
+"""The database finds the lines. Only so many of them are read to look at their words."""
+
+
+class Pattern:
+    """A key, in which `*` stands for any letters."""
+
+    def __init__(self, column: str, text: str, key: Callable[[str], str]) -> None:
+        self.column, self.pieces = column, [key(piece) for piece in text.split(WILDCARD)]
+        if not any(self.pieces) or len(self.pieces) > MOST_WILDCARDS + 1:
+            raise Refusal(f"Search for at least one letter, with up to {MOST_WILDCARDS} of {WILDCARD}.")
+        self.fits = regex.compile(".*".join(map(regex.escape, self.pieces)), regex.S).fullmatch
+
+    def lines(self) -> Q:
+        if len(self.pieces) == 1:
+            return Q(**{f"{self.column}__contains": self.pieces})
+        like = "%".join(regex.sub(r"[\\%_]", r"\\\g<0>", piece) for piece in self.pieces)
+        return Q(
+            RawSQL(f"EXISTS (SELECT FROM unnest({self.column}) k WHERE k LIKE %s)", [like], BooleanField())
+        )
+
+
+class Analysis(NamedTuple):
+    form: str
+    segments: str
+    glosses: str
+    guess: bool
+
+
+class Found(NamedTuple):
+    lines: list[int]
+    analyses: Counter[Analysis]
+    read: int
+    """How many lines the analyses were counted in."""
+    cut: bool
+    """Whether there may be more lines than these."""
+
+
+class Search:
+    """For the words that meet all that is given."""
+
+    def __init__(self, form: str = "", gloss: str = "", entry: Entry | None = None) -> None:
+        self.form = Pattern("forms", form, keys.form) if form else None
+        self.gloss = Pattern("glosses", gloss, keys.gloss) if gloss else None
+        self.entries = links.leading_to(entry) if entry else set()
+
+    def fits(self, word: Word) -> bool:
+        return (
+            (not self.form or any(map(self.form.fits, keys.forms(word))))
+            and (not self.gloss or any(map(self.gloss.fits, keys.glosses(word))))
+            and (not self.entries or any(morph.entry in self.entries for morph in word.morphs))
+        )
+
+    def run(self, gate: Gate) -> Found:
+        conditions = [pattern.lines() for pattern in (self.form, self.gloss) if pattern]
+        conditions += [Q(entries__overlap=sorted(self.entries))] if self.entries else []
+        rows = gate.filter(Line.objects.filter(*conditions)).values_list("document", "position", "pk")
+        ids = [pk for *_, pk in sorted(rows)]
+        # The index does not know whether a line's form and its gloss are those of one word.
+        exact = len(conditions) == 1
+        sample = ids[:: -(-len(ids) // READ) or 1] if exact else ids[:READ]
+        hits = {pk: found for pk, words in _words(sample) if (found := list(filter(self.fits, words)))}
+        analyses = Counter(
+            Analysis(keys.form(word.form), word.segments.lower(), word.glosses, word.guess)
+            for words in hits.values()
+            for word in words
+        )
+        if exact:
+            return Found(ids, analyses, len(sample), cut=False)
+        return Found([pk for pk in sample if pk in hits], analyses, len(hits), cut=len(ids) > READ)
+
+
+def _words(ids: list[int]) -> Iterable[tuple[int, list[Word]]]:
+    rows = list(Line.objects.filter(pk__in=ids).values_list("pk", "document", Cast("data", TextField())))
+    texts = (
+        Document.objects.defer("header").prefetch_related("writing_system").in_bulk({row[1] for row in rows})
+    )
+    return (
+        (pk, wording.words(msgspec.json.decode(data, type=Phrase), texts[text])) for pk, text, data in rows
+    )
