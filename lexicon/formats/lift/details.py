@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lexicon.formats.lift.mapping import FREE_TRANSLATION
-from lexicon.formats.lift.nodes import Node, children, text_of
+from lexicon.formats.xml.nodes import Node, children, text_of
 
 CAPTION = "Caption"
 

@@ -7,7 +7,7 @@ from lexicon.documents.vocabulary import MAX_DEPTH, MAX_FIELDS, MAX_TEXT
 from lexicon.formats.lift import mapping
 from lexicon.formats.lift.details import describe
 from lexicon.formats.lift.mapping import FORMAT, VALUES, WRAPPERS
-from lexicon.formats.lift.nodes import Element, Node, attributes, children, nfc, node, text_of
+from lexicon.formats.xml.nodes import Element, Node, attributes, children, nfc, node, text_of
 
 MAX_KEPT = 1_000_000
 """Characters of XML that the forms of one note or field may repeat between them."""

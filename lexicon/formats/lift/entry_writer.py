@@ -8,7 +8,7 @@ from lexicon.formats.entries import Outgoing
 from lexicon.formats.lift import mapping
 from lexicon.formats.lift.details import describe
 from lexicon.formats.lift.field_writer import FieldWriter, Setting, annotate
-from lexicon.formats.lift.nodes import Element, add, build, fill, legal
+from lexicon.formats.xml.nodes import Element, add, build, fill, legal
 
 _EXTENSIONS = ("annotation", "trait", "field")
 _NAMESPACE = uuid.UUID("5b0f3c0e-7d0b-4a53-9d3e-6b1f0a4c2e77")

@@ -7,7 +7,7 @@ from lexicon.documents.parts import Field
 from lexicon.formats.lift import mapping
 from lexicon.formats.lift.details import CAPTION, describe
 from lexicon.formats.lift.mapping import FORMS, NO_LANGUAGE, VALUES, WRAPPERS
-from lexicon.formats.lift.nodes import Element, Node, add, children, fill, legal, text_of
+from lexicon.formats.xml.nodes import Element, Node, add, children, fill, legal, text_of
 
 _ONCE = ("lexical-unit", "citation", "definition")
 _ONCE_A_TYPE = ("note", "field")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lexicon.formats.lift.mapping import NO_LANGUAGE
-from lexicon.formats.lift.nodes import Node, children
+from lexicon.formats.xml.nodes import Node, children
 
 _TUCKED = "kusanya:"
 _NAMED_BY = {"range": "id", "range-element": "id", "field": "tag"}

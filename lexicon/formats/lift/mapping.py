@@ -6,7 +6,7 @@ from typing import Any
 
 from lexicon.documents.parts import Field, Part
 from lexicon.documents.vocabulary import FIELDS
-from lexicon.formats.lift.nodes import Node
+from lexicon.formats.xml.nodes import Node
 
 FORMAT = "lift"
 

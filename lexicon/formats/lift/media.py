@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from lexicon.documents.parts import Field
 from lexicon.formats.lift.mapping import fits, kept
-from lexicon.formats.lift.nodes import nfc
+from lexicon.formats.xml.nodes import nfc
 
 FOLDERS = {"audio": "audio", "picture": "pictures"}
 

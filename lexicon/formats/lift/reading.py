@@ -11,10 +11,14 @@ from lexicon.formats.entries import Contents, Incoming
 from lexicon.formats.items import Skip
 from lexicon.formats.lift import header, links, mapping, media
 from lexicon.formats.lift.entry_reader import Broken, read_entry
-from lexicon.formats.lift.nodes import Element, Node, nfc, node
-from lexicon.formats.lift.parsing import root_tag, top_elements
+from lexicon.formats.xml.nodes import Element, Node, nfc, node
+from lexicon.formats.xml.parsing import Kind, root_tag, top_elements
 
 Files = Mapping[str, Callable[[], bytes]]
+
+_NOT_LIFT = "not a LIFT file: export the dictionary as LIFT and try again"
+_LIFT = Kind("LIFT", "lift", ("entry",), _NOT_LIFT)
+_RANGES = Kind("LIFT", "lift-ranges", ("range",), _NOT_LIFT)
 
 _EXAMPLES = 3
 
@@ -28,7 +32,7 @@ def read(data: bytes, name: str, beside: Files = MappingProxyType({})) -> Conten
     contents = Contents(mapping.FORMAT)
     headers: list[Node] = []
     parents: list[str] = []
-    for element in top_elements(data, name, "lift"):
+    for element in top_elements(data, name, _LIFT):
         if element.tag == "header":
             headers.append(node(element))
         elif incoming := _entry(element, contents):
@@ -82,7 +86,7 @@ def _header(own: Node, name: str, beside: Files) -> Node | None:
     paths = [path for path in beside if path.casefold().endswith(".lift-ranges") and "/" not in path]
     matching = [path for path in paths if PurePosixPath(path).stem == PurePosixPath(name).stem]
     for path in matching or paths:
-        own = header.with_ranges(own, map(node, top_elements(beside[path](), path, "lift-ranges")))
+        own = header.with_ranges(own, map(node, top_elements(beside[path](), path, _RANGES)))
     return own if own[2:] else None
 
 

@@ -14,7 +14,7 @@ from lexicon.formats.lift import header, mapping
 from lexicon.formats.lift.entry_writer import elements
 from lexicon.formats.lift.field_writer import Setting
 from lexicon.formats.lift.media import Shelf, safe_name
-from lexicon.formats.lift.nodes import Node, build, serialise
+from lexicon.formats.xml.nodes import Node, build, serialise
 
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _text = attrgetter("text")

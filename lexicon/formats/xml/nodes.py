@@ -13,7 +13,7 @@ Node = list[Any]
 
 nfc = partial(unicodedata.normalize, "NFC")
 
-_PROSE = ("text", "span")
+_PROSE = ("text", "span", "item")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
 
