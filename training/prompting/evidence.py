@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum, auto
 from typing import Protocol
 
 from lexicon.glossing.evidence import Suggestion
@@ -53,6 +53,18 @@ class Part(StrEnum):
 ALL_PARTS = frozenset(Part)
 
 
+class Rank(IntEnum):
+    """The order of value that published ablations agree on. The last is the first to be left out."""
+
+    GLOSS = auto()
+    ENTRY = auto()
+    FIRST_EXAMPLES = auto()
+    FURTHER_ENTRY = auto()
+    FIRST_PASSAGE = auto()
+    EXAMPLE = auto()
+    PASSAGE = auto()
+
+
 @dataclass(frozen=True)
 class Piece:
     """As much evidence as is kept or left out together."""
@@ -64,8 +76,7 @@ class Piece:
     """As the prompt has it."""
     ref: str = ""
     """The entry's UUID, the example's `ref` or the passage's `note`."""
-    rank: int = 0
-    """The lower, the longer it is kept when the prompt is trimmed."""
+    rank: Rank = Rank.GLOSS
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from lexicon.documents.interlinear import BOUNDARIES, UNKNOWN, Word
-from lexicon.glossing.evidence import Lexeme, Suggestion
-from training.prompting.evidence import Example, Found, Languages, Part, Passage, Piece
+from lexicon.documents.interlinear import BOUNDARIES, Word
+from lexicon.glossing.evidence import Suggestion
+from training.prompting import wording
+from training.prompting.evidence import Example, Found, Languages, Part, Passage, Piece, Rank
 from training.prompting.index import Index
 from training.prompting.tasks import Request, Task
 from workbench.writing import words
 from workbench.writing.folding import Folding
-from workbench.writing.text import letters
 
 if TYPE_CHECKING:
     from lexicon.glossing.glosser import Glosser
@@ -21,20 +21,13 @@ if TYPE_CHECKING:
 MOST_EXAMPLES = 8
 MOST_PASSAGES = 3
 MOST_ANALYSES = 3
-MOST_SENSES = 3
-MOST_FORMS = 3
-LONGEST_PHRASE = 4
-LONGEST_DEFINITION = 200
-SURE = 0.7
-PLAUSIBLE = 0.1
+FIRST_EXAMPLES = 3
+LONGEST_EXAMPLE = 1000
 EDGE = 4
 
 MORPHEME_BREAK = regex.compile(rf"[\s{regex.escape(BOUNDARIES)}]+")
 GLOSS_PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 PERSON = regex.compile(r"([1-4])(\p{L}+)")
-
-# The order in which pieces are kept.
-GLOSS, ENTRY, FIRST_EXAMPLES, ABBREVIATION, FURTHER_ENTRY, FIRST_PASSAGE, EXAMPLE, PASSAGE = range(8)
 
 
 class Library:
@@ -51,7 +44,8 @@ class Library:
     ) -> None:
         self.languages = languages
         # Of the copies of an example, the one with glosses is kept.
-        usable = sorted((e for e in examples if e.text and e.translation), key=lambda e: bool(e.glosses))
+        usable = [e for e in examples if e.text and 0 < len(e.translation) <= LONGEST_EXAMPLE - len(e.text)]
+        usable.sort(key=lambda example: bool(example.glosses))
         self._examples = list({(e.text, e.translation): e for e in usable}.values())
         self._passages = list(passages)
         self._abbreviations = abbreviations or {}
@@ -59,30 +53,32 @@ class Library:
         self._fold = Folding(alphabet, confusables)
 
     def find(self, request: Request, glosser: "Glosser") -> Found:
-        analyses: list[list[Suggestion]] = []
         if request.task is Task.INTO:
-            pieces = list(self._words_for(request.text, glosser))
-            chosen = self._by_translation.cover(self._query(request.text.split()), MOST_EXAMPLES)
-            examples = [self._examples[at] for at in chosen]
-            glosses = [example.glosses for example in examples[:3]]
-            morphemes: list[str] = []
+            analyses: list[list[Suggestion]] = []
+            tokens, index = words.split(request.text), self._by_translation
+            pieces = list(wording.words_for(tokens, glosser))
         else:
-            analyses = self._analyses(request, glosser)
-            pieces = [*_glosses(analyses), *_entries(analyses, glosser)]
-            morphs = [morph for best, *_ in analyses for morph in best.word.morphs]
-            tokens = [best.word.form for best, *_ in analyses] + [morph.bare for morph in morphs]
-            examples = [self._examples[at] for at in self._by_text.cover(self._query(tokens), MOST_EXAMPLES)]
-            glosses = [best.word.glosses for best, *_ in analyses]
-            morphemes = [morph.form for morph in morphs]
-        pieces += [_example(example, at) for at, example in enumerate(examples)]
-        pieces += self._grammar(glosses, morphemes)
-        used = self._marks(" ".join([*glosses, *(piece.text for piece in pieces)]))
-        pieces += [
-            Piece(Part.ABBREVIATIONS, mark, f"{mark} = {_line(meaning)}", rank=ABBREVIATION)
-            for mark in used
-            if (meaning := self._abbreviations.get(mark))
+            analyses, index = self._analyses(request, glosser), self._by_text
+            pieces = [*wording.glosses(analyses), *wording.entries(analyses, glosser)]
+            tokens = [best.word.form for best, *_ in analyses]
+        morphs = [morph for best, *_ in analyses for morph in best.word.morphs]
+        query = self._query([*tokens, *(morph.bare for morph in morphs)])
+        examples = [self._examples[at] for at in index.cover(query, MOST_EXAMPLES)]
+        # Into the language, the nearest examples show which markers the sentence is likely to need.
+        glosses = [best.word.glosses for best, *_ in analyses] or [
+            e.glosses for e in examples[:FIRST_EXAMPLES]
         ]
-        return Found(self.languages, pieces, analyses)
+        marked = [(piece, piece.text.partition(": ")[2]) for piece in pieces]
+        for at, example in enumerate(examples):
+            rank = Rank.FIRST_EXAMPLES if at < FIRST_EXAMPLES else Rank.EXAMPLE
+            marked.append((wording.example(example, rank), example.glosses))
+        for at, passage in enumerate(self._grammar(glosses, [morph.form for morph in morphs])):
+            title, rank = wording.line(passage.title), Rank.PASSAGE if at else Rank.FIRST_PASSAGE
+            text = f"{title}: {passage.text}" if title else passage.text
+            marked.append(
+                (Piece(Part.GRAMMAR, title, text, str(passage.note), rank), " ".join(passage.glosses))
+            )
+        return Found(self.languages, [piece for piece, _ in marked] + self._explained(marked), analyses)
 
     def _analyses(self, request: Request, glosser: "Glosser") -> list[list[Suggestion]]:
         unordered = request.task in (Task.REORDER, Task.KEYWORDS)
@@ -95,26 +91,21 @@ class Library:
             if suggestions[0].origin != "punctuation"
         ]
 
-    def _words_for(self, text: str, glosser: "Glosser") -> Iterator[Piece]:
-        for word in dict.fromkeys(filter(letters, words.split(text))):
-            if forms := glosser.reverse(word)[:MOST_FORMS]:
-                yield Piece(Part.DICTIONARY, word, f"{word}: {', '.join(forms)}", rank=ENTRY)
+    def _grammar(self, glosses: list[str], forms: list[str]) -> list[Passage]:
+        query = {f"morpheme {form.casefold()}": 1.0 for form in forms}
+        for mark in self._marks(" ".join(glosses)):
+            query |= {f"about {mark}": 3.0, f"explains {mark}": 1.0, f"uses {mark}": 0.3}
+        return [self._passages[at] for at in self._by_marker.cover(query, MOST_PASSAGES, enough=0.25)]
 
-    def _grammar(self, glosses: list[str], morphemes: list[str]) -> list[Piece]:
-        marks = self._marks(" ".join(glosses))
-        query = {f"linked {mark}": 3.0 for mark in marks} | {f"mark {mark}": 1.0 for mark in marks}
-        query |= {f"morpheme {self._fold(form)}": 2.0 for form in morphemes}
-        chosen = [self._passages[at] for at in self._by_marker.cover(query, MOST_PASSAGES, enough=0.25)]
-        return [
-            Piece(
-                Part.GRAMMAR,
-                p.title,
-                f"{_line(p.title)}: {p.text}",
-                str(p.note),
-                PASSAGE if at else FIRST_PASSAGE,
-            )
-            for at, p in enumerate(chosen)
-        ]
+    def _explained(self, marked: list[tuple[Piece, str]]) -> list[Piece]:
+        """Each abbreviation ranks with the first piece that uses it."""
+        found: dict[str, Piece] = {}
+        for piece, glosses in sorted(marked, key=lambda each: each[0].rank):
+            for mark in self._marks(glosses):
+                if mark not in found and (meaning := self._abbreviations.get(mark)):
+                    text = f"{mark} = {wording.line(meaning)}"
+                    found[mark] = Piece(Part.ABBREVIATIONS, mark, text, rank=max(piece.rank, Rank.ENTRY))
+        return list(found.values())
 
     def _marks(self, text: str) -> list[str]:
         """The abbreviations in a text: those that the project lists, and whatever is in capitals."""
@@ -140,7 +131,8 @@ class Library:
     @cached_property
     def _by_text(self) -> Index:
         return Index(
-            ({*e.text.split(), *MORPHEME_BREAK.split(e.segments)} for e in self._examples), self._features
+            (dict.fromkeys(e.text.split() + MORPHEME_BREAK.split(e.segments)) for e in self._examples),
+            self._features,
         )
 
     @cached_property
@@ -149,50 +141,19 @@ class Library:
 
     @cached_property
     def _by_marker(self) -> Index:
+        names = {
+            mark: regex.sub(r"\s*[(,;].*", "", said).casefold() for mark, said in self._abbreviations.items()
+        }
+
         def features(passage: Passage) -> Iterator[str]:
-            yield from (f"linked {mark}" for mark in self._marks(" ".join(passage.glosses)))
-            yield from (f"mark {mark}" for mark in self._marks(f"{passage.title} {passage.text}"))
-            yield from (f"morpheme {self._fold(form)}" for form in passage.morphemes)
+            title, text = f" {passage.title.casefold()}", f" {passage.text.casefold()}"
+            yield from (f"about {mark}" for mark in self._marks(passage.title))
+            yield from (f"uses {mark}" for mark in self._marks(" ".join([*passage.glosses, passage.text])))
+            yield from (f"morpheme {form.casefold()}" for form in passage.morphemes)
+            for mark, name in names.items():
+                if name and f" {name}" in title:
+                    yield f"about {mark}"
+                if name and f" {name}" in text:
+                    yield f"explains {mark}"
 
         return Index(map(features, self._passages), lambda name: [name])
-
-
-def _glosses(analyses: list[list[Suggestion]]) -> Iterator[Piece]:
-    for best, *others in analyses:
-        text = _analysis(best)
-        if best.word.glosses and best.confidence < SURE:
-            rivals = [_analysis(s) for s in others if s.word.glosses and s.confidence >= PLAUSIBLE]
-            text = " or ".join(dict.fromkeys([text, *rivals])) + " (unsure)"
-        yield Piece(Part.GLOSSES, best.word.form, f"{best.word.form}: {text}", rank=GLOSS)
-
-
-def _analysis(suggestion: Suggestion) -> str:
-    word = suggestion.word
-    return _line(word.glosses or UNKNOWN) + (f" [{word.segments}]" if len(word.morphs) > 1 else "")
-
-
-def _entries(analyses: list[list[Suggestion]], glosser: "Glosser") -> Iterator[Piece]:
-    seen: set[tuple[str, str]] = set()
-    for best, *_ in analyses:
-        linked = [glosser.lexeme(morph.entry, morph.sense) for morph in best.word.morphs if morph.entry]
-        for lexeme in filter(None, [*linked, *glosser.lookup(best.word.form)[:MOST_SENSES]]):
-            if (lexeme.entry, lexeme.sense) not in seen:
-                seen.add((lexeme.entry, lexeme.sense))
-                rank = ENTRY if lexeme in linked else FURTHER_ENTRY
-                yield Piece(Part.DICTIONARY, lexeme.forms[0], _sense(lexeme), lexeme.entry, rank)
-
-
-def _sense(lexeme: Lexeme) -> str:
-    meaning = "; ".join(dict.fromkeys(filter(None, [lexeme.gloss, lexeme.definition])))
-    if len(meaning) > LONGEST_DEFINITION:
-        meaning = meaning[:LONGEST_DEFINITION] + "…"
-    return _line(f"{lexeme.forms[0]}{f' ({lexeme.pos})' if lexeme.pos else ''}: {meaning}")
-
-
-def _example(example: Example, at: int) -> Piece:
-    text = "\n".join(map(_line, filter(None, [example.text, example.glosses, example.translation])))
-    return Piece(Part.EXAMPLES, example.text, text, example.ref, FIRST_EXAMPLES if at < 3 else EXAMPLE)
-
-
-def _line(text: str) -> str:
-    return " ".join(text.split())

@@ -9,9 +9,9 @@ import regex
 from rapidfuzz import fuzz
 
 from lexicon.documents.interlinear import UNKNOWN
-from training.prompting import talk
 from training.prompting.evidence import Found, Part
 from training.prompting.failures import Failed
+from training.prompting.talk import ANSWER, Talk, doubts
 from training.prompting.tasks import Request, Task
 from training.spec.chat import Trouble
 from workbench.writing.folding import APOSTROPHES, any_of
@@ -27,15 +27,13 @@ QUOTED = regex.compile(r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]
 SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
 EDGES = regex.compile(rf"^[\p{{P}}--[{APOSTROPHES}]]+|[\p{{P}}--[{APOSTROPHES}]]+$", regex.V1)
 NUMBER = r"[-−]?\d+(?:(?:[.,/٫٬]|[ \u00a0\u202f](?=\d{3}\b))\d+)*"
-SOLUTION = regex.compile(
-    r"\\boxed\{|\L<names>\s*(?:is\b|[:：=])|^(?:so|thus|therefore)\b(?:.*=)?", regex.I, names=talk.ANSWER
-)
+SOLUTION = regex.compile(rf"\\boxed\{{|(?:{ANSWER})\s*(?:is\b|[:：=])", regex.I)
+CONCLUSION = regex.compile(rf"(?:so|thus|therefore)\b.*|\p{{Sc}}?{NUMBER}(?: [^\s\d]+){{0,2}}[.%]?", regex.I)
 CHOICE = regex.compile(
-    r"^(?:(?:response|option|choice|number) |#)?[(\[]?(\d{1,2})(?:[.)\]:]*$| is (?:the )?(?:best|correct|most))"
-    r"|(?:\L<names>|(?:best|correct|appropriate) (?:response|option|choice)|I (?:would )?choose)"
-    r"(?: is)?\s*[:：]?\s*(?:(?:response|option|number) |#)?[(\[]?(\d{1,2})\b(?![.,]\d|,? (?:or|and) \d)",
+    r"^(?:(?:response|option|choice|number) |#)?[(\[]?(\d{1,2})(?:[.)\]:]*$| is (?:the )?(?:best|correct))"
+    rf"|(?:{ANSWER}|(?:best|correct|appropriate) (?:response|option|choice)|I (?:would )?choose)"
+    r"(?: is)? ?[:：]? ?(?:(?:response|option|number) |#)?[(\[]?(\d{1,2})\b(?![.,]\d|,? (?:or|and) \d)",
     regex.I,
-    names=talk.ANSWER,
 )
 
 
@@ -55,10 +53,7 @@ def parse(request: Request, reply: str, found: Found) -> str:
     lines = _lines(said)
     if not any(map(letters, lines)):
         raise _declined() if UNKNOWN in said else _unusable("has no words")
-    # A sentence may be about anything, translating included: what the request itself says is not talk.
-    known = " ".join(
-        [request.text, *(p.text for p in found.pieces if p.part in (Part.GLOSSES, Part.DICTIONARY))]
-    )
+    talk = Talk(request, found)
     if request.task is Task.RESPOND:
         answer, lacking = _choice(request, lines), "does not choose one response"
     elif request.task is Task.SOLVE:
@@ -66,10 +61,10 @@ def parse(request: Request, reply: str, found: Found) -> str:
     elif request.task is Task.REORDER:
         answer, lacking = _order(request, lines), "does not use each of the given words once"
     else:
-        answer, lacking = _sentence(request, lines, found, known), "holds no one clear answer"
+        answer, lacking = _sentence(request, lines, found, talk), "holds no one clear answer"
     if answer:
         return answer
-    raise _declined() if talk.declines(said, known) else _unusable(lacking)
+    raise _declined() if talk.declines(said) or said.endswith(UNKNOWN) else _unusable(lacking)
 
 
 def _lines(said: str) -> list[str]:
@@ -86,14 +81,14 @@ def _unquoted(line: str) -> str:
     return whole[whole.lastindex].strip() if whole else line
 
 
-def _sentence(request: Request, lines: list[str], found: Found, known: str) -> str:
-    offered = [_unquoted(line) for line in talk.offered(lines, known, found.languages)]
+def _sentence(request: Request, lines: list[str], found: Found, talk: Talk) -> str:
+    offered = [_unquoted(line) for line in talk.offered(lines)]
     fresh = [line for line in offered if not _is_echo(request, line, found)]
     if offered and not fresh:
         raise _echo()
     # Several lines are a translation only if the input has as many sentences.
     sentences = len([part for part in SENTENCE_END.split(request.text) if letters(part)])
-    if not 0 < len(fresh) <= sentences or talk.declines(answer := " ".join(fresh), known):
+    if not 0 < len(fresh) <= sentences or talk.declines(answer := " ".join(fresh)):
         return ""
     if _is_echo(request, answer, found):
         raise _echo()
@@ -145,7 +140,7 @@ def _choice(request: Request, lines: list[str]) -> str:
             if _key(line) == _key(choice) or letters(line) == f"{number}{letters(choice)}":
                 quoted.add(number)
     # A response can itself be a number, and then its place is what was asked for.
-    chosen = named if len(lines) == 1 and named else named | quoted if len(quoted) == 1 else named
+    chosen = named or quoted
     if len(chosen) == 1 and 1 <= (number := chosen.pop()) <= len(request.choices):
         return request.choices[number - 1]
     return ""
@@ -159,12 +154,11 @@ def _number(request: Request, lines: list[str]) -> str:
         for at, line in enumerate(lines)
         if (marks := list(SOLUTION.finditer(line)))
     ]
-    bare = regex.fullmatch(rf"\p{{Sc}}?{NUMBER}(?: [^\s\d]+){{0,2}}[.%]?", lines[-1])
-    last = stated[-1] if stated else lines[-1] if bare else ""
+    last = stated[-1] if stated else lines[-1] if CONCLUSION.fullmatch(lines[-1]) else ""
     numbers = regex.findall(
         NUMBER, regex.sub(r"\\d?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", last.rpartition("=")[2])
     )
-    if len(numbers) != 1 or talk.doubts(last):
+    if len(numbers) != 1 or doubts(last):
         return ""
     return "".join(str(unicodedata.decimal(sign, sign)) for sign in numbers[0]).replace("−", "-")
 
