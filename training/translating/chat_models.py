@@ -14,7 +14,8 @@ from training.translating.models import Batch, ChatModel
 from workbench.errors import Refusal
 from workbench.jobs.models import Job
 from workbench.projects import audit, sealing
-from workbench.projects.models import Person
+from workbench.projects.gate import granted
+from workbench.projects.models import Person, Purpose
 from workbench.projects.roles import Forbidden, Permission
 from workbench.projects.scoping import lock
 from workbench.writing.text import typed
@@ -73,6 +74,8 @@ def save(row: ChatModel, terms: Terms, *, key: str | None = None, by: Person) ->
             raise Refusal(f"The project already has a model called “{terms.name}”: choose another name.")
         if row.spent and row.currency != terms.currency:
             raise Refusal(f"Its spending is counted in {row.currency}: add it again for another currency.")
+        if terms.inside and terms.address and (row.inside, row.address) != (True, terms.address):
+            _require_say(by)
         if key is not None or terms.address != row.address:
             row.key = sealing.cipher(_use(terms.address)).encrypt(key.encode()) if key else b""
         if terms.is_default:
@@ -102,6 +105,15 @@ def key_of(row: ChatModel) -> str:
         raise Refusal(
             f"The server's SECRET_KEY has changed: an owner must enter the key of “{row}” again."
         ) from None
+
+
+def _require_say(by: Person) -> None:
+    """Otherwise one owner could get round the others by calling any server the project's own."""
+    if by.project.approvals_needed > 1 and not granted(by, Purpose.OUTSIDE_MODEL):
+        raise Forbidden(
+            f"Calling a server the project's own needs {by.project.approvals_needed} owners to approve "
+            f"“{Purpose.OUTSIDE_MODEL.label}” for you on the Grants page. They can revoke it afterwards."
+        )
 
 
 def _use(address: str) -> str:

@@ -23,13 +23,16 @@ def erase(person: Person, sources: frozenset[int]) -> None:
     Answer.objects.all().delete()
     Batch.objects.filter(by=person).delete()
     resting = list(Batch.objects.filter(sources__overlap=list(sources)).select_for_update())
-    jobs.fail(Job.objects.filter(pk__in=[batch.job_id for batch in resting]))
+    jobs.fail(Job.objects.filter(pk__in=[batch.job_id for batch in resting if batch.job_id]))
     Item.objects.filter(batch__in=resting).exclude(translation="").update(translation="", made_by="")
     Batch.objects.filter(pk__in=[batch.pk for batch in resting]).update(sources=[])
     theirs = Sentence.objects.filter(source__in=sources).values_list("fingerprints", flat=True)
     if prints := {each for row in theirs for each in row}:
-        rows = Item.objects.exclude(text="").values_list("pk", "text").iterator(10_000)
-        quoting = [pk for pk, text in rows if not prints.isdisjoint(fingerprints(text))]
+        quoting = [
+            pk
+            for pk, text, cells in Item.objects.values_list("pk", "text", "cells").iterator(10_000)
+            if any(not prints.isdisjoint(fingerprints(cell)) for cell in cells or [text] if cell)
+        ]
         Item.objects.filter(pk__in=quoting).update(
             text="", cells=[], translation="", made_by="", error=ERASED
         )

@@ -10,6 +10,7 @@ from training.translating import answering, sending
 from training.translating.answering import Question
 from training.translating.models import ChatModel
 from training.translating.results import Result
+from training.translating.spending import Charge
 from workbench.errors import Refusal
 from workbench.jobs import queueing, running
 from workbench.jobs.models import Job
@@ -25,8 +26,12 @@ class Asked(Struct):
     system: int
     glossed_in: int
     model: int | None
-    questions: list[tuple[str, list[str]]]
+    questions: list[tuple[str, list[str]]] = []
     prompt_only: bool = False
+
+    @classmethod
+    def new(cls, task: Task, pair: Pair, model: ChatModel | None) -> "Asked":
+        return cls(task, pair.system.pk, pair.glossed_in.pk, model.pk if model else None)
 
     @classmethod
     def of(cls, job: Job) -> "Asked":
@@ -40,6 +45,7 @@ class Asked(Struct):
 class Answered(Struct):
     results: list[Result]
     halt: str
+    paid: Charge
     purpose: Purpose
     sources: list[int]
     currency: str
@@ -52,9 +58,8 @@ def ask(task: Task, question: Question, pair: Pair, model: ChatModel | None, *, 
     sending.gate_for(model, by)
     answering.require_able(task, model)
     request = checked(task, question[0], list(question[1]))
-    asked = Asked(
-        task, pair.system.pk, pair.glossed_in.pk, model and model.pk, [(request.text, [*request.choices])]
-    )
+    asked = Asked.new(task, pair, model)
+    asked.questions = [(request.text, [*request.choices])]
     Job.objects.filter(kind=KIND, by=by).exclude(queue="").delete()
     return queueing.enqueue(KIND, sending.queue_for(model), by=by, **msgspec.to_builtins(asked))
 
@@ -92,5 +97,6 @@ def work(claim: Claim) -> None:
         else:
             results = answerer.answers(asked.questions, explain=bool(claim.job.queue))
     gate, currency = answerer.gate, row.currency if row and row.is_priced else ""
-    done = Answered(results, str(answerer.halt or ""), gate.purpose, sorted(gate.sources), currency)
+    paid = answerer.sender.total if answerer.sender else Charge()
+    done = Answered(results, str(answerer.halt or ""), paid, gate.purpose, sorted(gate.sources), currency)
     claim.finish(msgspec.to_builtins(done))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from typing import cast
 
 from django.db import connection
 
@@ -49,7 +50,9 @@ def opened(row: ChatModel, claim: Claim) -> Iterator[Model]:
 
     def exchange(question: Measure | Complete) -> Event:
         expected = Measured if isinstance(question, Measure) else Completed
-        return Warm.ask(f"chat {row.model}", lambda: Chat(model=row.model), question, expected, claim)
+        return cast(
+            Event, Warm.ask(f"chat {row.model}", lambda: Chat(model=row.model), question, expected, claim)
+        )
 
     local = Local(exchange)
     local.context = min(local.context, row.context)

@@ -69,7 +69,7 @@ def _standing(batch: Batch) -> dict[str, Any]:
         failed=Count("pk", filter=~Q(error="")),
     )
     counts["left"] = counts["lines"] - counts["done"] - counts["failed"]
-    shown = {"batch": batch, "job": batch.job, "counts": counts}
+    shown: dict[str, Any] = {"batch": batch, "job": batch.job, "counts": counts}
     if (model := batch.chat_model) and model.is_priced:
         amounts = {"cost": batch.cost, "estimated_cost": (batch.estimate or {}).get("cost", 0)}
         shown |= {name: money.show(amount, model.currency) for name, amount in amounts.items()}

@@ -47,28 +47,46 @@ class Command(LineCommand):
         if not prompt_only:
             answering.require_able(task, model)
         lines = streams.lines(options["input"], options["encoding"])
-        asked = questions.Asked(task, pair.system.pk, pair.glossed_in.pk, model and model.pk, [], prompt_only)
-        failed, total, said = 0, Charge(), set[str]()
-        paid: set[str] = set()
-        for number, (line, result) in enumerate(zip(lines, _results(asked, lines, owner), strict=True), 1):
+        asked = questions.Asked.new(task, pair, model)
+        asked.prompt_only, self.paid = prompt_only, Charge()
+        failed, marks = 0, set[str]()
+        for number, (line, result) in enumerate(
+            zip(lines, self.results(asked, lines, owner), strict=True), 1
+        ):
             self.stdout.write(_printed(line, result, options) if result else "")
             self.stdout.flush()
-            if result is None:
-                continue
-            failed += bool(result.error)
-            if result.error:
+            if result and result.error:
+                failed += 1
                 self.tell(f"Line {number}: {result.error}")
-            elif not prompt_only and result.method != "copy" and result.made_by not in said:
-                said.add(result.made_by)
+            elif result and result.method not in ("", "copy") and result.made_by not in marks:
+                marks.add(result.made_by)
                 self.tell(_mark(result))
-            if not (result.cached or prompt_only or line in paid):
-                paid.add(line)
-                total = total.plus(result.charge)
-        if model and total.tokens:
-            cost = f", {money.show(total.cost, model.currency)}" if model.is_priced else ""
-            self.tell(f"{total.prompt_tokens:,} tokens sent, {total.reply_tokens:,} received{cost}.")
+        if model and (paid := self.paid).tokens:
+            cost = f", {money.show(paid.cost, model.currency)}" if model.is_priced else ""
+            self.tell(f"{paid.prompt_tokens:,} tokens sent, {paid.reply_tokens:,} received{cost}.")
         if failed:
-            raise Refusal(f"{failed:,} of {len(lines):,} lines failed: run it again to retry only those.")
+            raise Refusal(f"{failed:,} of {len(lines):,} lines failed, and their output is blank.")
+
+    def results(self, asked: "Asked", lines: list[str], owner: Person) -> Iterator["Result | None"]:
+        """None for a blank line. Once something stops all requests, the lines that are left fail with it."""
+        from training.translating import questions
+        from training.translating.results import Result
+
+        halt = ""
+        for start in range(0, len(lines), STRETCH):
+            stretch = lines[start : start + STRETCH]
+            cells = [
+                line.split("\t") if asked.task is Task.RESPOND else [line] for line in stretch if line.strip()
+            ]
+            asked.questions, results = [(text, choices) for text, *choices in cells], iter(list[Result]())
+            if cells and not halt:
+                try:
+                    done = questions.ask_now(asked, by=owner)
+                    results, halt, self.paid = iter(done.results), done.halt, self.paid.plus(done.paid)
+                except Refusal as refusal:
+                    halt = str(refusal)
+            for line in stretch:
+                yield next(results, Result(error=halt)) if line.strip() else None
 
 
 def _task_and_pair(owner: Person, options: dict[str, Any]) -> tuple[Task, Pair]:
@@ -80,28 +98,6 @@ def _task_and_pair(owner: Person, options: dict[str, Any]) -> tuple[Task, Pair]:
     into_own = bool(to) and any(tags.same_language(tags.clean(to), tag) for tag in own)
     pair = evidence.pair_of(owner.project, *((to, source) if into_own else (source, to)))
     return (Task.INTO if into_own else Task.FROM) if translating else Task(options["task"]), pair
-
-
-def _results(asked: "Asked", lines: list[str], owner: Person) -> Iterator["Result | None"]:
-    """None for a blank line. Once something stops all requests, the lines that are left fail with it."""
-    from training.translating import questions
-    from training.translating.results import Result
-
-    halt = ""
-    for start in range(0, len(lines), STRETCH):
-        stretch = lines[start : start + STRETCH]
-        cells = [
-            line.split("\t") if asked.task is Task.RESPOND else [line] for line in stretch if line.strip()
-        ]
-        asked.questions, results = [(text, choices) for text, *choices in cells], iter(list[Result]())
-        if cells and not halt:
-            try:
-                done = questions.ask_now(asked, by=owner)
-                results, halt = iter(done.results), done.halt
-            except Refusal as refusal:
-                halt = str(refusal)
-        for line in stretch:
-            yield next(results, Result(error=halt)) if line.strip() else None
 
 
 def _printed(line: str, result: "Result", options: dict[str, Any]) -> str:
