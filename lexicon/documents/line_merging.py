@@ -75,9 +75,11 @@ class _Merging:
         return [how(base[n], ours[n], theirs[n], _at(seen, n)) for n in range(len(forms))]
 
     def word(self, base: Json, ours: Json, theirs: Json, seen: list[Json]) -> Json:
+        if _says_less(theirs, ours):
+            return ours
         was, mine, given = map(_analysis, (base, ours, theirs))
         standing = {key: ours.get(key) for key in ("morphs", "gloss", "guess")}
-        if given != mine and given not in map(_analysis, seen) and not _says_less(theirs, ours):
+        if given != mine and given not in map(_analysis, seen):
             if mine == was:
                 standing = {key: theirs.get(key) for key in standing}
             else:
