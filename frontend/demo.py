@@ -32,6 +32,7 @@ FILES = {
     "dictionary.tsv": Choices("dictionary", machine=True),
     "sentences.txt": Choices("sentences", machine=True),
     "parallel.tsv": Choices("parallel", machine=True),
+    "market-day.txt": Choices("interlinear", machine=True),
     "english-pos.conll": Choices("labelled", language="en", task="pos", machine=True),
     "swahili-pos-test.conll": Choices("labelled", task="pos", split="test", machine=True),
 }

@@ -35,7 +35,7 @@ def store(content: bytes, *, seconds: float | None = None) -> Media:
 
 def _store(file: IO[bytes], seconds: float | None = None) -> Media:
     file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     if known := Media.objects.filter(hash=digest).first():
         return known
     kind = filetype.guess_mime(file) or UNKNOWN

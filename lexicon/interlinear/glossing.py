@@ -62,7 +62,8 @@ def word_of(seen: list[Word], analysis: Analysis) -> Word:
     word = replace(old, gloss=gloss, pos=pos, guess=False)
     if analysis.morphs is not None:
         word.morphs = [
-            Morph(*map(typed, (m.form, m.gloss, m.pos, m.entry, m.sense))) for m in analysis.morphs
+            Morph(typed(m.form), typed(m.gloss), typed(m.pos), typed(m.entry), typed(m.sense))
+            for m in analysis.morphs
         ]
     # A file's gloss can hold a hyphen, so boxes that were left as they were are not read again.
     if not (segments or glosses):

@@ -13,7 +13,7 @@ from lexicon.documents.interlinear import Item, Phrase, Word
 from lexicon.texts import history, store, terms, wording
 from lexicon.texts.models import Line
 from workbench.errors import Refusal
-from workbench.projects import audit
+from workbench.projects import audit, sources
 from workbench.projects.gate import Gate
 from workbench.projects.models import Change, Person, Purpose, Record, Visibility
 from workbench.projects.revisions import EditConflict
@@ -107,6 +107,8 @@ def add(
     last = neighbours.order_by("position").values_list("position", flat=True).last()
     position = 0 if last is None else last + (not (beside and before))
     line = _inserted(document, _with(Phrase(""), {"text": "", **given}, document), position)
+    if document.visibility != Visibility.NAMED:  # The text's source says who its named people are.
+        line.source = sources.editorial()
     return _store([line], "added", by)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from workbench.projects import sources
 from workbench.projects.models import Source, Visibility
 
-NARROW_TO_WIDE = [Visibility.NAMED, Visibility.TEAM, Visibility.MEMBERS, Visibility.PUBLIC]
+NARROW_TO_WIDE: list[str] = [Visibility.NAMED, Visibility.TEAM, Visibility.MEMBERS, Visibility.PUBLIC]
 
 
 def narrowest(*levels: str) -> str:

@@ -55,7 +55,7 @@ def retyped(phrase: Phrase, text: str, document: Document) -> Phrase:
 
 def _grouped_as(earlier: list[Word], tokens: list[Word], system: WritingSystem) -> list[Word]:
     """A file can take several tokens as one word: a phrase, or a word with its punctuation."""
-    groups = {tuple(parts): word for word in earlier if len(parts := system.words(word.form)) > 1}
+    groups = {tuple(pieces): word for word in earlier if len(pieces := system.words(word.form)) > 1}
     sizes, forms = sorted(set(map(len, groups)), reverse=True), [token.form for token in tokens]
     grouped, at = [], 0
     while at < len(tokens):
