@@ -62,10 +62,9 @@ def store(
         changed += [note] if outcome != "unchanged" else []
         ordered.append(note)
         home = note.book if is_export else title
-    clashing, counts["unchanged"] = (
-        counts["clashing"],
-        counts["unchanged"] + counts["clashing"] + counts["noted"],
-    )
+    clashing = counts.pop("clashing", 0)
+    counts["noted"] += clashing
+    counts["unchanged"] += counts["noted"]
     # A file with less than half of a book is a part of it, and says nothing of the rest.
     whole = not is_export and len(paired) >= len(missing)
     gone = [note for note in missing if whole and note.status != DELETED and _text(note) == _text(note.base)]
@@ -86,7 +85,7 @@ def store(
         "Abbreviations that keep the different meaning they already had: {}.": listed["differing"],
     }
     book.notes += [sentence.format(f"{count:,}") for sentence, count in said_of.items() if count]
-    counts["noted"] += counts.pop("clashing", 0) + len(gone) + listed["taken"]
+    counts["noted"] += len(gone) + listed["taken"]
     return +counts
 
 
@@ -147,17 +146,17 @@ def undo(change: Change, undoing: Change) -> Counter[str]:
     """Put back what an import changed. What has been edited since is `kept`."""
     notes.hold()
     earlier = dict(Revision.objects.filter(replaced_by=change).values_list("record", "document"))
-    sections, listed = (
-        list(Note.objects.filter(change=change)),
-        list(Abbreviation.objects.filter(change=change)),
-    )
+    # A later import that was itself undone has left its sections as this one made them.
+    made = dict(Revision.objects.filter(change=change).values_list("record", "document"))
+    since = list(Note.objects.filter(uuid__in=made))
+    same = [note for note in since if made[note.uuid].items() <= vars(note).items()]
+    sections = [*Note.objects.filter(change=change), *same]
+    listed = list(Abbreviation.objects.filter(change=change))
     for record in (*sections, *listed):
         vars(record).update(earlier.get(record.uuid, {"status": DELETED, "base": None}))
-    superseded = Revision.objects.filter(change=change).values("record")
-    kept = Note.objects.filter(uuid__in=superseded).exclude(status=DELETED).count()
     notes.save(sections, undoing)
     revisions.revise(listed, undoing)
-    return Counter(undone=len(sections), kept=kept)
+    return Counter(undone=len(sections), kept=len(since) - len(same))
 
 
 def write(gate: Gate, out: IO[bytes]) -> tuple[int, set[int]]:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
 from django.db.models import Q
+from rapidfuzz import fuzz
 
 from lexicon.formats.grammars import Section
 from lexicon.formats.grammars.headings import NUMBERED
@@ -31,6 +33,12 @@ def bases(sections: Sequence[Section]) -> list[Base]:
 
 def _plain(title: str) -> str:
     return letters(title[found.end() :] if (found := NUMBERED.match(title)) else title)
+
+
+def _alike(one: Base, other: Base) -> bool:
+    """Enough for two that follow the same section to be one."""
+    words = (base["body"].split() for base in (one, other))
+    return _plain(one["title"]) == _plain(other["title"]) or fuzz.ratio(*words) >= 70
 
 
 def book_of(name: str, given: Sequence[Base]) -> str:
@@ -63,6 +71,7 @@ def pair(sections: Sequence[Section], given: Sequence[Base], book: str) -> tuple
     ids = [section.stamp.id for section in sections if section.stamp]
     wanted = Q(book=book, base__isnull=False) | Q(uuid__in=ids) | Q(base__key__in=list(map(str, ids)))
     free = {note.pk: note for note in Note.objects.filter(wanted).order_by("position", "pk")}
+    following = dict(pairwise(free))
     paired: dict[int, Note] = {}
 
     def match(said: Callable[[Base], Hashable], stored: Callable[[Note], Hashable] | None = None) -> None:
@@ -77,5 +86,11 @@ def pair(sections: Sequence[Section], given: Sequence[Base], book: str) -> tuple
     match(lambda base: (base["key"], base["body"]))
     match(lambda base: len(base["body"]) >= TELLING and base["body"])
     match(lambda base: base["key"])
+    for at, base in enumerate(given):
+        note = (
+            free.get(following.get(paired[at - 1].pk, 0)) if at - 1 in paired and at not in paired else None
+        )
+        if note and note.base and _alike(base, note.base):
+            paired[at] = free.pop(note.pk)
     match(lambda base: _plain(base["title"]))
     return paired, [note for note in free.values() if note.book == book and note.base]

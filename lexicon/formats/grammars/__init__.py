@@ -48,7 +48,7 @@ def _text(data: bytes, name: str, options: Options, opening: Section) -> Book:
     text = decode(data, name, options.encoding)
     if len(text) > MAX_TEXT:
         raise Refusal(f"{name} has more than {MAX_TEXT:,} characters: split it into smaller files.")
-    if text.strip():
+    if text.strip() and not name.lower().endswith((".md", ".markdown")):
         signatures.check_text(OPENING_COMMENTS.sub("", text[:100_000]), name)
     text = "\n".join(line.rstrip() for line in storable(text.replace("\f", "\n\n")).split("\n"))
     text = FRONT_MATTER.sub("", text)

@@ -29,9 +29,7 @@ def pairs(text: str) -> Iterator[tuple[int, str, str]]:
         if not line or markup.RULE.fullmatch(line) or ("|" in below and markup.RULE.fullmatch(below)):
             continue
         if "|" in line or line.count("\t") > 2:
-            row = [
-                regex.sub(r"\\(?=\W|_)", "", cell) for cell in markup.cells(line.replace("\t", "|")) if cell
-            ]
+            row = [markup.plain(cell) for cell in markup.cells(line.replace("\t", "|")) if cell]
             for short, meaning in zip(row[::2], [*row[1::2], ""], strict=False):
                 yield at, short.strip("*`"), meaning
         elif found := PAIR.fullmatch(line):

@@ -1,6 +1,7 @@
 """Cutting text into sections at its headings."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -9,6 +10,7 @@ from lexicon.formats.grammars import examples, markup
 from lexicon.formats.grammars.book import MAX_TITLE, Section
 
 LONGEST = 90
+OPEN_RUNS = 100
 NUMBERED = regex.compile(r"(?:(?:Chapter|CHAPTER|§)\s*)?(\d{1,2}(?:\.\d{1,2}){0,5})[.:]?\s+(?=\D)")
 NO_HEADING = regex.compile(
     r"[.,;:!'’”]$|\||\.{3}|(?:\. ){3}|\s\d+$|^(?:Table|Figure|Map)\b|^[-*+>\[(]|\t.*\t"
@@ -48,8 +50,13 @@ def numbered(lines: Sequence[tuple[int, str]]) -> list[Heading]:
             and not line[found.end()].islower()
         ):
             number = tuple(map(int, found[1].split(".")))
-            before = max((run for last, run in runs.items() if _follows(number, last)), key=len, default=[])
+            before = max(
+                (run for last, run in islice(reversed(runs.items()), OPEN_RUNS) if _follows(number, last)),
+                key=len,
+                default=[],
+            )
             if len(before) + 1 >= len(runs.get(number, [])):
+                runs.pop(number, None)
                 runs[number] = [*before, Heading(at, at + 1, " ".join(line.split()), len(number))]
     longest = max(runs.values(), key=len, default=[])
     return longest if len(longest) > 1 else []

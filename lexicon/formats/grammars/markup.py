@@ -20,7 +20,7 @@ LINK = regex.compile(r"\[\[(gloss|form):([^\[\]\n]{1,100})\]\]")
 BAR = regex.compile(r"(?<!\\)\|")
 ROW = regex.compile(r"(?:^|\s)\||(?<!\\)\|(?:\s|$)")
 RULE = regex.compile(r"[|:\s]*-[-|:\s]*")
-OPENS_BLOCK = regex.compile(r"^(?= {0,3}(?:[#>]|[-+*=_](?:\s|$|[-*=_])|```|~~~))", regex.MULTILINE)
+OPENS_BLOCK = regex.compile(r"^ *\K(?=[#>]|[-+*=_](?:\s|$|[-*=_])|```|~~~)", regex.MULTILINE)
 TYPED_QUOTE = regex.compile(r"`([^`\n]{1,2000}?)'(?![\p{L}`])")
 
 
@@ -61,6 +61,11 @@ def quoted(text: str) -> set[UUID]:
 def literal(text: str) -> str:
     """Markdown that shows plain text as it was typed."""
     return OPENS_BLOCK.sub("\\\\", regex.sub(r"[\\*_`|]|\[(?=\[)|(?<=\])\(|&(?=#?\w+;)", r"\\\g<0>", text))
+
+
+def plain(text: str) -> str:
+    """Without the backslashes that keep Markdown from reading a sign."""
+    return regex.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text) if "\\" in text else text
 
 
 def table(rows: list[list[str]]) -> str:
@@ -124,7 +129,7 @@ def _example(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
         if line.startswith(("#", "```", "[[sentence:", "---", "===")) or after - start > 200:
             break
         after += 1
-    if not (found := examples.parse([_line(state, at) for at in range(start, after)], stated=False)):
+    if not (found := examples.parse([plain(_line(state, at)) for at in range(start, after)], stated=False)):
         return False
     token = state.push("example", "", 0)
     token.meta, token.map, state.line = {"example": found}, [start, after], after

@@ -5,6 +5,7 @@ import math
 import threading
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import regex
@@ -16,21 +17,41 @@ from workbench.writing.text import typed
 # PDFium marks a hyphen that ends a line with one of these, and then gives no line break.
 HYPHENS = "\x02\ufffe"
 LINE = regex.compile(rf"[^\s{HYPHENS}][^\r\n{HYPHENS}]*[{HYPHENS}]?")
+WORD = regex.compile(r"\S+")
 LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", **dict.fromkeys(HYPHENS, "-")}
 )
+WIDE = 1.2
+"""A gap between cells, in ems."""
 ONE_AT_A_TIME = threading.Lock()
 """PDFium is not safe in threads, even on different documents."""
 
 
-@dataclass
-class Printed:
+class Cell(NamedTuple):
     text: str
-    page: int
     left: float
     right: float
+
+
+@dataclass
+class Printed:
+    page: int
     baseline: float
     size: float
+    cells: list[Cell]
+    """Its stretches between wide gaps."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+    @property
+    def left(self) -> float:
+        return min(cell.left for cell in self.cells)
+
+    @property
+    def right(self) -> float:
+        return max(cell.right for cell in self.cells)
 
 
 class Bookmark(NamedTuple):
@@ -76,32 +97,40 @@ def _lines(page: Any, number: int) -> list[Printed]:
     from pypdfium2 import raw
 
     text, lines = page.get_text_range(), list[Printed]()
-    read = units = 0
+    # PDFium counts in UTF-16, and leaves some characters out of the text.
+    units = list(accumulate((1 + (letter > "\uffff") for letter in text), initial=0))
+
+    def index(at: int) -> int:
+        return max(raw.FPDFText_GetCharIndexFromTextIndex(page, units[at]), 0)
+
     for found in LINE.finditer(text):
-        # PDFium counts in UTF-16, and leaves some characters out of the text.
-        units += len(text[read : found.start()].encode("utf-16le")) // 2
-        read, length = found.start(), len(found[0].rstrip().encode("utf-16le")) // 2
-        first, middle, last = (
-            max(raw.FPDFText_GetCharIndexFromTextIndex(page, units + at), 0)
-            for at in (0, length // 2, length - 1)
-        )
-        x, y = ctypes.c_double(), ctypes.c_double()
+        words = list(WORD.finditer(text, *found.span()))
+        first, x, y = index(found.start()), ctypes.c_double(), ctypes.c_double()
         raw.FPDFText_GetCharOrigin(page, first, x, y)
-        (left, _, right, _), (start, _, end, _) = page.get_charbox(first), page.get_charbox(last)
-        size = sorted(_size(page, at) for at in (first, middle, last))[1]
-        words = " ".join(typed(found[0].translate(LIGATURES)).split())
-        line = Printed(words, number, min(left, start), max(right, end), y.value, size)
+        size = sorted(
+            _size(page, index(word.start())) for word in (words[0], words[len(words) // 2], words[-1])
+        )[1]
+        cells: list[Cell] = []
+        for word in words:
+            (left, _, right, _), (start, _, end, _) = (
+                page.get_charbox(index(at)) for at in (word.start(), word.end() - 1)
+            )
+            cell = Cell(typed(word[0].translate(LIGATURES)), min(left, start), max(right, end))
+            _extend(cells, cell, " ", size)
         # A raised or lowered letter can end what PDFium takes for a line.
-        if (
-            lines
-            and abs(lines[-1].baseline - line.baseline) < size / 2
-            and line.left > lines[-1].right - size
-        ):
-            lines[-1].text += (" " if line.left - lines[-1].right > size / 5 else "") + words
-            lines[-1].right = line.right
-        elif words:
-            lines.append(line)
+        if lines and abs(lines[-1].baseline - y.value) < size / 2 and cells[0].left > lines[-1].right - size:
+            for cell in cells:
+                _extend(lines[-1].cells, cell, " " if cell.left - lines[-1].right > size / 5 else "", size)
+        elif any(cell.text for cell in cells):
+            lines.append(Printed(number, y.value, size, cells))
     return lines
+
+
+def _extend(cells: list[Cell], cell: Cell, space: str, size: float) -> None:
+    if cells and max(cell.left - cells[-1].right, cells[-1].left - cell.right) < WIDE * size:
+        text, left, right = cells.pop()
+        cell = Cell(f"{text}{space}{cell.text}".strip(), min(left, cell.left), max(right, cell.right))
+    cells.append(cell)
 
 
 def _size(page: Any, at: int) -> float:

@@ -1,5 +1,6 @@
 """A PDF's printed lines as sections of paragraphs."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -22,6 +23,7 @@ NUMERAL = regex.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
 WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
 BROKEN = regex.compile(r"([\p{L}\p{M}]+)[-‐\u00ad]$")
 UNREADABLE = regex.compile(r"[\p{Co}\ufffd]")
+ITEM = regex.compile(r"\W|\(?\w{1,4}[.)]")
 ENDED = regex.compile(r"[\p{Sentence_Terminal}:]\W*$")
 
 
@@ -39,7 +41,7 @@ def read(data: bytes, name: str, opening: Section) -> Book:
     setting = Setting(lines, Counter(WORD.findall(text.casefold())))
     book, section, at = Book(), opening, 0
     for heading in [*found, Heading(len(lines), len(lines), "", 0)]:
-        section.body = "\n\n".join(setting.paragraphs(lines[at : heading.start]))
+        section.body = "\n\n".join(setting.blocks(lines[at : heading.start]))
         book.sections.append(section)
         section, at = Section(heading.title, depth=heading.depth), heading.end
     if empty := [str(number + 1) for number, page in enumerate(pages) if not page]:
@@ -129,7 +131,19 @@ class Setting:
         self.words = words
         self.widest = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
 
-    def paragraphs(self, lines: Sequence[Printed]) -> Iterator[str]:
+    def blocks(self, lines: Sequence[Printed]) -> Iterator[str]:
+        prose: list[Printed] = []
+        for gapped, group in groupby(lines, lambda line: len(line.cells) > 1):
+            run = list(group)
+            if gapped and _is_table(run):
+                yield from self._paragraphs(prose)
+                yield _table(run)
+                prose = []
+            else:
+                prose += run
+        yield from self._paragraphs(prose)
+
+    def _paragraphs(self, lines: Sequence[Printed]) -> Iterator[str]:
         """Lines of prose are joined, and others keep their breaks."""
         kept = [line.text for line in lines[:1]]
         for above, line in pairwise(lines):
@@ -166,6 +180,37 @@ class Setting:
         )
         keep = text.endswith("-") and (hyphened > solid or compound or not rest[0][0].islower())
         return (text if keep else text[:-1]) + following
+
+
+def _is_table(rows: Sequence[Printed]) -> bool:
+    """Examples stand in columns too, as do the items of a list, and justified lines have gaps by chance."""
+    glossed = sum(examples.is_glosses(" ".join(cell.text for cell in row.cells[1:])) for row in rows[1:])
+    if len(rows) < 2 or len(rows) <= 3 * glossed <= 1.5 * len(rows):
+        return False
+    listed = all(len(row.cells) == 2 and ITEM.fullmatch(row.cells[0].text) for row in rows)
+    return not listed and len(_columns(rows)) > 1
+
+
+def _columns(rows: Sequence[Printed]) -> list[float]:
+    """Where each ends: at a gap that runs through all the fullest rows."""
+    most = max(len(row.cells) for row in rows)
+    ends: list[float] = []
+    for left, right in sorted(cell[1:] for row in rows if len(row.cells) >= most - 1 for cell in row.cells):
+        if ends and left < ends[-1]:
+            right = max(right, ends.pop())
+        ends.append(right)
+    return ends
+
+
+def _table(rows: Sequence[Printed]) -> str:
+    ends, lines = _columns(rows), []
+    for row in rows:
+        cells = [""] * len(ends)
+        for cell in row.cells:
+            at = min(bisect(ends, cell.left), len(ends) - 1)
+            cells[at] = " ".join([cells[at], cell.text.replace("|", "\\|")]).strip()
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines)
 
 
 def _markdown(lines: list[str]) -> str:
