@@ -96,7 +96,7 @@ class Items:
     def kept(self, **more: Any) -> dict[str, Any] | None:
         kept = {name: value for name, value in more.items() if value}
         if self._forms:
-            kept["items"] = sorted(self._forms, key=lambda form: form[:2])
+            kept["items"] = sorted(self._forms, key=lambda form: (form[:2], not form[2]))
         if self.others:
             kept["others"] = self.others
         return {FORMAT: kept} if kept else None

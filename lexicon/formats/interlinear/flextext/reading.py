@@ -15,7 +15,7 @@ from lexicon.formats.items import Options, Skip
 from lexicon.formats.limits import MAX_TEXT
 from lexicon.formats.table import quote
 from lexicon.formats.xml.nodes import Element, Node, attributes, children, node
-from lexicon.formats.xml.parsing import Kind, elements, root_tag
+from lexicon.formats.xml.parsing import Kind, elements
 from workbench.errors import Refusal
 
 _KIND = Kind(
@@ -47,10 +47,6 @@ class _Waiting:
             self.uses[use].update(find(phrases))
         self.paragraphs.append([etree.tostring(one, encoding="utf-8", with_tail=False) for one in phrases])
         phrases.clear()
-
-
-def fits(data: bytes) -> bool:
-    return root_tag(data) == _KIND.root
 
 
 def read(data: bytes, name: str, options: Options, tiers: dict[str, str]) -> Stories:
