@@ -32,7 +32,7 @@ def error(status, message="", headers=None, **fields) -> Sent:
 
 @dataclass
 class StandIn:
-    """It answers by `script`, whose last step repeats. A step is a text, a `Sent`, or a function of the request."""
+    """The last step of `script` repeats. A step is a text, a `Sent`, or a function of the request."""
 
     url: str = ""
     script: list[str | Sent | Callable] = field(default_factory=list)

@@ -54,7 +54,7 @@ class ChatModel:
                 use_safetensors=True,
                 output_loading_info=True,
             )
-        except (OSError, ValueError, ImportError, SafetensorError) as error:
+        except (OSError, ValueError, RuntimeError, ImportError, SafetensorError) as error:
             raise Refusal(f"The chat model could not be loaded ({first_line(error)}).") from error
         if report["missing_keys"]:
             raise Refusal(

@@ -92,7 +92,7 @@ def ask(
                     raise Failed(
                         Trouble.CUT,
                         f"The model's reply was cut off at {prompt.answer_tokens:,} tokens: "
-                        "give it a longer context, or use a model that says less.",
+                        "allow it a longer reply and context, or use a model that says less.",
                     )
                 return Outcome(parse(request, text, found), None, prompt, text, sum(costs, FREE))
             except Failed as failure:

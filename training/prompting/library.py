@@ -1,5 +1,6 @@
 """Retrieving the evidence for a request."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ MOST_PASSAGES = 3
 MOST_ANALYSES = 3
 FIRST_EXAMPLES = 3
 LONGEST_EXAMPLE = 1000
+MOST_ENDINGS = 30
 EDGE = 4
 
 MORPHEME_BREAK = regex.compile(rf"[\s{regex.escape(BOUNDARIES)}]+")
@@ -56,7 +58,7 @@ class Library:
         if request.task is Task.INTO:
             analyses: list[list[Suggestion]] = []
             tokens, index = words.split(request.text), self._by_translation
-            pieces = list(wording.words_for(tokens, glosser))
+            pieces = list(wording.words_for(tokens, self._endings, glosser))
         else:
             analyses, index = self._analyses(request, glosser), self._by_text
             pieces = [*wording.glosses(analyses), *wording.entries(analyses, glosser)]
@@ -127,6 +129,14 @@ class Library:
 
     def _query(self, tokens: Iterable[str]) -> dict[str, float]:
         return {name: 0.4 if " " in name else 1.0 for token in tokens for name in self._features(token)}
+
+    @cached_property
+    def _endings(self) -> list[str]:
+        """How words of the gloss language most often end, by the translations and the abbreviations."""
+        texts = [*(example.translation for example in self._examples[:2000]), *self._abbreviations.values()]
+        vocabulary = dict.fromkeys(GLOSS_PART.findall(" ".join(texts).casefold()))
+        counts = Counter(word[-size:] for word in vocabulary if len(word) > 3 for size in (1, 2))
+        return [ending for ending, _ in counts.most_common(MOST_ENDINGS)]
 
     @cached_property
     def _by_text(self) -> Index:

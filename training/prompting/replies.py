@@ -22,10 +22,11 @@ LONGEST_REPLY = 20_000
 THINKING = regex.compile(r"<(?:think|thinking|thought)>|\[THINK\]|<\|channel\|>analysis")
 THOUGHT = regex.compile(r"</(?:think|thinking|thought)>|\[/THINK\]|<\|channel\|>final<\|message\|>")
 ANSWER_TAG = regex.compile(r"<(answer|translation|output|sentence)>(.*?)</\1>", regex.I | regex.S)
-MARKUP = regex.compile(r"^```\w*$|```|\*\*|^(?:#{1,6}|>) |<\|\w+\|>|</s>", regex.M)
+MARKUP = regex.compile(r"^```\w*$|```|\*\*|^#{1,6} |^>+|<\|\w+\|>|</s>", regex.M)
 QUOTED = regex.compile(r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|`([^`]+)`|\*([^*]+)\*')
 SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
 EDGES = regex.compile(rf"^[\p{{P}}--[{APOSTROPHES}]]+|[\p{{P}}--[{APOSTROPHES}]]+$", regex.V1)
+GLOSS = regex.compile(r"\p{Ll}+[-.=]\d?\p{Lu}{2,}")
 NUMBER = r"[-−]?\d+(?:(?:[.,/٫٬]|[ \u00a0\u202f](?=\d{3}\b))\d+)*"
 SOLUTION = regex.compile(rf"\\boxed\{{|(?:{ANSWER})\s*(?:is\b|[:：=])", regex.I)
 CONCLUSION = regex.compile(rf"(?:so|thus|therefore)\b.*|\p{{Sc}}?{NUMBER}(?: [^\s\d]+){{0,2}}[.%]?", regex.I)
@@ -116,10 +117,8 @@ def _is_echo(request: Request, line: str, found: Found) -> bool:
         ):
             # A name can be the same in both languages, if the evidence says so.
             return not any(list(map(letters, p.text.split(":"))) == [asked, said] for p in found.pieces)
-    glosses = " ".join(best.word.glosses for best, *_ in found.words)
-    if said == letters(glosses) and any(
-        len(mark) > 1 and mark.isupper() for mark in regex.findall(r"\w+", line)
-    ):
+    evidence = "\n".join(piece.text for piece in found.pieces)
+    if any(gloss in evidence and gloss not in request.text for gloss in GLOSS.findall(line)):
         return True
     copied = [p for p in found.pieces if said in map(letters, p.text.splitlines())]
     return bool(copied) and not any(

@@ -72,17 +72,19 @@ class Talk:
         remarking = False
         if len(lines) > 1 and PLEASANTRY.fullmatch(lines[0]):
             lines = lines[1:]
-        for line in lines:
+        for at, line in enumerate(lines, 1):
             label, rest = parts.groups() if (parts := LABELLED.fullmatch(line)) else ("", "")
+            if found and label.casefold() in ("input", "example", "examples"):
+                break  # It goes on to invent another request, and to answer that.
             if REMARKS.match(line):
                 remarking = True
             elif not found and self.declines(label or line):
                 return []
-            elif self._is_label(label):
+            elif self._is_label(label) and (rest or at < len(lines)):
                 found, remarking = [rest] if rest else [], False
             elif means := MEANS.fullmatch(line):
                 found = found or [means[1]]
-            elif label and not rest and len(lines) > 1:
+            elif label and not rest and (len(lines) > 1 or self._is_label(label)):
                 remarking = bool(found)
             elif not remarking:
                 found.append(line)

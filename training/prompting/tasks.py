@@ -67,7 +67,7 @@ def checked(task: Task, text: str, choices: tuple[str, ...] | list[str] = ()) ->
             raise Refusal("Two of the responses are the same: remove one.")
     elif request.choices:
         raise Refusal(f"Responses are only for the task “{Task.RESPOND.label}”: remove them, or choose it.")
-    if task is Task.REORDER and not 2 <= len(request.items) <= MAX_WORDS:
+    if task is Task.REORDER and not 2 <= sum(map(bool, map(letters, request.items))) <= MAX_WORDS:
         raise Refusal(f"Give 2 to {MAX_WORDS} words to put in order, with spaces between them.")
     if task is Task.KEYWORDS and len(request.items) > MAX_WORDS:
         raise Refusal(f"Give at most {MAX_WORDS} keywords.")

@@ -8,11 +8,11 @@ from training.spec.chat import Message
 
 # Chat templates add a few tokens to each message, and some add the date or a system message of their own.
 TEMPLATE = 64
-PAIR = regex.compile(r" ?[a-z]{2}| [A-Za-z]")
+PAIR = regex.compile(r" ?(?:[a-z][aeiou]|[aeiou][a-z])| [A-Za-z]")
 
 
 def at_most(messages: Sequence[Message]) -> int:
-    """A token for each byte, as with an unknown script, but two unmarked small Latin letters share one."""
+    """A token for each byte, as with an unknown script, but a plain Latin vowel shares its neighbour's."""
     return TEMPLATE + sum(len(PAIR.sub(".", message.content).encode()) for message in messages)
 
 

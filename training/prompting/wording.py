@@ -1,6 +1,6 @@
 """How each kind of evidence is written for the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lexicon.documents.interlinear import UNKNOWN, Word
@@ -49,7 +49,7 @@ def entries(analyses: list[list[Suggestion]], glosser: "Glosser") -> Iterator[Pi
                 yield Piece(Part.DICTIONARY, lexeme.forms[0], text, lexeme.entry, rank)
 
 
-def words_for(words: list[str], glosser: "Glosser") -> Iterator[Piece]:
+def words_for(words: list[str], endings: Sequence[str], glosser: "Glosser") -> Iterator[Piece]:
     """The forms that say each word of the gloss language, and each phrase of them that has any."""
     seen = set()
     for start in range(len(words)):
@@ -58,7 +58,8 @@ def words_for(words: list[str], glosser: "Glosser") -> Iterator[Piece]:
             if not all(map(letters, phrase)) or (said := " ".join(phrase)).casefold() in seen:
                 continue
             seen.add(said.casefold())
-            forms = next(filter(None, map(glosser.reverse, _uninflected(phrase))), [])[:MOST_FORMS]
+            forms = next(filter(None, map(glosser.reverse, _uninflected(phrase, endings))), [])
+            forms = list({letters(form): form for form in forms[:MOST_FORMS]}.values())
             if forms or len(phrase) == 1:
                 meant = [_meant(form, said, glosser) for form in forms]
                 text = " | ".join(text for text, _ in meant) or UNKNOWN
@@ -93,12 +94,13 @@ def _meaning(lexeme: Lexeme) -> str:
     return meaning[:LONGEST_DEFINITION] + "…" * (len(meaning) > LONGEST_DEFINITION)
 
 
-def _uninflected(phrase: list[str]) -> Iterator[str]:
-    """The glosser undoes the ending of a single word itself. A phrase may have one on any of its words."""
+def _uninflected(phrase: list[str], endings: Sequence[str]) -> Iterator[str]:
+    """The phrase, then with the ending of any one word cut off. A word alone also tries other endings."""
     yield " ".join(phrase)
-    for at, word in enumerate(phrase if len(phrase) > 1 else ()):
+    for at, word in enumerate(phrase):
         for size in range(len(word) - 1, max(len(word) - LONGEST_ENDING, 3) - 1, -1):
-            yield " ".join([*phrase[:at], word[:size], *phrase[at + 1 :]])
+            for ending in endings if len(phrase) == 1 and size > 3 else [""]:
+                yield " ".join([*phrase[:at], word[:size] + ending, *phrase[at + 1 :]])
 
 
 def _meant(form: str, said: str, glosser: "Glosser") -> tuple[str, str]:

@@ -24,9 +24,8 @@ from workbench.errors import Refusal
 KEY = "made-up-key-0123456789"
 GOOD = "The dogs saw the child."
 REQUEST, FOUND = toy.find(Task.FROM, "kumari nopita wari")
-LONG = replace(
-    FOUND, pieces=FOUND.pieces + [Piece(Part.GRAMMAR, str(n), "a rule " * 100, rank=Rank.PASSAGE) for n in range(12)]
-)
+RULES = [Piece(Part.GRAMMAR, str(n), "a rule " * 100, rank=Rank.PASSAGE) for n in range(12)]
+LONG = replace(FOUND, pieces=FOUND.pieces + RULES)
 
 
 def asked(*script, found=FOUND, context=8192, seconds=20, key=KEY, **options):
@@ -212,9 +211,11 @@ def test_what_a_server_refuses_is_left_out_from_then_on():
     ],
 )
 def test_a_prompt_that_is_too_long_is_trimmed_and_sent_again(too_long, context):
-    with chat_server(lambda request: too_long if words(request) > 1500 else GOOD) as stand_in:
-        with closing(Server(stand_in.url, "tiny", context=8192)) as server:
-            outcome = ask(server, REQUEST, LONG)
+    def small(request):
+        return too_long if words(request) > 1500 else GOOD
+
+    with chat_server(small) as stand_in, closing(Server(stand_in.url, "tiny", context=8192)) as server:
+        outcome = ask(server, REQUEST, LONG)
     assert (outcome.answer, server.context) == (GOOD, context)
     assert {piece.part for piece in outcome.prompt.left_out} == {Part.GRAMMAR}
     assert stand_in.requests[-1]["messages"][1]["content"] == outcome.prompt.messages[1].content

@@ -42,7 +42,7 @@ def grant(bench):
 
 
 def asked(request):
-    return re.search(r"<input>\n(.*)\n</input>", request["messages"][-1]["content"])[1]
+    return re.search(r"\bInput:\n> (.*)", request["messages"][-1]["content"])[1]
 
 
 def numbered(request):
