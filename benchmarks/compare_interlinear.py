@@ -10,29 +10,30 @@ TIMES = ("ELANBegin", "ELANEnd")
 HEADINGS = ("id", "name", "title", "ELANMediaURL")
 WORDS, MORPHEMES = ("mot", "tx", "t"), ("mb", "m")
 GLOSSES = re.compile(r"g.?|ps?")
-NOTHING = ("", "???")
+NOTHING = re.compile(r"|\?\?\?|\*.*")
+"""Toolbox writes *word and *** where it has no analysis."""
 
 Record = list[tuple[str, str]]
 
 
 def toolbox(source: Path, exported: Path, encoding: str = "") -> list[str]:
-    """What `exported` lacks in the same sentence and marker, has in another order, or sets in another column."""
+    """What `exported` lacks in the same sentence and marker, or has in another order or column."""
     ours, theirs = _fields(source, encoding), _fields(exported, "")
     found = [
         f"\\{marker} {value} is missing" for marker, value in (_headings(ours) - _headings(theirs)).elements()
     ]
     records, others = _records(ours, "ref"), _records(theirs, "ref")
     if len(records) != len(others):
-        return [*found, f"there are {len(others) - 1} sentences, not {len(records) - 1}"]
-    for number, (record, other) in enumerate(zip(records, others, strict=True)):
-        place = f"sentence {number}" if number else "the heading"
+        return [*found, f"there are {len(others)} records, not {len(records)}"]
+    for number, (record, other) in enumerate(zip(records, others, strict=True), 1):
+        place = f"record {number}"
         mine, yours = _tiers(record), _tiers(other)
         for marker, tokens in mine.items():
             if marker not in yours:
                 found.append(f"{place}: \\{marker} is missing")
-            elif tokens != yours[marker]:
+            elif not _within(tokens, yours[marker]):
                 lost = " ".join((Counter(tokens) - Counter(yours[marker])).elements())
-                found.append(f"{place}: \\{marker} " + (f"lacks {lost}" if lost else "has changed"))
+                found.append(f"{place}: \\{marker} " + (f"lacks {lost}" if lost else "is in another order"))
         placed = _placed(other, ("utf-8",))
         found += [
             f"{place}: {lower} is no longer under {upper}"
@@ -44,13 +45,18 @@ def toolbox(source: Path, exported: Path, encoding: str = "") -> list[str]:
 def backslash(source: Path, exported: Path) -> list[str]:
     """The lines of `source` that `exported` does not have, token for token, in the same sentence."""
     found = []
-    sentences = (_records(_fields(path, ""), "t")[1:] for path in (source, exported))
+    sentences = (_records(_fields(path, ""), "t") for path in (source, exported))
     for number, (record, other) in enumerate(zip_longest(*sentences, fillvalue=[]), 1):
         mine, yours = (Counter((m, " ".join(_nfc(v).split())) for m, v in r if v) for r in (record, other))
         found += [f"sentence {number}: \\{marker} {value} is missing" for marker, value in mine - yours]
         if not record:
             found.append(f"sentence {number} is not in the source")
     return found
+
+
+def _within(tokens: list[str], others: list[str]) -> bool:
+    rest = iter(others)
+    return all(token in rest for token in tokens)
 
 
 def _nfc(text: str) -> str:
@@ -72,17 +78,20 @@ def _headings(fields: Record) -> Counter[tuple[str, str]]:
 
 
 def _records(fields: Record, opener: str) -> list[Record]:
+    """The headings and the sentences that hold anything. The first sentence of a text can lack its opener."""
     records: list[Record] = [[]]
+    numbered = False
     for marker, value in fields:
-        if marker == opener:
+        if marker in (opener, "id") or (marker in WORDS and not numbered):
             records.append([])
+            numbered = marker != "id"
         if marker not in HEADINGS:
             records[-1].append((marker, value))
-    return records
+    return [record for record in records if any(value for marker, value in record if marker != "ref")]
 
 
 def _tiers(record: Record) -> dict[str, list[str]]:
-    """Each marker's tokens over all its lines. Where a hyphen stands is layout, and *** is no value."""
+    """Each marker's tokens over all its lines. Where a hyphen stands is only layout."""
     tiers: dict[str, list[str]] = defaultdict(list)
     for marker, value in record:
         if marker in TIMES and re.fullmatch(r"\s*(\d+:)*\d+(\.\d+)?", value):
@@ -94,8 +103,7 @@ def _tiers(record: Record) -> dict[str, list[str]]:
 
 
 def _tokens(value: str) -> list[str]:
-    tokens = (token.lstrip("*") for token in re.split(r"[-=~\s]+", _nfc(value)))
-    return [token for token in tokens if token not in NOTHING]
+    return [token for token in re.split(r"[-=~\s]+", _nfc(value)) if not NOTHING.fullmatch(token)]
 
 
 def _placed(record: Record, encodings: tuple[str, ...]) -> Counter[tuple[str, str]]:

@@ -61,7 +61,9 @@ def _item(shown: Example, gloss_language: str, spoken: dict[str, str]) -> str:
     ]
     if words:
         lines += ['<p class="words">', *words, "</p>"]
-    lines += [f"<p><q {spoken[tag]}>{escape(text)}</q></p>" for tag, text in shown.translations]
+    lines += [
+        f"<p><bdi {spoken[tag]}>\u2018{escape(text)}\u2019</bdi></p>" for tag, text in shown.translations
+    ]
     if shown.source:
         lines.append(f'<p class="source"><bdi>({escape(shown.source)})</bdi></p>')
     return "\n".join(["<li>", *lines, "</li>\n"])

@@ -8,6 +8,7 @@ from lexicon.formats.interlinear.lines import cut, is_punctuation, joined
 from lexicon.formats.interlinear.marked import Field
 from lexicon.formats.interlinear.toolbox import columns
 from lexicon.formats.interlinear.toolbox.columns import Row
+from lexicon.formats.interlinear.toolbox.mapping import Plan
 from lexicon.formats.interlinear.toolbox.rules import FAILED, MORPH, WORD, Rule
 
 Column = tuple[str, list[str]]
@@ -26,15 +27,17 @@ class Bundle:
         self.faults.append(f"\\{lines[0].marker} on {lines[0].place} {fault}")
 
 
-def analyse(lines: Sequence[Field], rules: Mapping[str, Rule], language: str, has_words: bool) -> Bundle:
-    """`language` is the text's gloss language. Without `has_words`, hyphens alone tie morphemes into words."""
-    bundle = Bundle()
+def analyse(lines: Sequence[Field], plan: Plan, language: str) -> Bundle:
+    """`language` is the text's gloss language. In a file with no line of words, hyphens alone make words."""
+    bundle, rules = Bundle(), plan.rules
     last = {line.marker: line for line in lines if line.raw}
     for line in lines:
         if line.raw and line is not last[line.marker]:
             bundle.leave([line], "is repeated below")
     heads = {rules[marker].target: line for marker, line in last.items()}
-    words, morphemes = (Row(*heads[t][:2]) if t in heads else None for t in ("words", "morphemes"))
+    words, morphemes = (
+        Row(*heads[t][:2], plan.rulers) if t in heads else None for t in ("words", "morphemes")
+    )
     below = {
         level: [
             line
@@ -50,7 +53,7 @@ def analyse(lines: Sequence[Field], rules: Mapping[str, Rule], language: str, ha
             _annotate(word, rule, cell, language)
 
     counts: list[int] | None = [1] * len(bundle.words)
-    if morphemes and not has_words:
+    if morphemes and not plan.marker("words"):
         counts = columns.by_signs(morphemes.tokens)
         bundle.words = [Word("") for _ in counts]
     elif morphemes:
@@ -77,7 +80,7 @@ def _aligned(
     for line in lines:
         if above is None:
             bundle.leave([line], "has no line above it to align with")
-        elif (cells := columns.cells(above, Row(line.marker, line.raw))) is None:
+        elif (cells := columns.cells(above, Row(line.marker, line.raw, above.rulers))) is None:
             bundle.leave([line], f"does not align with \\{above.marker}")
         else:
             found.append((rules[line.marker], cells))

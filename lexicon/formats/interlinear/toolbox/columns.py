@@ -12,26 +12,19 @@ from lexicon.documents.interlinear import BOUNDARIES
 from lexicon.formats.interlinear.lines import is_punctuation
 
 T = TypeVar("T")
+Ruler = Callable[[str], int]
 
 NO_BREAK = "\xa0"
 """Keeps a form that has a space in it in one column."""
 _TOKEN = re.compile(rf"(\S+(?:{NO_BREAK}\S+)*)")
 _SIGNS = tuple(BOUNDARIES)
 _WIDER_THAN_A_CELL = 256
+_MOST_WAYS = 20
 
 
 def size(text: str) -> int:
     """Toolbox counts bytes."""
     return len(text.encode())
-
-
-def _decomposed(text: str) -> int:
-    """For a file that was aligned with its accents typed apart, and put into NFC later."""
-    return sum(size(c if "\u0400" <= c <= "\u04ff" else unicodedata.normalize("NFD", c)) for c in text)
-
-
-def _composed(text: str) -> int:
-    return size(unicodedata.normalize("NFC", text))
 
 
 def _letters(text: str) -> int:
@@ -42,23 +35,32 @@ def _on_screen(text: str) -> int:
     return _letters(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
 
 
-_RULERS: tuple[Callable[[str], int], ...] = (
+RULERS: tuple[Ruler, ...] = (
     size,
     len,
-    *map(lru_cache(maxsize=2**14), (_letters, _decomposed, _composed, _on_screen)),
+    *map(lru_cache(maxsize=2**14), (_letters, _on_screen)),
 )
 
 
 class Row:
     """A line of a bundle, cut at white space."""
 
-    def __init__(self, marker: str, raw: str) -> None:
-        self.marker, self.raw = marker, raw
+    def __init__(self, marker: str, raw: str, rulers: Sequence[Ruler] = RULERS) -> None:
+        self.marker, self.raw, self.rulers = marker, raw, rulers
         self.pieces = _TOKEN.split(raw.expandtabs(_WIDER_THAN_A_CELL))
         self.tokens = self.pieces[1::2]
         if not raw.isascii():
             self.tokens = [unicodedata.normalize("NFC", t).replace(NO_BREAK, " ") for t in self.tokens]
         self.padded = "  " in raw or "\t" in raw
+
+
+def likeliest_rulers(pairs: Sequence[tuple[str, str]]) -> list[Ruler]:
+    """The ways of measuring, by how many of these lines each sets squarely under the line above."""
+
+    def fitting(ruler: Ruler) -> int:
+        return sum(any(map(all, _fits(Row("", above), Row("", raw, [ruler])))) for above, raw in pairs)
+
+    return sorted(RULERS, key=fitting, reverse=True)
 
 
 def cells(above: Row, row: Row) -> list[str] | None:
@@ -69,11 +71,8 @@ def cells(above: Row, row: Row) -> list[str] | None:
     for counts in _fits(above, row) if padded or not same else ():
         if same and all(counts):
             return row.tokens
-        firsts = set(accumulate(counts))
-        if any(len(gap) > 1 and n not in firsts for n, gap in enumerate(row.pieces[2:-1:2], 1)):
-            continue
-        found = [" ".join(cell) for cell in dealt(row.tokens, counts)]
-        if all(counts):
+        found = _filled(row, counts)
+        if found and all(counts):
             return found
         with_gaps = with_gaps or found
     if with_gaps and padded:
@@ -81,7 +80,16 @@ def cells(above: Row, row: Row) -> list[str] | None:
     # Editing and respelling spoil the columns. One token for each still holds, unless a suffix has slipped.
     if same and not any(map(_slipped, above.tokens, row.tokens)):
         return row.tokens
-    return None
+    drifted = _drifted(above, row)
+    return _filled(row, drifted) if drifted else None
+
+
+def _filled(row: Row, counts: list[int]) -> list[str] | None:
+    """A gloss can have spaces in it, but only one at a time."""
+    firsts = set(accumulate(counts))
+    if any(len(gap) > 1 and n not in firsts for n, gap in enumerate(row.pieces[2:-1:2], 1)):
+        return None
+    return [" ".join(cell) for cell in dealt(row.tokens, counts)]
 
 
 def shares(words: Row, morphemes: Row) -> list[int] | None:
@@ -94,10 +102,10 @@ def shares(words: Row, morphemes: Row) -> list[int] | None:
         if all(counts) and (padded or set(accumulate(linked)) <= set(accumulate(counts))):
             return counts
         with_gaps = with_gaps or counts
+    if found := (padded and not same and with_gaps) or _drifted(words, morphemes):
+        return found
     if same:
-        return linked
-    if with_gaps and padded:
-        return with_gaps
+        return None if _shifted(words.tokens, dealt(morphemes.tokens, linked)) else linked
     if list(map(_edges, words.tokens)) == list(map(_edges, morphemes.tokens)):
         return [1] * len(words.tokens)
     spoken = [not is_punctuation(token) for token in words.tokens]
@@ -123,6 +131,21 @@ def dealt(values: Sequence[T], counts: Sequence[int]) -> list[list[T]]:
     return [list(islice(rest, count)) for count in counts]
 
 
+def _shifted(words: list[str], groups: list[list[str]]) -> bool:
+    """Whether two neighbours each start like the morphemes next door and unlike their own."""
+    own, theirs = (
+        [unicodedata.normalize("NFD", token)[0].lower() for token in tokens]
+        for tokens in (words, [group[0] for group in groups])
+    )
+    for others in ([*theirs[1:], ""], ["", *theirs[:-1]]):
+        astray = [
+            mine != below and mine == other for mine, below, other in zip(own, theirs, others, strict=True)
+        ]
+        if any(map(all, pairwise(astray))):
+            return True
+    return False
+
+
 def _edges(token: str) -> tuple[bool, bool]:
     return token.startswith(_SIGNS), token.endswith(_SIGNS)
 
@@ -136,12 +159,45 @@ def _fits(above: Row, row: Row) -> Iterator[list[int]]:
     lead = len(above.pieces[0]) - len(row.pieces[0])
     # Toolbox measures from the end of the marker, and people who align by eye from its start.
     shifts = dict.fromkeys((0, len(row.marker) - len(above.marker), lead) if lead else (0,))
-    for ruler in (len,) if above.raw.isascii() and row.raw.isascii() else _RULERS:
+    for ruler in (len,) if above.raw.isascii() and row.raw.isascii() else row.rulers:
         columns = list(accumulate(map(ruler, above.pieces)))[:-1:2]
         edges = list(accumulate(map(ruler, row.pieces)))
         for shift in shifts:
             if counts := _counts(columns, edges, shift):
                 yield counts
+
+
+def _drifted(above: Row, row: Row) -> list[int] | None:
+    """The one way to fill every column, if accents were added or normalised after the lines were aligned."""
+    if not (above.padded or row.padded) or len(above.pieces[0]) != len(row.pieces[0]):
+        return None
+    steps = _steps(row)
+    ways: dict[int, list[int] | None] = {0: []}
+    for least, most in _steps(above):
+        earlier, ways = ways, {}
+        for start, counts in earlier.items():
+            low = high = 0
+            for end in range(start + 1, len(steps) + 1):
+                low, high = low + steps[end - 1][0], high + steps[end - 1][1]
+                if low > most:
+                    break
+                if high >= least:
+                    ways[end] = None if end in ways or counts is None else [*counts, end - start]
+        if len(ways) > _MOST_WAYS:
+            return None
+    found = list(ways.values())
+    if len(found) != 1 or found[0] is None:
+        return None
+    return [*found[0], len(row.tokens) - sum(found[0])]
+
+
+def _steps(row: Row) -> list[tuple[int, int]]:
+    """The bytes from the start of each token to that of the next: with no accents, and with all apart."""
+    steps = []
+    for token, gap in zip(row.pieces[1:-2:2], row.pieces[2:-1:2], strict=True):
+        apart = unicodedata.normalize("NFD", token + gap)
+        steps.append((size("".join(c for c in apart if not unicodedata.combining(c))), size(apart)))
+    return steps
 
 
 def _counts(columns: list[int], edges: list[int], shift: int) -> list[int]:

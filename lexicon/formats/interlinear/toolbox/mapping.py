@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 from lexicon.formats.interlinear import marked
 from lexicon.formats.interlinear.marked import Field
@@ -13,7 +14,7 @@ from lexicon.formats.items import Options
 from lexicon.formats.languages import closest
 from workbench.errors import Refusal
 
-SAMPLE = 100
+SAMPLE = 40
 """How many lines of a marker decide what it is."""
 _REACH = 15
 """How far above a line the head of its bundle can be."""
@@ -37,6 +38,7 @@ class Plan:
         self.rules: dict[str, Rule] = {}
         self.notes: list[str] = []
         self.unplaced: list[str] = []
+        self.rulers: Sequence[columns.Ruler] = columns.RULERS
         self.opener = ""
         """The marker that starts each sentence."""
         for given, choice in choices.items():
@@ -60,6 +62,10 @@ class Plan:
         for marker in self._free():
             self.rules[marker] = Rule("other", "", self._level(marker), marker)
         self.rules = {marker: self.rules[marker] for marker in self.counts}
+        words, morphemes = self.marker("words"), self.marker("morphemes")
+        rows = self._rows(words, morphemes or self.marker("word-gloss"))
+        rows += self._rows(morphemes, self.marker("gloss"))
+        self.rulers = columns.likeliest_rulers([(above.raw, row.raw) for above, row in rows])
 
     def marker(self, target: str) -> str:
         return next((marker for marker, rule in self.rules.items() if rule.target == target), "")
@@ -176,14 +182,20 @@ class Plan:
         for marker in self._named("pos"):
             self._take(marker, "pos", level=self._level(marker) or self._lowest())
         plain: list[tuple[str, str]] = []
+        unclear: list[tuple[str, str]] = []
         for marker in sorted(self._free(), key=lambda marker: -len(self.filled[marker])):
             target, suffix = self._translated(marker)
             if target and (not suffix or self._is_bare_ge(marker)):
                 plain.append((marker, target))
             elif target and (lang := names.named_language(suffix, self._sample(marker), self.options)):
                 self._take(marker, target, lang)
+            elif target and len(suffix) == 1:
+                unclear.append((marker, target))
         for marker, target in plain:
             self._take_assumed(marker, target)
+        for marker, target in unclear:
+            if not self.marker(target):
+                self._take_assumed(marker, target)
         if not self._first_of("gloss", "word-gloss"):
             below = [m for m in self._free() if self._level(m) == MORPH]
             self._take_assumed(next(iter(below), ""), "gloss")
@@ -197,7 +209,8 @@ class Plan:
             return {WORD: "word-gloss", MORPH: "gloss"}.get(level, ""), suffix
         suffix = names.suffix(marker, "translation")
         if suffix is None and (marker.lower() == "eng" or closest(marker, self.options.gloss_languages)):
-            return "gloss" if self._level(marker) == MORPH else "translation", marker.lower()
+            glossed = any(names.suffix(other, "gloss") is not None for other in self.counts)
+            return "translation" if glossed or self._level(marker) != MORPH else "gloss", marker.lower()
         return ("", "") if suffix is None else ("translation", suffix)
 
     def _is_bare_ge(self, marker: str) -> bool:
@@ -236,36 +249,34 @@ class Plan:
             self._take(self.opener, "sentence")
 
     def _level(self, marker: str) -> str:
-        """Whether the lines of a marker stand in the columns of the morphemes, or of the words."""
-        morphemes = self._fit(self.marker("morphemes"), marker, columns.cells, closely=True)
-        words = self._fit(self.marker("words"), marker, columns.cells, closely=True)
-        return "" if max(morphemes, words) < 0.7 else MORPH if morphemes >= words else WORD
+        """Whether the lines of a marker have a token for each morpheme, or for each word."""
+        scores = {}
+        for level, target in ((MORPH, "morphemes"), (WORD, "words")):
+            rows = [pair for pair in self._rows(self.marker(target), marker) if len(pair[0].tokens) > 1]
+            found = [columns.cells(*pair) or [""] for pair in rows]
+            # The glosses of morphemes stand under the words too, but several to a word.
+            shares = [fmean(bool(c) and (level == MORPH or " " not in c) for c in cells) for cells in found]
+            scores[level] = fmean(shares or [0])
+        return max(scores, key=scores.__getitem__) if max(scores.values()) >= 0.6 else ""
 
-    def _fit(
-        self,
-        upper: str,
-        lower: str,
-        align: Callable[[Row, Row], Sequence[object] | None],
-        closely: bool = False,
-    ) -> float:
+    def _fit(self, upper: str, lower: str, align: Callable[[Row, Row], object]) -> float:
         """The share of the lines of `lower` that align with the line of `upper` above them."""
-        tried = fitting = 0
+        return fmean([align(*pair) is not None for pair in self._rows(upper, lower)] or [0])
+
+    def _rows(self, upper: str, lower: str) -> list[tuple[Row, Row]]:
         filled = self.filled[lower]
-        for index in filled[:: max(1, len(filled) // SAMPLE)]:
-            above = self._above(upper, index)
-            rows = Row(upper, above), Row(lower, self.fields[index].raw)
-            if closely and len(rows[0].tokens) == 1:
-                continue
-            tried += 1
-            found = align(*rows) if above else None
-            fitting += found is not None and (not closely or sum(map(bool, found)) > len(found) / 2)
-        return fitting / tried if tried else 0
+        return [
+            (Row(upper, above), Row(lower, self.fields[index].raw))
+            for index in filled[:: max(1, len(filled) // SAMPLE)]
+            if (above := self._above(upper, index))
+        ]
 
     def _above(self, marker: str, index: int) -> str:
+        stops = (self.fields[index].marker, self.marker("sentence"))
         for field in reversed(self.fields[max(0, index - _REACH) : index]):
             if field.marker == marker:
                 return field.raw
-            if field.marker in (self.fields[index].marker, self.marker("sentence")):
+            if field.marker in stops:
                 break
         return ""
 

@@ -25,7 +25,7 @@ _TARGETS = {name: target for target, row in _ROWS.items() for name in row.split(
 _STEMS = {
     "word-gloss": re.compile(r"(?:wgl|wg)(.*)"),
     "gloss": re.compile(r"(?:rp_gloss|gloss|gls|mgl|gl|ge(?=[-_].)|g)(.*)"),
-    "translation": re.compile(r"(?:translation|trans|free|ft|tr(?![a-z])|[fl](?=.?$|[-_]))(.*)"),
+    "translation": re.compile(r"(?:translation|trans|free|ft|tr(?![a-z])|f(?=.$)|[fl](?=$|[-_]))(.*)"),
 }
 _INITIALS = {"e": ("en", "es"), "f": ("fr",), "r": ("ru",), "s": ("es",), "d": ("de",), "p": ("pt",)}
 _ABBREVIATION = re.compile(r"[A-Z]{2,}")

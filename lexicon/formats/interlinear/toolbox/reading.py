@@ -179,11 +179,11 @@ def _analyse(phrase: Phrase, lines: list[Field], plan: Plan, language: str) -> l
     words, faults = plan.marker("words"), []
     breaks, loose = [], []
     for index, group in enumerate(records.bundles(lines, words or plan.marker("morphemes"))):
-        bundle = analyse(group, plan.rules, language, bool(words))
+        bundle = analyse(group, plan, language)
         phrase.words += bundle.words
         phrase.items += [Item(line.marker, line.text) for line in bundle.loose]
         breaks.append(len(bundle.words))
-        loose += [index] * len(bundle.loose)
+        loose += [[index, line.raw] for line in bundle.loose]
         faults += bundle.faults
     if not words:
         segments = [[morph.bare for morph in word.morphs] for word in phrase.words]

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from lexicon.documents.interlinear import Item, Phrase, Story
+from lexicon.formats.decoding import tidy
 from lexicon.formats.interlinear.lines import confirmed
 from lexicon.formats.interlinear.marked import encoded
 from lexicon.formats.interlinear.toolbox import setting
 from lexicon.formats.interlinear.toolbox.columns import dealt
 from lexicon.formats.interlinear.toolbox.markers import Markers
 from lexicon.formats.interlinear.toolbox.reading import EMPTY, file_name
-from lexicon.formats.interlinear.toolbox.rules import FORMAT, WORD, Rule
+from lexicon.formats.interlinear.toolbox.rules import FORMAT, MORPH, WORD, Rule
 from lexicon.formats.toolbox.lines import DECLARATION, Line
 
 HEADER = "v3.0  400  Text"
@@ -24,6 +25,7 @@ def write(stories: Iterable[Story], out: IO[bytes]) -> None:
     for story in stories:
         markers.begin(story)
         markers.of(Rule("words", story.language, WORD))
+        markers.of(Rule("gloss", story.gloss_language, MORPH))
         header = header or _kept(story).get("header", "")
         for block in _story(story, markers):
             used.update(marker for marker, _ in block)
@@ -100,8 +102,10 @@ def _bundles(
     words, morphemes = markers.of(setting.WORDS), markers.of(setting.MORPHEMES)
     bundles: list[list[Line]] = [[] for _ in groups]
     # Of two lines with one marker the last is read, so an edit overrules the line that came misaligned.
-    for item, index in zip(loose, [*kept.get("loose", ()), *[0] * len(loose)], strict=False):
-        bundles[min(index, len(groups) - 1)].append((markers.of_item(item), item.text))
+    came = list(kept.get("loose", ()))
+    for item in loose:
+        index, raw = came.pop(0) if came and tidy(came[0][1]) == item.text else (0, item.text)
+        bundles[min(index, len(groups) - 1)].append((markers.of_item(item), raw))
     top = {markers.of(Rule("text")): -3, words: -2, morphemes: -1}
     for bundle, group in zip(bundles, groups, strict=True):
         bundle += ({words: ""} | setting.lines(group, morphemes)).items()
