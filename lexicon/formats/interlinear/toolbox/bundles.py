@@ -115,8 +115,10 @@ def _morphs(word: Word, share: list[Column], rules: list[Rule], language: str) -
         failed = empty and FAILED in values and len(token) > 1
         morph = Morph(sign + (token.removeprefix("*") if failed else token))
         sign = ""
-        for rule, value in zip(rules, values, strict=True):
-            _annotate(morph, rule, value, language)
+        for rule, cell, value in zip(rules, cells, values, strict=True):
+            # A further tier can hold forms, whose signs are their own.
+            whole = rule.target == "other" and value not in ("", FAILED)
+            _annotate(morph, rule, cell if whole else value, language)
         morphs.append(morph)
     return morphs
 

@@ -31,7 +31,8 @@ def stack(word: Word, markers: Markers, language: str) -> Stack:
         if not (tied or before):
             found.morphs.append({head: "-"})
         cells = _cells(morph, MORPH, markers, language)
-        found.morphs.append({head: _token(morph.form), **{m: before + c + after for m, c in cells.items()}})
+        signed = {m: before + cell + after for m, cell in cells.items() if markers.rules[m].target != "other"}
+        found.morphs.append({head: _token(morph.form)} | cells | signed)
         tied = bool(after)
     return found
 

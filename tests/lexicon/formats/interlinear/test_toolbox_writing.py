@@ -81,7 +81,7 @@ def items(*kinds):
     return st.lists(st.one_of(each), max_size=1)
 
 
-further = items(("gloss", "fr"), ("citation", ""), ("form", "kke-Nkoo"), ("a tier", ""))
+further = items(("gloss", "fr"), ("form", "kke-Nkoo"), ("a tier", "")) | st.just([Item("citation", "-a")])
 signed = st.builds(str.format, st.sampled_from(["{}", "-{}", "{}-", "={}"]), forms)
 morphs = st.builds(Morph, signed, maybe, maybe, items=further)
 words = st.builds(Word, forms, st.lists(morphs, max_size=3), maybe, maybe, items=further)
