@@ -1,4 +1,4 @@
-"""Compare an ELAN file with its export. This shares no code with Kusanya's reader, and uses another parser."""
+"""Compare an ELAN file with its export. This shares no code with Kusanya, and uses another parser."""
 
 import unicodedata
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A phrase as a tree of annotations: the one that it came with, changed where the phrase now says otherwise."""
+"""A phrase as a tree of annotations: the one that it came with, changed where it has been edited."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,10 +29,14 @@ class Builder:
         tier = self.layout.tiers[anchor.tier]
         implied = not self.layout.find(tier, model.TEXT) and phrase.text == spaced(phrase.words)
         lined, enough = self._lines([anchor, *beside], phrase.text, phrase.words, phrase.items, whole=True)
+        said = (
+            self.layout.tiers[name].field for name in fields.by_tier([anchor, *beside], self.layout.tiers)
+        )
+        named = phrase.speaker != tier.speaker or model.SPEAKER in said
         values = [
             Value(model.TEXT, "", "" if implied else phrase.text),
             Value(model.ID, "", "" if phrase.id == anchor.id else phrase.id),
-            Value(model.SPEAKER, "", phrase.speaker if self.layout.find(tier, model.SPEAKER) else ""),
+            Value(model.SPEAKER, "", phrase.speaker if named else ""),
             *(Value(model.TRANSLATION, lang, text) for lang, text in phrase.translations.items()),
             *lined,
         ]
@@ -71,7 +75,7 @@ class Builder:
     def _lines(
         self, trees: list[Annotation], text: str, words: list[Word], items: list[Item], *, whole: bool
     ) -> tuple[list[Value], bool]:
-        """Where morphemes and glosses came as a line each: those lines now, and whether they say everything."""
+        """Where morphemes and glosses came as a line each: those lines now, and whether they suffice."""
         old: dict[str, str] = {}
         for name, annotations in fields.by_tier(trees, self.layout.tiers).items():
             field, lang, said = fields.value_of(self.layout.tiers[name], annotations)

@@ -22,8 +22,8 @@ _NAMES = {
     "note": "note notes nt comment comments cmt com nota notas commentaire comentario comentarios remarks "
     "комментарий комментарии примечание catatan",
     "literal": "lit literal literally lt",
-    "translation": "ft fte ftn ftr tf tfe tfn fe fn f tl translation translations transl trad free traduction "
-    "traducción traduccion tradução traducao übersetzung перевод terjemahan tafsiri",
+    "translation": "ft fte ftn ftr tf tfe tfn fe fn f tl translation translations transl trad free "
+    "traduction traducción traduccion tradução traducao übersetzung перевод terjemahan tafsiri",
     "gloss": "ge gn gr gl gls g gloss glosses glossing glosa glosas glose gloses глоссы",
     "pos": "ps pos p msa rx cat category",
     "other": "lemma lemmas lexeme cf gesture gestures gaze syllable syllables phones title topic",

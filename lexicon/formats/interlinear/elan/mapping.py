@@ -1,4 +1,4 @@
-"""What each tier is taken for: the user's word, else that of the export that made the file, else a proposal."""
+"""What each tier is taken for: what the user says, or the export that made the file, or a proposal."""
 
 from collections import Counter
 

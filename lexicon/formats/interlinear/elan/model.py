@@ -92,6 +92,8 @@ class Remarks(msgspec.Struct, omit_defaults=True):
     """The role, field and language of each."""
     invented: dict[str, tuple[int | None, int | None]] = {}
     """By annotation, times that stand in for those that a phrase lacks."""
+    fillers: list[str] = []
+    """Empty annotations that close the gaps of phrases that were left out."""
 
 
 def kept(part: Story | Phrase | Word | Morph) -> Any:

@@ -1,4 +1,4 @@
-"""Putting phrases on tiers and in time, so that none overlap on a tier and each child lies within its parent."""
+"""Phrases on tiers and in time: none overlap on a tier, and each child lies within its parent."""
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
@@ -19,8 +19,10 @@ class Placer:
         self.builder, self.layout, self.origin = builder, builder.layout, origin
         self.roots = [Annotation.load(row) for row in (kept(story) or {}).get("loose", [])]
         self.invented: list[tuple[Annotation, tuple[int | None, int | None]]] = []
+        self.fillers: list[Annotation] = []
         self._busy: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._shared = {(root.tier, root.id): root for root in self.roots}
+        self._holders: set[tuple[str, str]] = set()
         self._missing: Counter[tuple[str, str]] = Counter()
         self._place(story.phrases)
 
@@ -48,7 +50,9 @@ class Placer:
                 self._fit(anchor)
             self.roots += beside
         for key in +self._missing:
-            self._mend(self._shared[key])
+            self._silence(self._shared[key])
+        for holder in (one for key, one in self._shared.items() if key in self._holders):
+            self._close_gaps(holder)
 
     def _span(self, phrase: Phrase) -> Span:
         return [None if time is None else max(0, time - self.origin) for time in (phrase.start, phrase.end)]
@@ -60,14 +64,13 @@ class Placer:
 
     def _stays(self, phrase: Phrase, anchor: Annotation | None) -> bool:
         start, end = span = self._span(phrase)
-        if (
-            not anchor
-            or span != kept(phrase)["span"]
-            or not self._speaks(self.layout.tiers[anchor.tier], phrase)
-        ):
+        own = kept(phrase)
+        if not anchor or span != own["span"]:
+            return False
+        if phrase.speaker != own["speaker"] and not self._speaks(self.layout.tiers[anchor.tier], phrase):
             return False
         if start is None or end is None:
-            return "above" in kept(phrase)
+            return "above" in own
         insort(self._busy[anchor.tier], (start, end))
         return True
 
@@ -105,7 +108,7 @@ class Placer:
     def _hang(self, anchor: Annotation, above: list[list[Any]]) -> None:
         siblings = self.roots
         for count, row in above:
-            key = (row[0], row[1])
+            self._holders.add(key := (row[0], row[1]))
             if key not in self._shared:
                 self._shared[key] = Annotation.load(row)
                 self._missing[key] = count
@@ -115,14 +118,18 @@ class Placer:
             siblings = self._shared[key].children
         siblings.append(anchor)
 
-    def _mend(self, holder: Annotation) -> None:
-        """A paragraph that has lost a phrase must not quote it, nor have a gap where ELAN allows none."""
+    def _silence(self, holder: Annotation) -> None:
+        """A paragraph that has lost a phrase must not quote it."""
         holder.say("")
         holder.children = [
             child
             for child in holder.children
             if self.layout.tiers[child.tier].anchor or (child.tier, child.id) in self._shared
         ]
+
+    def _close_gaps(self, holder: Annotation) -> None:
+        if all(None not in child.span for child in holder.children if child.span):
+            holder.children.sort(key=lambda child: (child.span or [0])[0] or 0)
         for tier, row in self._rows(holder):
             if tier.kind == model.TIME_SUBDIVISION and holder.span:
                 edges = [holder.span[0], *(time for one in row for time in one.span or ()), holder.span[1]]
@@ -130,7 +137,8 @@ class Placer:
                     start, end = edges[index * 2 : index * 2 + 2]
                     if start is not None and end is not None and start < end:
                         at = holder.children.index(row[index]) if index < len(row) else len(holder.children)
-                        holder.children.insert(at, Annotation(tier.name, span=[start, end]))
+                        self.fillers.append(Annotation(tier.name, span=[start, end]))
+                        holder.children.insert(at, self.fillers[-1])
 
     def _rows(self, parent: Annotation) -> list[tuple[Tier, list[Annotation]]]:
         rows = defaultdict(list)
@@ -140,7 +148,7 @@ class Placer:
         return [(self.layout.tiers[name], row) for name, row in rows.items()]
 
     def _fit(self, parent: Annotation) -> None:
-        """After an edit, keep the times below an annotation that still make sense, and drop or share out the rest."""
+        """After an edit, keep the inner times that still make sense, and drop or share out the rest."""
         start, end = parent.span or (None, None)
         for tier, row in self._rows(parent):
             times = [time for one in row for time in one.span or ()]

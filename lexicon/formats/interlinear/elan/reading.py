@@ -1,4 +1,4 @@
-"""Every annotation goes with a phrase if it can, so that withholding a phrase withholds all that is said of it."""
+"""An annotation goes with a phrase if it can, so that a withheld phrase leaves nothing behind."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ def read(data: bytes, name: str, options: Options, tiers: dict[str, str]) -> Sto
     given = {nfc(marker): target for marker, target in tiers.items()}
     language, gloss = mapping.assign(document, options, given, remarks, found)
     title = remarks.title or _title(document) or naming.title(name)
-    sentences, loose = _sentences(document)
+    sentences, loose = _sentences(document, set(remarks.fillers))
     if not sentences and not remarks.title:
         names = ", ".join(quote(tier.marker) for tier in found.tiers[:10])
         raise Refusal(
@@ -67,7 +67,12 @@ def read(data: bytes, name: str, options: Options, tiers: dict[str, str]) -> Sto
             None if time is None or time == made else time + origin
             for time, made in zip(one.span, invented, strict=True)
         )
-        own = {"own": one.anchor.dump(), "span": one.span, "outline": fields.outline(phrase.words)}
+        own = {
+            "own": one.anchor.dump(),
+            "span": one.span,
+            "speaker": phrase.speaker,
+            "outline": fields.outline(phrase.words),
+        }
         around = {"above": one.above, "beside": [annotation.dump() for annotation in one.beside]}
         phrase.kept = {FORMAT: own | {key: value for key, value in around.items() if value}}
         story.phrases.append(phrase)
@@ -91,7 +96,7 @@ def _title(document: Document) -> str:
     return next((pairs[0][0].value.strip() for pairs in titles if len(pairs) == 1), "")
 
 
-def _sentences(document: Document) -> tuple[list[_Found], list[Annotation]]:
+def _sentences(document: Document, fillers: set[str]) -> tuple[list[_Found], list[Annotation]]:
     """The phrases in order of time, and the annotations that belong to none."""
     holders = set()
     for tier in reversed(document.tiers.values()):
@@ -106,7 +111,10 @@ def _sentences(document: Document) -> tuple[list[_Found], list[Annotation]]:
             return [_Found(annotation, span, when)]
         if annotation.tier not in holders:
             return []
-        below = [(child, collect(child, span, when)) for child in annotation.children]
+        real = (
+            child for child in annotation.children if child.id not in fillers or child.value or child.children
+        )
+        below = [(child, collect(child, span, when)) for child in real]
         annotation.children = [child for child, inside in below if not inside]
         phrases = [one for _, inside in below for one in inside]
         bare = Annotation(annotation.tier, annotation.id, span=annotation.span)

@@ -109,6 +109,7 @@ def write(stories: Iterable[Story], out: IO[bytes]) -> None:
         story.items,
         {name: (tier.role, tier.field, tier.lang) for name, tier in layout.tiers.items()},
         {anchor.id: times for anchor, times in placer.invented},
+        [filler.id for filler in placer.fillers],
     )
     shell = header.without(shell, header.LAST_ID)
     next(children(shell, "HEADER")).extend(

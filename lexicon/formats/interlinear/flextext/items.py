@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lexicon.documents.interlinear import Item
 from lexicon.formats.interlinear import naming
-from lexicon.formats.interlinear.flextext.mapping import FORMAT, NAMES, NOTHING, STATUS
+from lexicon.formats.interlinear.flextext.mapping import FORMAT, NAMES, NOTHING, is_guess
 from lexicon.formats.xml.nodes import Element, Node, nfc, node, text_of
 
 
@@ -43,7 +43,7 @@ class Given(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        return self.odd is not None and self.odd[1].get(STATUS, "").startswith("guess")
+        return self.odd is not None and is_guess(self.odd[1])
 
 
 class Items:
@@ -53,6 +53,7 @@ class Items:
         self.inner: Element = None
         """The child that holds the next level."""
         self.others: list[Node] = []
+        self._said: set[tuple[str, str]] = set()
         self._forms: list[list[Any]] = []
         for child in element[:]:
             if child.tag == "item":
@@ -74,6 +75,7 @@ class Items:
                     found = given
         if found:
             self.given.remove(found)
+            self._said.add((type, name))
         return found
 
     def take(self, type: str, tag: str, *, or_any: bool = False) -> str:
@@ -85,12 +87,14 @@ class Items:
             self._forms.append([type, tag, value, *(one.node for one in given)])
         return value
 
-    def rest(self) -> list[Item]:
+    def rest(self, names: dict[str, str] = NAMES) -> list[Item]:
         items = []
         for given in self.given:
             tag = self.languages.tag(given.lang)
+            if not given.text and (given.type, given.lang) in self._said:
+                continue
             if self.read_as(given.type, tag, given.text, given):
-                items.append(Item(NAMES.get(given.type, given.type), given.text, tag))
+                items.append(Item(names.get(given.type, given.type), given.text, tag))
         return items
 
     def kept(self, **more: Any) -> dict[str, Any] | None:

@@ -7,8 +7,9 @@ from lexicon.formats.interlinear import naming
 from lexicon.formats.xml.nodes import Node, children
 
 FORMAT = "flextext"
-NAMES = {"txt": "form", "cf": "citation", "hn": "homograph", "gls": "gloss", "lit": "literal"}
-TYPES = {name: type for type, name in NAMES.items()}
+PHRASE_NAMES = {"txt": "form", "cf": "citation", "hn": "homograph", "lit": "literal"}
+"""Kusanya's names for types of item. On a phrase, `gls` is a translation and not a gloss."""
+NAMES = PHRASE_NAMES | {"gls": "gloss"}
 ID, ENTRY, SENSE = "kusanya-id", "kusanya-entry", "kusanya-sense"
 """Types of item for what FLEx has no place for. It stops at a `guid` that is not one."""
 STATUS = "analysisStatus"

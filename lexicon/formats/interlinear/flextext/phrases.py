@@ -5,7 +5,16 @@ from typing import Any
 from lexicon.documents.interlinear import BOUNDARIES, Morph, Phrase, Word
 from lexicon.formats.interlinear import naming
 from lexicon.formats.interlinear.flextext.items import Items, Languages
-from lexicon.formats.interlinear.flextext.mapping import END, ENTRY, ID, NOTHING, SENSE, START, is_guess
+from lexicon.formats.interlinear.flextext.mapping import (
+    END,
+    ENTRY,
+    ID,
+    NOTHING,
+    PHRASE_NAMES,
+    SENSE,
+    START,
+    is_guess,
+)
 from lexicon.formats.interlinear.spacing import spaced
 from lexicon.formats.xml.nodes import Element, attributes, node
 
@@ -25,7 +34,7 @@ def read_phrase(element: Element, languages: Languages, place: dict[str, Any]) -
     for tag in dict.fromkeys(languages.tag(given.lang) for given in items.given if given.type == "gls"):
         if naming.tag(tag) and (translation := items.take("gls", tag)):
             phrase.translations[tag] = translation
-    phrase.items = items.rest()
+    phrase.items = items.rest(PHRASE_NAMES)
     milestones = [node(child) for child in inside if child.tag != "word"]
     phrase.kept = items.kept(attributes=values, milestones=milestones, **place)
     return phrase
@@ -42,7 +51,7 @@ def _word(element: Element, languages: Languages) -> Word:
     word = Word(items.take("txt", languages.own, or_any=True), guess=is_guess(analysis))
     for child in () if items.inner is None else items.inner[:]:
         parts = Items(child, languages)
-        word.guess |= any(given.is_guess for given in parts.given if given.type in ("txt", "gls"))
+        word.guess |= any(given.is_guess for given in parts.given)
         word.morphs.append(_morph(parts, attributes(child)))
     if not word.form:
         word.punctuation = any(given.type == "punct" for given in items.given)

@@ -142,7 +142,8 @@ class _Writer:
         inner: Element = None,
         guess: bool = False,
     ) -> None:
-        values = [value for value in fields if value[2]] + [self._value(item) for item in part.items]
+        names = mapping.PHRASE_NAMES if isinstance(part, Phrase) else mapping.NAMES
+        values = [value for value in fields if value[2]] + [self._value(item, names) for item in part.items]
         forms = list(kept(part).get("items", ()))
         nodes: list[Node] = []
         for type, tag, text in values:
@@ -151,11 +152,14 @@ class _Writer:
                 forms.remove(same)
             lang = self.written.get(tag, tag)
             self.used[lang] = self.used.get(lang) or type in ("txt", "cf")
-            for item in same[3:] if same else [["item", {"type": type, "lang": lang}, text]]:
-                marked = guess and isinstance(part, Word) and type in ("gls", "pos")
-                nodes.append(
-                    [item[0], item[1] if guess and not marked else _status(item[1], guess), *item[2:]]
-                )
+            found = same[3:] if same else [["item", {"type": type, "lang": lang}, text]]
+            # Where there are morphemes, their container says that they are a guess.
+            is_gloss = (
+                isinstance(part, Word) and (type, tag) == ("gls", self.gloss) and not (guess and part.morphs)
+            )
+            if is_gloss or (same and isinstance(part, Morph) and not guess):
+                found = [[item[0], _status(item[1], guess), *item[2:]] for item in found]
+            nodes += found
         said = {value[:2] for value in values} if forms else set()
         nodes += [item for form in forms if not form[2] and tuple(form[:2]) not in said for item in form[3:]]
         nodes.sort(key=_rank)
@@ -163,8 +167,8 @@ class _Writer:
         if inner is not None:
             element.insert(sum(_rank(item) < _LAST for item in nodes), inner)
 
-    def _value(self, item: Item) -> Value:
-        type = mapping.TYPES.get(item.name, item.name)
+    def _value(self, item: Item, names: dict[str, str]) -> Value:
+        type = next((type for type, name in names.items() if name == item.name), item.name)
         return type, item.lang or (self.own if type in ("txt", "cf") else self.gloss), item.text
 
 
