@@ -67,7 +67,7 @@ def store(
     counts["unchanged"] += counts["noted"]
     # A file with less than half of a book is a part of it, and says nothing of the rest.
     whole = not is_export and len(paired) >= len(missing)
-    gone = [note for note in missing if whole and note.status != DELETED and _text(note) == _text(note.base)]
+    gone = [note for note in missing if whole and note.status != DELETED and not _is_edited(note)]
     for note in gone:
         note.status, note.base = DELETED, None
     progress("Storing the sections", 0.5)
@@ -91,6 +91,10 @@ def store(
 
 def _text(of: Note | dict[str, Any]) -> dict[str, Any]:
     return {column: (vars(of) if isinstance(of, Note) else of)[column] for column in TEXT}
+
+
+def _is_edited(note: Note) -> bool:
+    return note.base is None or _text(note) != _text(note.base)
 
 
 def _new(section: Section, said: matching.Base, **columns: Any) -> Note:

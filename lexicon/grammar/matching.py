@@ -52,9 +52,10 @@ def book_of(name: str, given: Sequence[Base]) -> str:
         {base["key"] for base in given},
     )
     same_text, same_heading, sizes = Counter[str](), Counter[str](), Counter[str]()
-    for book, base in Note.objects.exclude(base=None).values_list("book", "base").iterator():
-        same_text[book] += base["body"] in bodies
-        same_heading[book] += base["key"] in keys
+    stored = Note.objects.exclude(base=None).values_list("book", "base__key", "base__body")
+    for book, key, body in stored.iterator():
+        same_text[book] += body in bodies
+        same_heading[book] += key in keys
         sizes[book] += 1
     for book, count in same_text.most_common(1):
         if count and 2 * count >= len(bodies):

@@ -15,7 +15,8 @@ form.addEventListener("click", ({ target }) => {
   const { insert: block, link } = target.closest("button")?.dataset ?? {};
   if (block) {
     box.selectionStart = box.selectionEnd;
-    insert(`${box.selectionStart ? "\n\n" : ""}${block}\n\n`, "", "");
+    const apart = /(^|\n\n)$/.test(box.value.slice(0, box.selectionStart));
+    insert(`${apart ? "" : "\n\n"}${block}\n\n`, "", "");
   } else if (link) {
     insert(`[[${link}:`, box.value.slice(box.selectionStart, box.selectionEnd), "]]");
   }

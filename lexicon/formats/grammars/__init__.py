@@ -18,6 +18,7 @@ __all__ = ["Book", "Section", "read"]
 
 CURE = "save the grammar as Markdown, plain text or a PDF with text"
 FRONT_MATTER = regex.compile(r"\A---\n(?:[\w-]+:.*\n|[ -] .*\n)+(?:---|\.\.\.)\n")
+PASTED_HEADING = regex.compile(r"(?<=^#{1,6})\p{Zs}", regex.MULTILINE)
 OPENING_COMMENTS = regex.compile(r"\A(?:\s*<!--.*?-->)+", regex.DOTALL)
 
 
@@ -51,7 +52,7 @@ def _text(data: bytes, name: str, options: Options, opening: Section) -> Book:
     if text.strip() and not name.lower().endswith((".md", ".markdown")):
         signatures.check_text(OPENING_COMMENTS.sub("", text[:100_000]), name)
     text = "\n".join(line.rstrip() for line in storable(text.replace("\f", "\n\n")).split("\n"))
-    text = FRONT_MATTER.sub("", text)
+    text = PASTED_HEADING.sub(" ", FRONT_MATTER.sub("", text))
     if stamped.HEADED.search(text):
         return stamped.read(text, opening)
     return Book(list(headings.cut(text, headings.marked(text) or headings.unmarked(text), opening)))

@@ -44,9 +44,9 @@ def parse(lines: Sequence[str], *, stated: bool) -> Example | None:
     lines = [line.strip() for line in lines if line.strip()]
     if not lines or (len(lines) < 2 and not stated):
         return None
-    number = NUMBER.match(lines[0] + " ")[0]  # type: ignore[index]
+    number = NUMBER.match(lines[0] + " ")[0]
     lines = list(filter(None, [lines[0][len(number) :], *lines[1:]]))
-    parts, at = [], 0
+    parts, at = list[list[str]](), 0
     while at < len(lines):
         height = _aligned(lines[at : at + 5], stated=stated and not parts)
         parts.append(lines[at : at + height])

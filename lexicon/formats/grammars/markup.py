@@ -55,7 +55,7 @@ def example(token: "Token") -> examples.Example | None:
 
 
 def quoted(text: str) -> set[UUID]:
-    return set(map(UUID, QUOTATION.findall(text)))
+    return set(map(UUID, regex.findall(SENTENCE_ID, text)))
 
 
 def literal(text: str) -> str:

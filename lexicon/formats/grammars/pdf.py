@@ -149,7 +149,7 @@ class Setting:
         for above, line in pairwise(lines):
             step = above.baseline - line.baseline
             flows = self._is_full(above, line) and not any(map(examples.is_glosses, (above.text, line.text)))
-            opens = examples.NUMBER.match(line.text)[0].startswith("(") or (  # type: ignore[index]
+            opens = examples.NUMBER.match(line.text)[0].startswith("(") or (
                 step > 0 and line.size < line.left - above.left < 3 * line.size
             )
             if step > self.leading * 1.3 or (

@@ -2,10 +2,12 @@ import re
 
 import pytest
 
+from collection.tasks import attachments
 from collection.tasks.steps import Options
 from lexicon.grammar import abbreviations, editing, history
 from lexicon.grammar.models import Note
 from tests.lexicon.grammar.notes import edit, line, write
+from tests.sounds import tone
 from workbench.errors import Refusal
 from workbench.projects import consents
 from workbench.projects.gate import Gate

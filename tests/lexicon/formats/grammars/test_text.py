@@ -23,6 +23,7 @@ def test_markdown_is_cut_at_its_headings():
         (1, "Nouns", "Classes.\n\n```\n# no heading\n```"),
         (2, "Class 1", "People."),
     ]
+    assert outline(text.replace("### C", "###\xa0C"), "a.md") == outline(text, "a.md")
     assert outline(text.replace("\n", "\r\n").encode("utf-16"), "a.md") == outline(text, "a.md")
 
 
