@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 from training.prompting.failures import Usage
@@ -22,12 +21,8 @@ class Reply:
 
 
 class Model(Protocol):
-    @property
-    def context(self) -> int: ...
-
-    @context.setter
-    def context(self, tokens: int) -> None: ...
-
+    context: int
+    """It is lowered if the model turns out to have less."""
     thinks: bool
     """Whether it has been seen to reason before it answers, which takes room."""
 
@@ -43,10 +38,7 @@ class Local:
     def __init__(self, exchange: Callable[[Measure | Complete], Event]) -> None:
         self._exchange = exchange
         self.thinks = False
-
-    @cached_property
-    def context(self) -> int:
-        return self._measure([Message(role="user", content="")]).context
+        self.context = self._measure([Message(role="user", content="")]).context
 
     def count(self, messages: Sequence[Message]) -> int:
         return self._measure(messages).tokens
