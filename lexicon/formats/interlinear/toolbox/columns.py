@@ -67,8 +67,9 @@ def cells(above: Row, row: Row) -> list[str] | None:
     """What stands under each token of `above`, or None if the line does not say."""
     same = len(above.tokens) == len(row.tokens)
     padded = above.padded or row.padded
+    one_each = same and not any(map(_slipped, above.tokens, row.tokens))
     with_gaps = None
-    for counts in _fits(above, row) if padded or not same else ():
+    for counts in _fits(above, row) if padded or not one_each else ():
         if same and all(counts):
             return row.tokens
         found = _filled(row, counts)
@@ -78,7 +79,7 @@ def cells(above: Row, row: Row) -> list[str] | None:
     if with_gaps and padded:
         return with_gaps
     # Editing and respelling spoil the columns. One token for each still holds, unless a suffix has slipped.
-    if same and not any(map(_slipped, above.tokens, row.tokens)):
+    if one_each:
         return row.tokens
     drifted = _drifted(above, row)
     return _filled(row, drifted) if drifted else None

@@ -254,8 +254,7 @@ class Plan:
         for level, target in ((MORPH, "morphemes"), (WORD, "words")):
             rows = [pair for pair in self._rows(self.marker(target), marker) if len(pair[0].tokens) > 1]
             found = [columns.cells(*pair) or [""] for pair in rows]
-            # The glosses of morphemes stand under the words too, but several to a word.
-            shares = [fmean(bool(c) and (level == MORPH or " " not in c) for c in cells) for cells in found]
+            shares = [fmean(map(bool if level == MORPH else _is_one_word, cells)) for cells in found]
             scores[level] = fmean(shares or [0])
         return max(scores, key=scores.__getitem__) if max(scores.values()) >= 0.6 else ""
 
@@ -282,3 +281,8 @@ class Plan:
 
     def _sample(self, marker: str, lines: int = 20) -> str:
         return " ".join(" ".join(self.fields[i].text.split()) for i in self.filled[marker][:lines])
+
+
+def _is_one_word(cell: str) -> bool:
+    """The glosses of morphemes stand under the words too, but several to a word, or with a suffix's sign."""
+    return bool(cell) and " " not in cell and not cell.startswith("-")
