@@ -1,5 +1,7 @@
 """The job that answers the Translate page's one request, or a stretch of a command's lines."""
 
+from collections.abc import Callable
+
 import msgspec
 from django.db import transaction
 from msgspec import Struct
@@ -64,12 +66,12 @@ def ask(task: Task, question: Question, pair: Pair, model: ChatModel | None, *, 
     return queueing.enqueue(KIND, sending.queue_for(model), by=by, **msgspec.to_builtins(asked))
 
 
-def ask_now(asked: Asked, *, by: Person) -> Answered:
+def ask_now(asked: Asked, tell: Callable[[str], None], *, by: Person) -> Answered:
     """For a command, which runs the job itself. Nothing of it is kept but cached answers."""
     job = queueing.enqueue(KIND, "", by=by, **msgspec.to_builtins(asked))
     row = Job.objects.filter(pk=job.pk)
     try:
-        running.run(job.pk)
+        running.run(job.pk, tell)
         if (ended := row.first()) is None or ended.status != Job.Status.DONE:
             raise Refusal((ended and ended.error) or "This was cancelled: start it again.")
         return answered(ended, by=by)
@@ -89,9 +91,10 @@ def work(claim: Claim) -> None:
     row = ChatModel.objects.filter(pk=asked.model or 0).first()
     if asked.model and row is None:
         raise Refusal("An owner has removed that model: choose another.")
-    claim.progress("Reading the dictionary, the examples and the grammar", 0)
     with answering.answerer(claim, asked.task, asked.pair, row) as answerer:
-        claim.progress(f"Asking {row}" if row else "Translating", 0)
+        claim.progress(
+            "Writing prompts" if asked.prompt_only else f"Asking {row}" if row else "Translating", 0
+        )
         if asked.prompt_only:
             results = answerer.prompts(asked.questions)
         else:

@@ -80,7 +80,7 @@ def _quoted(gate: Gate, pair: Pair) -> Iterator[Example]:
 
 def _lines(gate: Gate, pair: Pair) -> Iterator[Example]:
     """With the glosses that people have confirmed, where those are most of them."""
-    for data, document in evidence.lines(gate, pair).values_list("data", "document").iterator(2000):
+    for pk, data, document in evidence.lines(gate, pair).values_list("pk", "data", "document").iterator(2000):
         phrase = interlinear.load(data)
         words = [word for word in phrase.words if not word.punctuation]
         said = (
@@ -89,7 +89,7 @@ def _lines(gate: Gate, pair: Pair) -> Iterator[Example]:
         if (translation := next(said, "")) and 2 * sum(word.is_confirmed for word in words) > len(words):
             segments = " ".join(word.segments if word.is_confirmed else word.form for word in words)
             glosses = (".".join(word.glosses.split()) if word.is_confirmed else UNKNOWN for word in words)
-            yield Example(phrase.text, translation, segments, " ".join(glosses), f"text {document}")
+            yield Example(phrase.text, translation, segments, " ".join(glosses), f"text {document} {pk}")
 
 
 def _unsendable(gate: Gate) -> set[int]:

@@ -85,6 +85,13 @@ def test_a_key_is_sealed_never_shown_and_forgotten_with_its_address(bench):
     assert "Its key was forgotten" in moved.text and chat_models.key_of(ChatModel.objects.get()) == ""
 
 
+def test_a_server_that_moves_is_outside_until_an_owner_says_otherwise(bench):
+    address = bench.url(f"models/{add(bench, 'http://ours.invalid').pk}/")
+    for inside in (False, True):
+        bench.client().post(address, FORM | {"inside": "on"})
+        assert ChatModel.objects.get().inside is inside
+
+
 def test_a_changed_secret_key_asks_for_the_key_again(bench, settings):
     row = add(bench, NOWHERE, KEY)
     settings.SECRET_KEY = "another"

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from lexicon.grammar import abbreviations
 from tests.chat_server import chat_server, error, said
 from tests.training.translating.making import add, asked, fill, grant, lines, numbered, translate
 from training.runs import translators
@@ -70,6 +71,7 @@ def test_a_prompt_holds_each_kind_of_evidence(project):
         "dictionary",
         "d.sfm",
     )
+    abbreviations.define({"PL": "plural"}, by=project.owner)
     text = prompt("watoto wanasoma barua")
     for expected in (
         "barua: letter",

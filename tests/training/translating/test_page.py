@@ -28,7 +28,7 @@ def ask(project, client, text, task="from", **more):
 @pytest.mark.parametrize(
     ("task", "text", "reply", "answer"),
     [
-        ("from", "mtoto anasoma", "A <b>child</b> reads.", "A &lt;b&gt;child&lt;/b&gt; reads."),
+        ("from", "mtoto anasoma", "A child reads <i & j.", "A child reads &lt;i &amp; j."),
         ("into", "A child reads.", "Mtoto anasoma.", "Mtoto anasoma."),
         ("respond", "mtoto anasoma", "2", "kitabu"),
         ("solve", "mtoto anasoma kitabu 2 na 3", "2 and 3.\nAnswer: 5", "5"),

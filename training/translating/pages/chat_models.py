@@ -76,8 +76,14 @@ class ModelForm(OperationForm):
         given, row = self.cleaned_data, self.instance or ChatModel()
         key = given["key"] or ("" if given.get("forget_key") else None)
         terms = Terms(**{field.name: given[field.name] for field in fields(Terms)})
-        if not chat_models.save(row, terms, key=key, by=self.request.person).key and row.key and key is None:
-            self.done = "Saved. Its key was forgotten, since its address changed: enter one if it needs one."
+        moved = bool(row.address and terms.address) and "address" in self.changed_data
+        unsaid = moved and row.inside and terms.inside  # The tick was for the old address.
+        terms.inside &= not unsaid
+        saved = chat_models.save(row, terms, key=key, by=self.request.person)
+        if unsaid:
+            self.done += " At its new address it is an outside model, until you say again that it is not."
+        if row.key and not saved.key and key is None:
+            self.done += " Its key was forgotten, since its address changed: enter one if it needs one."
 
 
 def _rows(request: ProjectRequest) -> Any:

@@ -21,6 +21,7 @@ from workbench.errors import Refusal
 from workbench.jobs import queueing
 from workbench.jobs.models import Job
 from workbench.jobs.views import RELOAD_PAGE
+from workbench.projects import consents
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.pages import OperationForm, form_page
 from workbench.projects.roles import Permission
@@ -67,6 +68,9 @@ class CorrectionForm(OperationForm):
     done = "Your correction has gone to review."
 
     corrected = forms.CharField(label="As it should be", widget=forms.Textarea({"rows": 2, **WRITTEN}))
+
+    def prepare(self) -> None:
+        self.consents = consents.current(self.request.person) is not None
 
     def perform(self) -> None:
         correcting.offer(self.instance, self.cleaned_data["corrected"], by=self.request.person)
@@ -128,8 +132,8 @@ def _linked(piece: Piece) -> dict[str, Any]:
     match piece.part, piece.ref.split():
         case (Part.DICTIONARY, [uuid]) | (Part.EXAMPLES, ["entry", uuid]):
             url = reverse("entry", args=[uuid])
-        case Part.EXAMPLES, ["text", pk]:
-            url = reverse("text", args=[pk])
+        case Part.EXAMPLES, ["text", pk, *line]:
+            url = reverse("text", args=[pk]) + (f"?line={line[0]}" if line else "")
         case Part.EXAMPLES, _:
             url = f"{reverse('admin:sentences')}?{urlencode({'q': piece.label[:200]})}"
         case Part.GRAMMAR, [pk]:

@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -72,7 +73,7 @@ class Command(LineCommand):
         from training.translating import questions
         from training.translating.results import Result
 
-        halt = ""
+        halt, tell_once = "", cache(self.tell)
         for start in range(0, len(lines), STRETCH):
             stretch = lines[start : start + STRETCH]
             cells = [
@@ -81,7 +82,7 @@ class Command(LineCommand):
             asked.questions, results = [(text, choices) for text, *choices in cells], iter(list[Result]())
             if cells and not halt:
                 try:
-                    done = questions.ask_now(asked, by=owner)
+                    done = questions.ask_now(asked, tell_once, by=owner)
                     results, halt, self.paid = iter(done.results), done.halt, self.paid.plus(done.paid)
                 except Refusal as refusal:
                     halt = str(refusal)
