@@ -1,58 +1,25 @@
 """Sentences as the arrays that the ranker scores: a row for each reading of each word."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from lexicon.documents.interlinear import Word
 from lexicon.glossing import features
 from lexicon.glossing.candidates import Candidate, Candidates, tags
-from lexicon.glossing.counts import segments_key
 from lexicon.glossing.features import COLUMN, IN_SENTENCE, OF_GUESS, OF_READING, code
-from lexicon.glossing.guessing import Guesser, copied
-from lexicon.glossing.readings import STEM, Reading, Unit
+from lexicon.glossing.guessing import Guesser, unknown_stem
+from lexicon.glossing.phrases import phrase_entries
 from lexicon.glossing.shelf import Shelf
-from lexicon.glossing.spelling import Spelling, exact
+from lexicon.glossing.spelling import exact
+from lexicon.glossing.tokens import Token, surroundings
 from lexicon.glossing.translations import Habits, Translation
 
 TRANSLATED = 16
 """How many words of the translation, around the word's place, are its context."""
-NO_GUESS = (0.0,) * len(OF_GUESS)
-GUESSED_FRAMES = 2
-
-
-class Token(NamedTuple):
-    """A word that is not punctuation."""
-
-    index: int  # type: ignore[assignment]
-    """Among its sentence's words."""
-    word: str
-    key: str
-    """Of its segments, if it is `segmented`."""
-    segmented: bool
-    before: str
-    """Punctuation, whether it clings or stands apart."""
-    after: str
-    fixed: Reading | None = None
-
-
-def tokens(words: Sequence[Word], spelling: Spelling, segments: Sequence[Sequence[str]] = ()) -> list[Token]:
-    """`segments` has the bare forms of each word's morphemes, where they are given."""
-    found: list[Token] = []
-    between = ""
-    for index, word in enumerate(words):
-        before, core, after = (word.form, "", "") if word.punctuation else spelling.parted(word.form)
-        between += before
-        if found and between != found[-1].after:
-            found[-1] = found[-1]._replace(after=between)
-        if core:
-            forms = segments[index] if segments else ()
-            key = segments_key(forms) if forms else exact(core)
-            found.append(Token(index, core, key, bool(forms), between, after))
-            between = after
-    return found
+SILENT = (0.0,) * 6
 
 
 class Batch(NamedTuple):
@@ -84,19 +51,6 @@ def joined(batches: Sequence[Batch]) -> Batch:
     )
 
 
-def surroundings(sentence: Sequence[Token], translation: str) -> list[tuple[int, ...]]:
-    """For each word, a code for each kind of neighbourhood in `REMEMBERED`."""
-    words = ["", "", *(exact(token.word) for token in sentence), "", ""]
-    codes, said = [code(word) for word in words], code(translation) if translation else 0
-    found = []
-    for at, token in enumerate(sentence):
-        far, left, own, right, further = codes[at : at + 5]
-        left, right = 3 * left * code(token.before), 5 * right * right * code(token.after)
-        kinds = left, right, left + 2 * right, left + 2 * (right + 7 * far + 11 * further), said
-        found.append(tuple([own * kind & 0xFFFFFFFF for kind in kinds]))
-    return found
-
-
 class Batcher(NamedTuple):
     candidates: Candidates
     shelf: Shelf
@@ -108,7 +62,7 @@ class Batcher(NamedTuple):
         """With each word's candidates, in the order of its rows. There must be a word."""
         said = [Translation(translation) for _, translation in sentences]
         options = [[self.candidates.of(t.key, t.segmented) for t in sentence] for sentence, _ in sentences]
-        stems = ([_unknown_stem(each) for each in sentence] for sentence in options)
+        stems = ([unknown_stem(each) for each in sentence] for sentence in options)
         guesser = Guesser(self.habits, zip(stems, said, strict=True))
         listed: list[list[Candidate]] = []
         rows: list[tuple[float, ...]] = []
@@ -116,27 +70,28 @@ class Batcher(NamedTuple):
         contexts: list[list[int]] = []
         for (sentence, _), translation, found in zip(sentences, said, options, strict=True):
             places = [_place(each, translation) for each in found]
-            taken = {place for place in places if place is not None}
-            phrases = self._phrases(sentence, found)
-            for at, token in enumerate(sentence):
-                own = found[at] + phrases.get(at, [])
-                capital = token.word[0].isupper() and at > 0
-                expected = (at + 0.5) / len(sentence)
-                others = taken - {places[at]} if places.count(places[at]) == 1 else taken
-                rows += [_in_sentence(each, translation, expected, others, capital) for each in own]
-                for row in range(len(rows) - len(own) + len(found[at]), len(rows)):
-                    rows[row] = (*rows[row][:-2], 1.0, capital)
-                if _unknown_stem(found[at]):
-                    free = _expected(places, at, len(translation.keys))
-                    for guess, values in self._guessed(
-                        token, own, capital, free, translation, others, guesser
-                    ):
+            claims = Counter(place for place in places if place is not None)
+            phrases = phrase_entries(self.candidates, self.shelf, sentence, found)
+            for at, (token, place) in enumerate(zip(sentence, places, strict=True)):
+                own, capital = found[at] + phrases.get(at, []), token.word[0].isupper() and at > 0
+                taken = {other for other, times in claims.items() if times > (other == place)}
+                rows += [
+                    (
+                        *_translated(each, translation, (at + 0.5) / len(sentence), taken),
+                        n >= len(found[at]),
+                        capital,
+                    )
+                    for n, each in enumerate(own)
+                ]
+                if translation.keys and unknown_stem(found[at]):
+                    expected = _expected(places, at, len(translation.keys))
+                    for guess, values in guesser.guessed(found[at], capital, expected, translation, taken):
                         guesses[len(rows)] = values
-                        rows.append((0, 0, 0, 0, 0, 0, 0, capital))
+                        rows.append((*SILENT, False, capital))
                         own.append(guess)
-                rows.append((0, 0, 0, 0, 0, 0, 0, capital))
+                rows.append((*SILENT, False, capital))
                 listed.append(own)
-                contexts.append(_context(sentence, at, translation, places[at]))
+                contexts.append(_context(sentence, at, translation, place))
         return self._arrays(sentences, listed, rows, guesses, contexts), listed
 
     def _arrays(
@@ -170,7 +125,11 @@ class Batcher(NamedTuple):
         times = self.memory.searchsorted(codes, "right") - self.memory.searchsorted(codes)
         values[:, COLUMN["is_none"] + 1 :] = np.log1p(times * (codes > 0))
         unfixed = (0,) * len(features.TAGS)
-        fixed = (tags(t.fixed) if t.fixed else unfixed for sentence, _ in sentences for t in sentence)
+        fixed = (
+            tags(t.fixed.glosses, t.fixed.stem) if t.fixed else unfixed
+            for sentence, _ in sentences
+            for t in sentence
+        )
         return Batch(
             starts,
             values,
@@ -180,71 +139,9 @@ class Batcher(NamedTuple):
             _table(fixed, len(features.TAGS), np.uint32),
         )
 
-    def _phrases(self, sentence: list[Token], options: list[list[Candidate]]) -> dict[int, list[Candidate]]:
-        """Entries of several words. Each of the words gets the entry's gloss; the last can be inflected."""
-        found: dict[int, list[Candidate]] = {}
-        spelling = self.shelf.spelling
-        keys = [spelling.key(token.word) for token in sentence] if self.shelf.has_phrases else []
-        for start, key in enumerate(keys):
-            for last in range(start + 1, min(start + self.shelf.longest_from(key), len(keys))):
-                endings: dict[str, Candidate | None] = {keys[last]: None}
-                for each in options[last][:3]:
-                    if lexeme := self.shelf.lexeme(*each.reading.units[each.reading.stem][3:]):
-                        endings.setdefault(spelling.key(lexeme.forms[0]), each)
-                for ending, inflected in endings.items():
-                    for book, number, _, _ in self.shelf.listed(STEM, " ".join([*keys[start:last], ending])):
-                        for at in range(start, last + 1):
-                            part = self._part(
-                                book.unit(number, STEM), sentence[at], options[at], at == last and inflected
-                            )
-                            found.setdefault(at, []).extend(part)
-        return found
-
-    def _part(
-        self, unit: Unit, token: Token, options: list[Candidate], inflected: Candidate | bool | None
-    ) -> list[Candidate]:
-        if isinstance(inflected, Candidate):
-            units, stem = inflected.reading
-            reading = inflected.reading.with_stem(unit._replace(form=units[stem].form))
-        elif "\0" in token.key:
-            return []
-        else:
-            reading = Reading((unit._replace(form=token.word.lower()),), 0)
-        values = (0.0,) * COLUMN["word_times"] + options[0].values[COLUMN["word_times"] :]
-        return [self.candidates.candidate(reading, "dictionary", values)]
-
-    def _guessed(
-        self,
-        token: Token,
-        own: list[Candidate],
-        capital: bool,
-        place: float,
-        translation: Translation,
-        taken: set[int],
-        guesser: Guesser,
-    ) -> list[tuple[Candidate, tuple[float, ...]]]:
-        frames = [each for each in own if not each.reading.units[each.reading.stem].gloss][:GUESSED_FRAMES]
-        stem = frames[0].reading.units[frames[0].reading.stem]
-        glosses = guesser.guesses(_unknown_stem(own), stem.bare, capital, place, translation, taken)
-        found = []
-        for rank, frame in enumerate(frames):
-            stem = frame.reading.units[frame.reading.stem]
-            name = [(stem.bare.capitalize(), copied(capital))] if capital and translation.keys else []
-            for gloss, values in glosses[: None if rank == 0 else 3] + name:
-                reading = frame.reading.with_stem(Unit(stem.form, gloss, stem.pos))
-                found.append((Candidate(reading, "translation", frame.values, frame.tags, (), ()), values))
-        return found
-
 
 def _table(rows: Iterable[Sequence[float]], width: int, kind: type) -> np.ndarray:
     return np.fromiter(chain.from_iterable(rows), kind).reshape(-1, width)
-
-
-def _unknown_stem(options: list[Candidate]) -> str:
-    if options[0].values[0]:
-        return ""
-    stems = (each.reading.units[each.reading.stem] for each in options)
-    return next((stem.form for stem in stems if not stem.gloss), "")
 
 
 def _place(options: list[Candidate], translation: Translation) -> int | None:
@@ -266,22 +163,22 @@ def _expected(places: list[int | None], at: int, size: int) -> float:
     return sum([place * weight for place, weight in near]) / sum([weight for _, weight in near])
 
 
-def _in_sentence(
-    candidate: Candidate, translation: Translation, expected: float, taken: set[int], capital: bool
+def _translated(
+    candidate: Candidate, translation: Translation, expected: float, taken: set[int]
 ) -> tuple[float, ...]:
-    """In the order of `IN_SENTENCE`."""
+    """The first of the values of `IN_SENTENCE`."""
     if not translation.keys or not (candidate.said or candidate.senses):
-        return 0, 0, 0, 0, 0, 0, 0, capital
+        return SILENT
     share, at = translation.match(candidate.said)
     sense = 0.0
     for words in candidate.senses if share < 1 else ():
         if (found := translation.match(words))[0] > max(sense, share):
             sense, at = found
     if at is None:
-        return 0, 0, 1, 0, 0, 0, 0, capital
+        return 0, 0, 1, 0, 0, 0
     away = abs((at + 0.5) / len(translation.keys) - expected)
     doubt = max(share, sense) * (candidate.source == "near")
-    return share, sense, 0, away, at in taken, doubt, 0, capital
+    return share, sense, 0, away, at in taken, doubt
 
 
 def _context(sentence: list[Token], at: int, translation: Translation, place: int | None) -> list[int]:

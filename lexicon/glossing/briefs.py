@@ -18,16 +18,17 @@ FILLER = regex.compile(r"\b(?:case|tense|aspect|mood|agreement|person|number|gen
 LEIPZIG = dict(
     regex.findall(
         r"(\S+):(\S+)",
-        ")     for pair in (         neuter:N ablative:ABL absolutive:ABS accusative:ACC allative:ALL "
-        "antipassive:ANTIP applicative:APPL benefactive:BEN causative:CAUS classifier:CLF comitative:COM "
-        "completive:COMPL conditional:COND converb:CVB dative:DAT definite:DEF distal:DIST durative:DUR "
-        "ergative:ERG exclusive:EXCL focus:FOC future:FUT genitive:GEN imperative:IMP inclusive:INCL "
-        "indicative:IND indefinite:INDF infinitive:INF instrumental:INS intransitive:INTR imperfective:IPFV "
-        "irrealis:IRR locative:LOC negative:NEG negation:NEG nominalizer:NMLZ nominaliser:NMLZ "
-        "nominative:NOM object:OBJ oblique:OBL passive:PASS perfective:PFV possessive:POSS perfect:PRF "
-        "present:PRS progressive:PROG prohibitive:PROH proximal:PROX past:PST participle:PTCP "
-        "purposive:PURP question:Q quotative:QUOT reciprocal:RECP reflexive:REFL relative:REL "
-        "resultative:RES subject:SBJ subjunctive:SBJV topic:TOP transitive:TR",
+        "first:1 second:2 third:3 1st:1 2nd:2 3rd:3 singular:SG plural:PL dual:DU masculine:M feminine:F "
+        "neuter:N ablative:ABL absolutive:ABS accusative:ACC allative:ALL antipassive:ANTIP "
+        "applicative:APPL benefactive:BEN causative:CAUS classifier:CLF comitative:COM completive:COMPL "
+        "conditional:COND converb:CVB dative:DAT definite:DEF distal:DIST durative:DUR ergative:ERG "
+        "exclusive:EXCL focus:FOC future:FUT genitive:GEN imperative:IMP inclusive:INCL indicative:IND "
+        "indefinite:INDF infinitive:INF instrumental:INS intransitive:INTR imperfective:IPFV irrealis:IRR "
+        "locative:LOC negative:NEG negation:NEG nominalizer:NMLZ nominaliser:NMLZ nominative:NOM object:OBJ "
+        "oblique:OBL passive:PASS perfective:PFV possessive:POSS perfect:PRF present:PRS progressive:PROG "
+        "prohibitive:PROH proximal:PROX past:PST participle:PTCP purposive:PURP question:Q quotative:QUOT "
+        "reciprocal:RECP reflexive:REFL relative:REL resultative:RES subject:SBJ subjunctive:SBJV topic:TOP "
+        "transitive:TR vocative:VOC",
     )
 )
 
@@ -44,8 +45,9 @@ def brief(lexeme: Lexeme) -> str:
     if not said:
         return ""
     first = next((each for each in said if len(each.split()) <= MOST_WORDS), said[0])
-    if lexeme.forms and role_of(lexeme.forms[0]) != STEM:
-        first = _abbreviated(said[0]) or first
+    short = _abbreviated(said[0])
+    if short.isupper() or (short and lexeme.forms and role_of(lexeme.forms[0]) != STEM):
+        first = short
     return ".".join(INSIDE.split(first.strip(BOUNDARIES + " "))[:MOST_WORDS]).strip(".") or first
 
 

@@ -1,19 +1,22 @@
 """All the readings of a word that are worth ranking, from text, dictionary and analyser."""
 
 from functools import lru_cache
-from math import exp, log, log1p
+from math import log, log1p
 from typing import NamedTuple
 
 from lexicon.glossing.analysers import Analyser
 from lexicon.glossing.counts import pattern
 from lexicon.glossing.features import code
-from lexicon.glossing.lattice import MARGIN, Lattice, Option, Path, Source, identity
-from lexicon.glossing.readings import STEM, Reading, Unit, is_grammatical
-from lexicon.glossing.shelf import Shelf
+from lexicon.glossing.lattice import FLOOR, MARGIN, Identity, Lattice, identity
+from lexicon.glossing.morphemes import Morphemes, Source
+from lexicon.glossing.readings import PREFIX, STEM, SUFFIX, Reading, Unit, is_grammatical
 from lexicon.glossing.spelling import CACHED, clusters, exact, terms, written
 
 MOST_SEEN = 10
-WELL_KNOWN = 3
+WELL_KNOWN = 6
+"""A word that was seen this often is not segmented anew."""
+NEW_FOR_KNOWN = 0.02
+"""One seen less often has others that are at least this likely, beside the likeliest."""
 
 
 class Candidate(NamedTuple):
@@ -29,12 +32,12 @@ class Candidate(NamedTuple):
     """The words of each meaning that the dictionary gives its stem."""
 
 
-def tags(reading: Reading) -> tuple[int, ...]:
-    glosses, stem = reading.glosses, reading.stem
+@lru_cache(CACHED)
+def tags(glosses: tuple[str, ...], stem: int) -> tuple[int, ...]:
     return (
         code("-".join(glosses)),
         code("s" + glosses[stem]),
-        code("p" + pattern(reading)),
+        code("p" + pattern(glosses, stem)),
         code("f" + glosses[0]) if stem else 0,
         code("l" + glosses[-1]) if stem < len(glosses) - 1 else 0,
         code("l" + glosses[stem + 1]) if stem < len(glosses) - 2 else 0,
@@ -42,8 +45,8 @@ def tags(reading: Reading) -> tuple[int, ...]:
 
 
 class Candidates:
-    def __init__(self, lattice: Lattice, shelf: Shelf, analyser: Analyser | None) -> None:
-        self.lattice, self._shelf, self._analyser = lattice, shelf, analyser
+    def __init__(self, morphemes: Morphemes, analyser: Analyser | None) -> None:
+        self._morphemes, self._shelf, self._analyser = morphemes, morphemes.shelf, analyser
         self.of = lru_cache(CACHED)(self._of)
 
     def _of(self, key: str, segmented: bool) -> list[Candidate]:
@@ -51,54 +54,66 @@ class Candidates:
         parts = key.split("\0") if segmented else clusters(key)
         seen = self._seen(key, parts, segmented)
         total, loosely = sum([each[1] for each in seen.values()]), sum([each[2] for each in seen.values()])
-        found = self.lattice.paths(parts, segmented, doubtful=not total)
-        paths = {identity(path.reading): path for path in found}
-        best = found[0].score if found else 0.0
-        mass = sum([exp(path.score - best) for path in found]) or 1.0
+        settled = total >= WELL_KNOWN
+        paths = {} if settled else Lattice(self._morphemes, parts, segmented).paths(doubtful=not total)
+        chances = [path.chance for path in paths.values()] or [1.0]
+        best, mass = chances[0], sum(chances)
         analysed = {} if segmented or not self._analyser else self._analysed(written(key), self._analyser)
         lemmas = {reading.units[reading.stem][1:] for reading in analysed.values()}
-        readings = {same: each[0] for same, each in seen.items()} | analysed
-        margin = MARGIN / 2 if total > WELL_KNOWN else 2 * MARGIN
+        readings = {same: each[0] for same, each in seen.items()}
+        for same, reading in analysed.items():
+            readings.setdefault(same, reading)
         for same, path in paths.items():
-            if path.score > best - margin:
+            if not total or path.chance > best * NEW_FOR_KNOWN or path.stem.source == "dictionary":
                 readings.setdefault(same, path.reading)
+        for reading in self._other_senses(next(iter(seen.values()))[0]) if seen else ():
+            readings.setdefault(identity(reading), reading)
         if not readings:
             bare = Reading(tuple(Unit(written(part)) for part in (parts if segmented else [key])), 0)
             readings[identity(bare)] = bare
-        candidates = []
+        counts, candidates = self._morphemes.layers[0], []
+        of_word = log1p(total) / 3, not total, not total + loosely
         for same, reading in readings.items():
-            stem = reading.units[reading.stem]
+            (units, at), glosses = reading, same[0]
+            stem = units[at]
             _, times, alike = seen.get(same, (reading, 0, 0))
-            path = paths.get(same) or Path(best - MARGIN, reading, Option(0, stem, "text"))
-            source: Source = "text" if same in seen else "analyser" if same in analysed else path.stem.source
+            source: Source = "text" if same in seen else "analyser" if same in analysed else "dictionary"
+            chance, cost = best * (FLOOR if paths and same not in analysed else 1), 0.0
+            if found := paths.get(same):
+                chance, cost = found.chance, found.stem.cost
+                source = source if same in seen or same in analysed else found.stem.source
             source = source if stem.gloss or source == "analyser" else "unknown"
-            affixes = [(reading.role(at), u) for at, u in enumerate(reading.units) if at != reading.stem]
+            affixes = pattern(glosses, at)
             values = (
                 times > 0,
                 log1p(times),
                 times / (total + 1),
                 log1p(alike),
                 0 if times else log1p(total),
-                0 if source == "analyser" else (path.score - best) / MARGIN,
-                exp(path.score - best) / mass,
-                path.score / (len(key) + 3) / 2,
-                len(reading.units) / 3,
+                max(log(chance / best) / MARGIN, -2),
+                chance / mass if found else 0,
+                log(chance) / (len(key) + 3) / 2,
+                len(units) / 3,
                 len(stem.form) / len(key),
-                log1p(self.lattice.spread(STEM, stem.gloss)) / 3,
-                log1p(self.lattice.layers[0].patterns.get(pattern(reading), 0)) / 3,
-                path.stem.cost / 4,
+                log1p(counts.spread[STEM].get(stem.gloss, 0)) / 3,
+                log1p(counts.patterns.get(affixes, 0)) / 3,
+                cost / 4,
                 source == "dictionary",
                 source == "near",
                 source == "unknown",
                 same in analysed,
                 stem[1:] in lemmas,
-                sum([not unit.gloss for _, unit in affixes]),
-                sum([not self.lattice.spread(role, unit.gloss) for role, unit in affixes]),
+                glosses.count("") - (not stem.gloss),
+                sum(
+                    [
+                        not counts.spread[PREFIX if n < at else SUFFIX].get(g)
+                        for n, g in enumerate(glosses)
+                        if n != at
+                    ]
+                ),
                 bool(stem.entry),
                 not is_grammatical(stem.gloss),
-                log(1 + total) / 3,
-                not total,
-                not total + loosely,
+                *of_word,
             )
             candidates.append(self.candidate(reading, source, values))
         return candidates
@@ -107,13 +122,13 @@ class Candidates:
         stem = reading.units[reading.stem]
         said = () if is_grammatical(stem.gloss) and len(stem.gloss) > 1 else terms(stem.gloss)
         senses = self._shelf.terms(stem.entry, stem.sense) if stem.entry else ()
-        return Candidate(reading, source, values, tags(reading), said, senses)
+        return Candidate(reading, source, values, tags(reading.glosses, reading.stem), said, senses)
 
-    def _seen(self, key: str, parts: list[str], segmented: bool) -> dict[object, tuple[Reading, int, int]]:
+    def _seen(self, key: str, parts: list[str], segmented: bool) -> dict[Identity, tuple[Reading, int, int]]:
         """Each reading that the word has had, with how often it had it as spelt, and spelt loosely."""
-        found: dict[object, tuple[Reading, int, int]] = {}
+        found: dict[Identity, tuple[Reading, int, int]] = {}
         loose = self._shelf.spelling.loose(key)
-        for counts in self.lattice.layers:
+        for counts in self._morphemes.layers:
             for spelt, reading, times in counts.words[segmented].get(loose, ()):
                 if not segmented or len(reading.units) == len(parts):
                     first, exactly, loosely = found.get(same := identity(reading), (reading, 0, 0))
@@ -123,10 +138,23 @@ class Candidates:
                         found[same] = first, exactly, loosely + times
         return dict(sorted(found.items(), key=lambda item: (-item[1][1], -item[1][2]))[:MOST_SEEN])
 
-    def _analysed(self, word: str, analyser: Analyser) -> dict[object, Reading]:
-        found: dict[object, Reading] = {}
+    def _other_senses(self, reading: Reading) -> list[Reading]:
+        """The dictionary's other senses of the stem, and its homographs, however well the word is known."""
+        stem = self._shelf.linked(reading.units[reading.stem], STEM)
+        listed = self._shelf.listed(STEM, self._shelf.spelling.key(stem.bare))
+        units = [
+            book.unit(number, STEM)
+            for book, number, key, cut in listed
+            if not cut and key == exact(stem.bare)
+        ]
+        return [reading.with_stem(unit) for unit in units[:MOST_SEEN] if unit.gloss and unit[3:] != stem[3:]]
+
+    def _analysed(self, word: str, analyser: Analyser) -> dict[Identity, Reading]:
+        found: dict[Identity, Reading] = {}
         for parse in analyser.parses(word):
-            stems = [each.unit for each in self.lattice.stems(exact(parse.lemma)) if not each.cost]
+            stems = [
+                each.unit for each in self._morphemes.options(STEM, exact(parse.lemma), True) if not each.cost
+            ]
             fitting = [stem for stem in stems if stem.pos[:1].lower() == parse.pos[:1].lower()]
             unknown = Unit(parse.lemma) if parse.is_spelt_in(word) else Unit(word, parse.lemma)
             for stem in (fitting if parse.pos else []) or stems or [unknown]:

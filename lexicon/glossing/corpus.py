@@ -1,14 +1,20 @@
 """Glossed text, made ready to be counted: each distinct analysis once, cut into its stretches."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from typing import NamedTuple
 
 from lexicon.documents.interlinear import Phrase, Word
 from lexicon.glossing import segmenting
 from lexicon.glossing.readings import ZERO, Reading, Unit, is_segmented, stem_of, units_of
 from lexicon.glossing.shelf import Shelf
-from lexicon.glossing.spelling import exact, written
+from lexicon.glossing.spelling import exact, terms, written
+
+Known = Callable[[str], Iterable[tuple[str, int]]]
+"""For a gloss, the stretches that it has had in other text, each with the number of distinct words."""
+Distinct = tuple[str, tuple[Unit, ...], bool]
+MOST_EXAMPLES = 8
 
 
 class Analysis(NamedTuple):
@@ -33,9 +39,10 @@ class Corpus(NamedTuple):
     sentences: list[Sentence]
 
 
-def prepared(phrases: Iterable[Phrase], language: str, shelf: Shelf, spread: dict[str, int]) -> Corpus:
-    """`spread` has the number of other words that each gloss is known in."""
-    numbers: dict[tuple[str, tuple[Unit, ...], bool], int] = {}
+def prepared(
+    phrases: Iterable[Phrase], language: str, shelf: Shelf, known: Known = lambda gloss: ()
+) -> Corpus:
+    numbers: dict[Distinct, int] = {}
 
     def number(word: Word) -> int | None:
         key = exact(shelf.spelling.parted(word.form)[1])
@@ -47,23 +54,50 @@ def prepared(phrases: Iterable[Phrase], language: str, shelf: Shelf, spread: dic
         Sentence(phrase.words, _translation(phrase, language), [number(word) for word in phrase.words])
         for phrase in phrases
     ]
-    glossed = [(key, tuple(unit.gloss for unit in units)) for key, units, _ in numbers]
-    cuts = {} if all(given for *_, given in numbers) else segmenting.learned(list(dict.fromkeys(glossed)))
-    here = Counter(gloss for _, glosses in glossed for gloss in glosses)
+    spread = Counter(unit.gloss for _, units, _ in numbers for unit in units)
+    spread.update({gloss: sum(times for _, times in known(gloss)) for gloss in spread})
     analyses = []
-    for (key, units, given), word in zip(numbers, glossed, strict=True):
-        if given:
-            stretches = segmenting.aligned(key, [exact(unit.bare) for unit in units])
-        elif stretches := cuts.get(word, []):
+    for (key, units, given), stretches in zip(numbers, _stretches(list(numbers), shelf, known), strict=True):
+        if not stretches:
+            units, stretches = (Unit(written(key), "".join(u.form + u.gloss for u in units)),), [key]
+        elif not given:
             forms = (written(stretch) or ZERO for stretch in stretches)
             units = tuple(Unit(unit.form + form, unit.gloss) for unit, form in zip(units, forms, strict=True))
-        else:
-            units, stretches = (Unit(written(key), "".join(u.form + u.gloss for u in units)),), [key]
-        reading = Reading(units, stem_of(units, lambda gloss: here[gloss] + spread.get(gloss, 0)))
+        reading = Reading(units, stem_of(units, spread.__getitem__))
         roles = [reading.role(index) for index in range(len(units))]
         units = tuple(map(shelf.linked, units if given else map(Unit.signed, units, roles), roles))
         analyses.append(Analysis(key, Reading(units, reading.stem), stretches, given))
     return Corpus(analyses, [sentence for sentence in sentences if set(sentence.truth) - {None}])
+
+
+def _stretches(words: list[Distinct], shelf: Shelf, known: Known) -> list[list[str]]:
+    """For each word, the stretch of each morpheme; none if it is too long to be cut."""
+    found = {
+        (key, units): segmenting.aligned(key, [exact(unit.bare) for unit in units])
+        for key, units, given in words
+        if given or len(units) == 1
+    }
+    uncut = {
+        (key, units): (key, tuple(u.gloss for u in units))
+        for key, units, _ in words
+        if (key, units) not in found
+    }
+    wanted = dict.fromkeys(gloss for _, glosses in uncut.values() for gloss in glosses)
+    examples = [
+        (stretch, unit.gloss)
+        for (_, units), stretches in found.items()
+        for unit, stretch in zip(units, stretches, strict=True)
+        if unit.gloss in wanted
+    ]
+    for gloss in wanted:
+        listed = (exact(Unit(lexeme.forms[0]).bare) for _, lexeme in shelf.meaning(" ".join(terms(gloss))))
+        examples += [
+            (form, gloss) for form in islice(chain((form for form, _ in known(gloss)), listed), MOST_EXAMPLES)
+        ]
+    cuts = segmenting.learned(
+        [*dict.fromkeys([*uncut.values(), *((form, (g,)) for form, g in examples if form)])]
+    )
+    return [found.get((key, units)) or cuts.get(uncut[key, units], []) for key, units, _ in words]
 
 
 def _translation(phrase: Phrase, language: str) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from lexicon.glossing.corpus import Analysis
-from lexicon.glossing.readings import PREFIX, ROLES, STEM, SUFFIX, Reading, Unit
+from lexicon.glossing.readings import PREFIX, ROLES, STEM, SUFFIX, ZERO, Reading, Unit
 from lexicon.glossing.spelling import Spelling, exact
 
 EDGE = ""
@@ -37,12 +37,12 @@ class Counts(msgspec.Struct, gc=False):
 
 
 def segments_key(forms: Iterable[str]) -> str:
-    return "\0".join(map(exact, forms))
+    return "\0".join([exact(form).replace("\0", "") or ZERO for form in forms])
 
 
-def pattern(reading: Reading) -> str:
+def pattern(glosses: tuple[str, ...], stem: int) -> str:
     """The glosses of the affixes, around a gap."""
-    return "-".join(["" if at == reading.stem else unit.gloss for at, unit in enumerate(reading.units)])
+    return "-".join((*glosses[:stem], "", *glosses[stem + 1 :]))
 
 
 def stem_context(gloss: str) -> str:
@@ -64,7 +64,7 @@ def counted(analyses: Iterable[tuple[Analysis, int]], spelling: Spelling) -> Cou
         units, at = reading
         words[0][key, reading] += times
         words[1][segments_key(unit.bare for unit in units), reading] += times
-        patterns[pattern(reading)] += 1
+        patterns[pattern(reading.glosses, at)] += 1
         for index, unit in enumerate(units):
             role = reading.role(index)
             pieces[0][role][stretches[index], unit] += 1

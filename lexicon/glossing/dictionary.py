@@ -1,6 +1,8 @@
 """The dictionary, indexed by the stretches of words that its entries can stand for."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import log
 
 import msgspec
 
@@ -12,8 +14,9 @@ from lexicon.glossing.spelling import Spelling, clusters, exact, terms
 
 LONGEST_PHRASE = 6
 MOST_FOR_A_FORM = 40
-Listed = tuple[int, str, bool]
-"""A lexeme's number, the exact key of its form, and whether an affix was cut off the form to get it."""
+CUT = 0.3
+Listed = tuple[int, str, float]
+"""A lexeme's number, the exact key of its form, and the cost of cutting an affix off the form to get it."""
 
 
 class Dictionary(msgspec.Struct, gc=False):
@@ -51,15 +54,29 @@ def indexed(lexemes: Iterable[Lexeme], spelling: Spelling, beside: Dictionary | 
             found.senses.setdefault(" ".join(terms(meaning)), []).append((place, number))
         for form in lexeme.forms:
             first, *rest = (key := phrase_key(form, spelling)).split(" ")
-            _add(found.forms[role_of(form)], key, (number, exact(Unit(form).bare), False))
+            _add(found.forms[role_of(form.strip("~"))], key, (number, exact(Unit(form).bare), 0.0))
             if 0 < len(rest) < LONGEST_PHRASE:
                 found.openers[first] = max(found.openers.get(first, 0), len(rest) + 1)
     affixes = [{*found.forms[role], *(beside.forms[role] if beside else ())} for role in (PREFIX, SUFFIX)]
-    for key, listed in list(found.forms[STEM].items()):
-        for number, form, _ in [each for each in listed if not each[2] and " " not in key]:
-            for stem in _stems(form, *affixes, spelling=spelling):
-                _add(found.forms[STEM], spelling.loose(stem), (number, stem, True))
+    _add_stems(found, affixes, spelling)
     return found
+
+
+def _add_stems(found: Dictionary, affixes: list[set[str]], spelling: Spelling) -> None:
+    """Headwords are often inflected, as infinitives are. An affix that many in a word class have is cut off
+    at little cost."""
+    heads = [
+        (number, form, found.lexemes[number].pos)
+        for key, listed in found.forms[STEM].items()
+        if " " not in key
+        for number, form, _ in listed
+    ]
+    cuts = [(number, pos, *cut) for number, form, pos in heads for cut in _cuts(form, affixes, spelling)]
+    classes = Counter(pos for *_, pos in heads)
+    shared = Counter((pos, affix) for _, pos, _, affix in cuts)
+    for number, pos, stem, affix in cuts:
+        cost = CUT - log(shared[pos, affix] / (classes[pos] + min(len(heads) / 50, 20)))
+        _add(found.forms[STEM], spelling.loose(stem), (number, stem, cost))
 
 
 def _add(index: dict[str, list[Listed]], key: str, listed: Listed) -> None:
@@ -67,12 +84,13 @@ def _add(index: dict[str, list[Listed]], key: str, listed: Listed) -> None:
         others.append(listed)
 
 
-def _stems(key: str, prefixes: set[str], suffixes: set[str], spelling: Spelling) -> Iterator[str]:
-    """Headwords are often inflected forms, such as infinitives."""
+def _cuts(key: str, affixes: list[set[str]], spelling: Spelling) -> Iterator[tuple[str, str]]:
+    """Each stem, with the affix that leaves it."""
+    prefixes, suffixes = affixes
     if prefixes or suffixes:
         letters = clusters(key)
         for size in range(1, min(len(letters) - 1, 5)):
-            if suffixes and spelling.loose("".join(letters[-size:])) in suffixes:
-                yield "".join(letters[:-size])
-            if prefixes and spelling.loose("".join(letters[:size])) in prefixes:
-                yield "".join(letters[size:])
+            if suffixes and spelling.loose(affix := "".join(letters[-size:])) in suffixes:
+                yield "".join(letters[:-size]), "-" + affix
+            if prefixes and spelling.loose(affix := "".join(letters[:size])) in prefixes:
+                yield "".join(letters[size:]), affix + "-"

@@ -9,25 +9,25 @@ from lexicon.glossing.spelling import CACHED
 
 # Of the reading, wherever it stands. Counts are logarithms.
 OF_READING = {
-    "seen": 1.0,
+    "seen": 0.7,
     "times": 0.5,
-    "share": 2.0,
-    "times_loosely": 0.7,
+    "share": 1.5,
+    "times_loosely": 0.5,
     "new_for_known_word": -0.5,
-    "lattice": 3.0,
-    "lattice_share": 0.5,
+    "lattice": 2.5,
+    "lattice_share": 0.7,
     "lattice_per_letter": 0.0,
     "morphemes": 0.0,
-    "stem_share_of_word": 0.0,
-    "stem_spread": 0.0,
-    "pattern_spread": 0.1,
-    "cost": -0.5,
+    "stem_share_of_word": 0.4,
+    "stem_spread": 0.5,
+    "pattern_spread": 0.4,
+    "cost": -0.7,
     "from_dictionary": 0.0,
-    "is_near": -1.0,
-    "is_unknown": -1.0,
+    "is_near": -1.3,
+    "is_unknown": -0.6,
     "from_analyser": 3.0,
     "analyser_agrees": 2.0,
-    "unknown_affixes": -1.0,
+    "unknown_affixes": -1.4,
     "unseen_affixes": 0.0,
     "linked": 0.0,
     "lexical": 0.0,
@@ -37,8 +37,8 @@ OF_READING = {
 }
 # Of the reading in its sentence.
 IN_SENTENCE = {
-    "gloss_translated": 2.5,
-    "sense_translated": 1.5,
+    "gloss_translated": 2.0,
+    "sense_translated": 1.2,
     "untranslated": -0.3,
     "translated_away": -0.5,
     "translated_for_another": -0.7,
@@ -48,21 +48,21 @@ IN_SENTENCE = {
 }
 # Of a gloss that is taken from the translation.
 OF_GUESS = {
-    "is_guess": -2.0,
-    "away": -3.0,
-    "seen_in_translations": -0.3,
-    "seen_as_gloss": 0.7,
-    "length": 1.0,
+    "is_guess": -1.0,
+    "away": -2.5,
+    "seen_in_translations": -0.25,
+    "seen_as_gloss": 0.3,
+    "length": 0.7,
     "lemma": 1.0,
-    "likeness": 5.0,
-    "capitals": 2.0,
+    "likeness": 4.5,
+    "capitals": 1.5,
     "one_capital": -1.5,
     "recurs_with": 1.5,
-    "recurs_without": -1.0,
-    "stands_elsewhere": -0.7,
-    "is_gloss_of_another": -0.3,
-    "rivals": -0.5,
-    "is_copy": 0.0,
+    "recurs_without": -1.4,
+    "stands_elsewhere": -0.5,
+    "is_gloss_of_another": 0.0,
+    "rivals": -0.3,
+    "is_copy": -0.4,
 }
 # Of the row that stands for all the readings that were not thought of.
 OF_NONE = {"is_none": -0.5}
@@ -71,8 +71,8 @@ REMEMBERED = {
     "after_same": 0.5,
     "before_same": 0.5,
     "between_same": 0.5,
-    "among_same": 1.0,
-    "same_sense": 1.0,
+    "among_same": 1.5,
+    "same_sense": 1.5,
 }
 WEIGHTS = OF_READING | IN_SENTENCE | OF_GUESS | OF_NONE | REMEMBERED
 COLUMN = {name: number for number, name in enumerate(WEIGHTS)}

@@ -1,6 +1,6 @@
 """The glosser: suggests the morphemes of words and their glosses, from whatever a project has."""
 
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -10,20 +10,32 @@ import msgspec
 import numpy as np
 
 from lexicon.documents.interlinear import Morph, Phrase, Word
-from lexicon.glossing import batches, learning
+from lexicon.glossing import learning
 from lexicon.glossing.analysers import Analyser
-from lexicon.glossing.batches import Batcher, Token
+from lexicon.glossing.batches import Batcher
 from lexicon.glossing.briefs import meanings
 from lexicon.glossing.candidates import Candidate, Candidates
+from lexicon.glossing.collector import uncollected
 from lexicon.glossing.corpus import prepared
 from lexicon.glossing.evidence import Evidence, Lexeme, Suggestion
-from lexicon.glossing.lattice import Lattice, Source, identity
+from lexicon.glossing.lattice import Identity, identity
 from lexicon.glossing.learning import Model, Progress
+from lexicon.glossing.morphemes import Morphemes, Source
 from lexicon.glossing.near import Near
 from lexicon.glossing.ranker import Ranker
-from lexicon.glossing.readings import BOUNDARY, STEM, Reading, is_grammatical, role_of, stem_of, units_of
+from lexicon.glossing.readings import (
+    BOUNDARY,
+    STEM,
+    Reading,
+    is_grammatical,
+    is_segmented,
+    role_of,
+    stem_of,
+    units_of,
+)
 from lexicon.glossing.shelf import Shelf
 from lexicon.glossing.spelling import Spelling, exact, terms, written
+from lexicon.glossing.tokens import Token, tokenised
 
 FORMAT = b"kusanya glosser 1\n"
 """Change it with anything that changes what a dump means, such as the features."""
@@ -46,6 +58,14 @@ class _Trained:
         self.near = [Near(model.dictionary.forms[STEM]), Near(model.counts.pieces[False][STEM])]
 
     @cached_property
+    def stretches(self) -> dict[str, list[tuple[str, int]]]:
+        found: dict[str, list[tuple[str, int]]] = {}
+        for pieces in (pieces for table in self.model.counts.pieces[False] for pieces in table.values()):
+            for key, unit, times in pieces:
+                found.setdefault(unit.gloss, []).append((key, times))
+        return found
+
+    @cached_property
     def sayings(self) -> dict[str, Counter[str]]:
         return _sayings(self.model.counts.words[False].values())
 
@@ -55,16 +75,17 @@ class Glosser:
         self, trained: _Trained, phrases: Sequence[Phrase] = (), lexemes: Sequence[Lexeme] = ()
     ) -> None:
         self._trained, self._phrases, self._lexemes = trained, phrases, lexemes
-        model, self._spelling = trained.model, trained.spelling
-        self._shelf = Shelf(model.dictionary, self._spelling, lexemes)
-        spread = ChainMap(*model.counts.spread[::2], model.counts.spread[STEM])
-        corpus = prepared(phrases, model.gloss_language, self._shelf, spread)
-        self._newer = learning.uses(corpus, corpus.sentences, self._spelling)
+        model, self.spelling = trained.model, trained.spelling
+        self._shelf = Shelf(model.dictionary, self.spelling, lexemes)
+        corpus = prepared(
+            phrases, model.gloss_language, self._shelf, lambda gloss: trained.stretches.get(gloss, ())
+        )
+        self._newer = learning.uses(corpus, corpus.sentences, self.spelling)
         analyses = [corpus.analyses[n] for each in corpus.sentences for n in each.truth if n is not None]
         self._corrected = {each.key: each.reading for each in analyses}
         near = [*trained.near, Near(self._shelf.newer.forms[STEM], self._newer.pieces[False][STEM])]
-        lattice = Lattice(model.counts, self._newer if analyses else None, self._shelf, near)
-        candidates = Candidates(lattice, self._shelf, trained.analyser)
+        layers = [model.counts, self._newer] if analyses else [model.counts]
+        candidates = Candidates(Morphemes(layers, self._shelf, near), trained.analyser)
         self._batcher = Batcher(candidates, self._shelf, model.habits, np.frombuffer(model.memory, "<u4"))
 
     @classmethod
@@ -75,6 +96,7 @@ class Glosser:
         return FORMAT + msgspec.msgpack.encode((self._trained.model, self._phrases, self._lexemes))
 
     @classmethod
+    @uncollected()
     def load(cls, data: bytes) -> Self:
         """Raises ValueError if it is damaged or of another `FORMAT`."""
         if not data.startswith(FORMAT):
@@ -103,19 +125,12 @@ class Glosser:
         """As `suggest` for each, but faster, and better at guessing a stem that recurs."""
         rest = iter(sentences)
         while some := list(islice(rest, AT_ONCE)):
-            asked = [(self._tokens(words), translation) for words, translation in some]
-            ranked = self._ranked(asked)
-            for (words, _), (tokens, _) in zip(some, asked, strict=True):
-                found = {t.index: self._suggestions(words[t.index], t, *next(ranked), most) for t in tokens}
-                yield [
-                    found.get(index) or [Suggestion(Word(word.form, punctuation=True), 1.0, "punctuation")]
-                    for index, word in enumerate(words)
-                ]
+            yield from self._suggested(some, most)
 
     def gloss(self, lines: Iterable[tuple[str, str]], segmented: bool = False) -> Iterator[list[Suggestion]]:
         """The best for each token of each text, given with its translation or with none."""
         sentences = (
-            ([self._word(token, segmented) for token in self._spelling.tokens(text)], translation)
+            ([self._word(token, segmented) for token in self.spelling.tokens(text)], translation)
             for text, translation in lines
         )
         return ([best for best, *_ in sentence] for sentence in self.suggest_all(sentences))
@@ -150,26 +165,35 @@ class Glosser:
     def _word(self, token: str, segmented: bool) -> Word:
         if not segmented:
             return Word(token)
-        parts = ["", *BOUNDARY.split(self._spelling.parted(token)[1])]
-        return Word(
-            token, [Morph(sign + form) for sign, form in zip(parts[::2], parts[1::2], strict=True) if form]
-        )
+        parts = ["", *BOUNDARY.split(self.spelling.parted(token)[1])]
+        signed = zip(parts[::2], parts[1::2], strict=True)
+        return Word(token, [Morph(sign + form) for sign, form in signed if form])
 
     def _tokens(self, words: Sequence[Word]) -> list[Token]:
-        confirmed = [word.is_confirmed for word in words]
         segments = [
-            [] if sure or word.guess else [morph.bare for morph in word.morphs]
-            for word, sure in zip(words, confirmed, strict=True)
+            [] if word.guess or (word.is_confirmed and is_segmented(word)) else [m.bare for m in word.morphs]
+            for word in words
         ]
-        found = batches.tokens(words, self._spelling, segments)
+        found = tokenised(words, self.spelling, segments)
         for at, token in enumerate(found):
-            if confirmed[token.index]:
-                units = units_of(words[token.index])
+            if words[token.place].is_confirmed:
+                units = units_of(words[token.place])
                 found[at] = token._replace(fixed=Reading(units, stem_of(units, self._spread)))
         return found
 
     def _spread(self, gloss: str) -> int:
         return sum(each.get(gloss, 0) for each in self._trained.model.counts.spread)
+
+    @uncollected()
+    def _suggested(
+        self, sentences: list[tuple[Sequence[Word], str]], most: int
+    ) -> list[list[list[Suggestion]]]:
+        asked = [(self._tokens(words), translation) for words, translation in sentences]
+        ranked, suggested = self._ranked(asked), []
+        for (words, _), (tokens, _) in zip(sentences, asked, strict=True):
+            found = {t.place: self._suggestions(words[t.place], t, *next(ranked), most) for t in tokens}
+            suggested.append([found.get(at) or _punctuation(word) for at, word in enumerate(words)])
+        return suggested
 
     def _ranked(self, asked: list[tuple[list[Token], str]]) -> Iterator[tuple[list[Candidate], list[float]]]:
         """Each word's candidates, with their probabilities."""
@@ -184,32 +208,38 @@ class Glosser:
     def _suggestions(
         self, word: Word, token: Token, candidates: list[Candidate], chances: list[float], most: int
     ) -> list[Suggestion]:
-        found: dict[object, tuple[float, Reading, Source]] = {}
-        for candidate, chance in zip(candidates, chances, strict=True):
-            before, *rest = found.get(same := identity(candidate.reading), (0.0, *candidate[:2]))
-            found[same] = (before + chance, *rest)
+        ranked = [(chance, *each[:2]) for each, chance in zip(candidates, chances, strict=True)]
+        ranked.sort(key=lambda each: -each[0] * (WORTH_GUESSING if each[2] == "unknown" else 1))
         corrected = self._corrected.get(exact(token.word))
         if corrected and (not token.segmented or len(corrected.units) == len(word.morphs)):
-            found = {same: (chance * (1 - CORRECTED), *rest) for same, (chance, *rest) in found.items()}
-            before = found.get(same := identity(corrected), (0.0,))[0]
-            found[same] = before + CORRECTED, corrected, "text"
-        best = sorted(
-            found.values(), key=lambda each: -each[0] * (WORTH_GUESSING if each[2] == "unknown" else 1)
-        )
-        return [self._suggestion(word, token, *each) for each in best[: max(most, 1)]]
+            before = sum(chance for chance, reading, _ in ranked if identity(reading) == identity(corrected))
+            rest = [(chance * (1 - CORRECTED), reading, source) for chance, reading, source in ranked]
+            ranked = [(CORRECTED + before * (1 - CORRECTED), corrected, "text"), *rest]
+        found: dict[Identity, Suggestion] = {}
+        for chance, reading, source in ranked:
+            if (same := identity(reading)) not in found:
+                found[same] = self._suggestion(word, token, chance, reading, source)
+            if len(found) >= most:
+                break
+        return list(found.values())
 
     def _suggestion(
         self, word: Word, token: Token, chance: float, reading: Reading, source: Source
     ) -> Suggestion:
-        units = [self._shelf.linked(unit, reading.role(at)) for at, unit in enumerate(reading.units)]
-        morphs = Reading(tuple(units), reading.stem).morphs()
+        morphs = [Morph(*self._shelf.linked(unit, reading.role(at))) for at, unit in enumerate(reading.units)]
         if token.segmented:
-            for morph, given in zip(morphs, word.morphs, strict=True):
-                morph.form = given.form
+            morphs = [
+                given if given.gloss else msgspec.structs.replace(morph, form=given.form)
+                for morph, given in zip(morphs, word.morphs, strict=True)
+            ]
         elif source == "unknown" and len(morphs) == 1:
             morphs[0].form = token.word
         confidence = min(chance, 1.0) if all(reading.glosses) else 0.0
         return Suggestion(Word(word.form, morphs, guess=True), confidence, source)
+
+
+def _punctuation(word: Word) -> list[Suggestion]:
+    return [Suggestion(Word(word.form, punctuation=True), 1.0, "punctuation")]
 
 
 def _sayings(words: Iterable[list[tuple[str, Reading, int]]]) -> dict[str, Counter[str]]:

@@ -10,15 +10,20 @@ from typing import Any
 import icu
 from rapidfuzz.distance import Indel
 
-from lexicon.glossing.features import OF_GUESS
+from lexicon.glossing.candidates import Candidate
+from lexicon.glossing.features import COLUMN, OF_GUESS
+from lexicon.glossing.readings import Unit
 from lexicon.glossing.spelling import CACHED, PLAIN
 from lexicon.glossing.translations import Habits, Translation
 
-MOST = 5
+MOST = (5, 3)
+"""Guesses for the likeliest way to segment a word, and for the next."""
 MOST_TRIED = 14
 START = 4
 """Words that start with as many letters in common count as one that recurs."""
 WEIGHTS = tuple(OF_GUESS.values())
+NAME = tuple(float(name in ("is_guess", "is_copy", "capitals")) for name in OF_GUESS)
+"""The values of a name that is its own gloss."""
 
 
 @cache
@@ -46,14 +51,28 @@ class Guesser:
         self._everywhere = Counter(start for starts in self._starts for start in starts)
         self._lemmas = cache(habits.lemmas)
 
-    def guesses(
-        self, stem: str, form: str, capital: bool, place: float, translation: Translation, taken: set[int]
-    ) -> list[tuple[str, tuple[float, ...]]]:
-        """Glosses, each with its values in the order of `OF_GUESS`.
+    def guessed(
+        self, options: list[Candidate], capital: bool, place: float, translation: Translation, taken: set[int]
+    ) -> list[tuple[Candidate, tuple[float, ...]]]:
+        """A word's likeliest readings with an unknown stem, with glosses for that stem.
 
         `place` is where in the translation, from 0 to 1, the stem is expected.
         """
-        size, sound = len(translation.keys), _sound(form)
+        frames = [each for each in options if not each.reading.units[each.reading.stem].gloss]
+        glosses = self._glosses(unknown_stem(options), capital, place, translation, taken)
+        found = []
+        for frame, most in zip(frames, MOST, strict=False):
+            stem = frame.reading.units[frame.reading.stem]
+            for gloss, values in glosses[:most] + [(stem.bare.capitalize(), NAME)] * capital:
+                reading = frame.reading.with_stem(Unit(stem.form, gloss, stem.pos))
+                found.append((frame._replace(reading=reading, source="translation"), values))
+        return found
+
+    def _glosses(
+        self, stem: str, capital: bool, place: float, translation: Translation, taken: set[int]
+    ) -> list[tuple[str, tuple[float, ...]]]:
+        """Glosses, each with its values in the order of `OF_GUESS`."""
+        size, sound = len(translation.keys), _sound(stem)
         free = [at for at in range(size) if at not in taken]
         free.sort(key=lambda at: abs((at + 0.5) / size - place))
         others = [self._starts[number] for number in self._with.get(stem, ())[:30]]
@@ -87,10 +106,13 @@ class Guesser:
                 score = sum(map(mul, values, WEIGHTS))
                 if lemma not in found or found[lemma][0] < score:
                     found[lemma] = score, values
-        best = sorted(found.items(), key=lambda item: -item[1][0])[:MOST]
+        best = sorted(found.items(), key=lambda item: -item[1][0])[: MOST[0]]
         return [(lemma, values) for lemma, (_, values) in best]
 
 
-def copied(capital: bool) -> tuple[float, ...]:
-    """The values of a name that is its own gloss."""
-    return tuple(({"is_guess": 1.0, "is_copy": 1.0, "capitals": capital}).get(name, 0.0) for name in OF_GUESS)
+def unknown_stem(options: list[Candidate]) -> str:
+    """Its form, if a word that has not been seen may have one."""
+    if options[0].values[COLUMN["seen"]]:
+        return ""
+    stems = (each.reading.units[each.reading.stem] for each in options)
+    return next((stem.form for stem in stems if not stem.gloss), "")

@@ -9,19 +9,21 @@ import numpy as np
 
 from lexicon.glossing import batches, translations
 from lexicon.glossing.analysers import Analyser
-from lexicon.glossing.batches import Batch, Batcher, Token
+from lexicon.glossing.batches import Batch, Batcher
 from lexicon.glossing.candidates import Candidate, Candidates
+from lexicon.glossing.collector import uncollected
 from lexicon.glossing.corpus import Corpus, Sentence, prepared
-from lexicon.glossing.counts import Counts, counted
+from lexicon.glossing.counts import Counts, counted, pattern
 from lexicon.glossing.dictionary import Dictionary, indexed
 from lexicon.glossing.evidence import Evidence
 from lexicon.glossing.features import code
-from lexicon.glossing.lattice import Lattice
+from lexicon.glossing.morphemes import Morphemes
 from lexicon.glossing.near import Near
 from lexicon.glossing.ranker import Ranker, Weights
 from lexicon.glossing.readings import STEM, Reading
 from lexicon.glossing.shelf import Shelf
 from lexicon.glossing.spelling import Spelling
+from lexicon.glossing.tokens import Token, surroundings, tokenised
 from lexicon.glossing.translations import Habits
 
 FOLDS = 8
@@ -32,6 +34,8 @@ MOST_WORDS = 40_000
 REMEMBERED_SENTENCES = 15_000
 UNTRANSLATED = 8
 """One sentence in this many is learned without its translation, as much text has none."""
+CONFIRMED = 5
+"""And one in this many with its other words confirmed, as they are in the editor."""
 
 Progress = Callable[[str, float], None]
 
@@ -51,13 +55,14 @@ class Model(msgspec.Struct, gc=False):
     """For written words, then for segmented ones if the text has any."""
 
 
+@uncollected()
 def trained(evidence: Evidence, progress: Progress) -> Model:
     spelling = Spelling(evidence.letters, evidence.confusables)
     analyser = Analyser(evidence.analyser) if evidence.analyser else None
     progress("Indexing the dictionary", 0)
     shelf = Shelf(indexed(evidence.lexemes, spelling), spelling)
     progress("Segmenting the texts", 0.1)
-    lessons = _Lessons(prepared(evidence.phrases, evidence.gloss_language, shelf, {}), shelf, analyser)
+    lessons = _Lessons(prepared(evidence.phrases, evidence.gloss_language, shelf), shelf, analyser)
     weights = lessons.weights(progress)
     counts, habits, memory = lessons.without(set())
     return Model(
@@ -95,11 +100,11 @@ class _Lessons:
         return translations.paired(sentence.translation, (r.units[r.stem].gloss for r in readings if r))
 
     def _remembered(self, sentence: Sentence) -> list[int]:
-        tokens = batches.tokens(sentence.words, self._shelf.spelling)
+        tokens = tokenised(sentence.words, self._shelf.spelling)
         return [
             around * code("-".join(reading.glosses)) & 0xFFFFFFFF
-            for token, codes in zip(tokens, batches.surroundings(tokens, sentence.translation), strict=True)
-            if (reading := self._truth(sentence, token.index))
+            for token, codes in zip(tokens, surroundings(tokens, sentence.translation), strict=True)
+            if (reading := self._truth(sentence, token.place))
             for around in codes
         ]
 
@@ -129,8 +134,8 @@ class _Lessons:
         for number, fold in enumerate(folds := list(self._folds())):
             progress("Trying the glosser on its own texts", 0.2 + 0.5 * number / len(folds))
             counts, habits, memory = self.without(set(fold))
-            lattice = Lattice(counts, None, self._shelf, [self._near, Near(counts.pieces[False][STEM])])
-            batcher = Batcher(Candidates(lattice, self._shelf, self._analyser), self._shelf, habits, memory)
+            morphemes = Morphemes([counts], self._shelf, [self._near, Near(counts.pieces[False][STEM])])
+            batcher = Batcher(Candidates(morphemes, self._analyser), self._shelf, habits, memory)
             for segmented in modes:
                 lessons[segmented].append(self._lesson(batcher, fold, segmented))
         rankers = [Ranker(Weights()) for _ in modes]
@@ -151,26 +156,26 @@ class _Lessons:
             sentence = self._corpus.sentences[number]
             readings = [self._truth(sentence, index) for index in range(len(sentence.truth))]
             segments = [[unit.bare for unit in each.units] if each else [] for each in readings]
-            tokens = batches.tokens(sentence.words, self._shelf.spelling, segments if segmented else ())
+            tokens = tokenised(sentence.words, self._shelf.spelling, segments if segmented else ())
+            if number % CONFIRMED == 0:
+                tokens = [token._replace(fixed=readings[token.place]) for token in tokens]
             asked.append((tokens, sentence.translation if (number + 1) % UNTRANSLATED else ""))
-            truths += [readings[token.index] for token in tokens]
+            truths += [readings[token.place] for token in tokens]
         batch, listed = batcher.batch(asked)
         return batch, np.fromiter(chain.from_iterable(map(_right, listed, truths)), bool)
 
 
 def _right(candidates: Sequence[Candidate], truth: Reading | None) -> list[bool]:
-    """For each row. A reading that owns to an unknown stem is right if no other is and its affixes are."""
+    """For each row. Failing the right glosses, the right sense in other words will do, or an unknown stem."""
     if truth is None:
         return [False] * (len(candidates) + 1)
-    glosses, stem = truth.glosses, truth.units[truth.stem]
-    right = [each.reading.glosses == glosses for each in candidates]
-    same = [
-        fits and each.reading.units[each.reading.stem][3:] == stem[3:]
-        for fits, each in zip(right, candidates, strict=True)
-    ]
-    if any(same):
-        right = same
-    elif not any(right):
-        gapped = truth.with_stem(stem._replace(gloss="")).glosses
-        right = [each.reading.glosses == gapped for each in candidates]
-    return [*right, not any(right)]
+    stem, glosses = truth.units[truth.stem], truth.glosses
+    affixes = pattern(glosses, truth.stem)
+    ranks = []
+    for reading, *_ in candidates:
+        own, same = reading.units[reading.stem], reading.glosses == glosses
+        framed = same or pattern(reading.glosses, reading.stem) == affixes
+        sense = bool(stem.entry) and own[3:] == stem[3:]
+        ranks.append(framed * (4 * same + 2 * sense + (not own.gloss)))
+    best = max(ranks)
+    return [*(rank == best > 0 for rank in ranks), not best]

@@ -13,25 +13,24 @@ from lexicon.glossing.batches import Batch
 from lexicon.glossing.features import FIRST, LAST, PATTERN, PRIOR, STEM_TAG, WHOLE, code
 
 HIDDEN = 32
-EPOCHS = 4
+EPOCHS = 5
 FEWEST_STEPS = 100
 STEP = 64
 """Words."""
-RATE, PAIR_RATE = 0.003, 0.03
-DROPPED = 0.4
+RATE, PAIR_RATE = 0.008, 0.015
+DROPPED = 0.5
 CAUTION = 0.05
-WINDOW = 4
+WINDOW = range(1, 5)
+ROWS = 512
+"""Scored at once, which bounds the memory."""
 # The neighbours whose tags are context: how far away, which tag, and what that kind of context is called.
 NEIGHBOURS = [
-    *((away, tag, f"{away} {tag}") for away in (-1, 1) for tag in (WHOLE, STEM_TAG, PATTERN, FIRST, LAST)),
-    *((away, tag, f"{away} {tag}") for away in (-2, 2) for tag in (PATTERN,)),
-    *(
-        (away, tag, f"{away > 0} {tag}")
-        for away in range(-WINDOW, WINDOW + 1)
-        if away
-        for tag in (WHOLE, FIRST)
-    ),
+    *((away, tag, f"{away} {tag}") for tag in (WHOLE, PATTERN, STEM_TAG, FIRST, LAST) for away in (-1, 1)),
+    *((away, PATTERN, f"{away}") for away in (-2, 2)),
+    *((side * n, tag, f"near {side} {tag}") for side in (-1, 1) for n in WINDOW for tag in (WHOLE, FIRST)),
 ]
+NEXT_DOOR = 4
+"""So many of those, from the first, count again if the neighbour is confirmed."""
 
 
 class Weights(msgspec.Struct, gc=False):
@@ -49,14 +48,15 @@ class Ranker:
 
     def chances(self, batch: Batch) -> np.ndarray:
         """For each row. Words are read twice: the second time, beside what their neighbours were read as."""
-        scores = self._scores(batch.values)[0]
-        words = np.arange(len(batch.contexts)).repeat(np.diff(batch.starts))
-        scores += self._pairs[self._places(batch.tags, batch.contexts[words])].sum(1)
-        beside = scores
-        for _ in range(1):
-            around = _neighbours(batch, _chosen(beside, batch.starts))
-            beside = scores + self._pairs[self._places(batch.tags, around[words])].sum(1)
-        return _softmax(beside, batch.starts)
+        scores = self._scores(batch.values)[0] + self._paired(batch, batch.contexts)
+        scores += self._paired(batch, _neighbours(batch, _chosen(scores, batch.starts)))
+        return _softmax(scores, batch.starts)
+
+    def _paired(self, batch: Batch, contexts: np.ndarray) -> np.ndarray:
+        words = np.arange(len(contexts)).repeat(np.diff(batch.starts))
+        slices = (slice(start, start + ROWS) for start in range(0, len(words), ROWS))
+        places = (self._places(batch.tags[rows], contexts[words[rows]]) for rows in slices)
+        return np.concatenate([self._pairs.take(each).sum(1) for each in places])
 
     def _scores(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         linear, inner, bias, outer = _layers(self._dense)
@@ -92,7 +92,7 @@ class Ranker:
                 places = self._places(batch.tags[rows], kept.repeat(sizes[some], 0))
                 values = batch.values[rows]
                 score, hidden = self._scores(values)
-                score += self._pairs[places].sum(1) / (1 - DROPPED)
+                score += self._pairs.take(places).sum(1) / (1 - DROPPED)
                 # Only the first time is a word scored by weights that have not learned it.
                 if epoch == 0:
                     scores[rows] = score
@@ -146,4 +146,7 @@ def _neighbours(batch: Batch, chosen: np.ndarray) -> np.ndarray:
     other = np.arange(len(tags))[:, None] + away
     within = other.clip(0, len(tags) - 1)
     beside = (other == within) & (batch.sentences[within] == batch.sentences[:, None])
-    return tags[within, tag] * np.array([code(name) for name in names], np.uint32) * beside
+    codes = tags[within, tag] * np.array([code(name) for name in names], np.uint32) * beside
+    # What a person has confirmed deserves more trust, so it has weights of its own as well.
+    sure = codes[:, :NEXT_DOOR] * (batch.fixed[within[:, :NEXT_DOOR], 0] > 0) * np.uint32(code("sure"))
+    return np.hstack([codes, sure])

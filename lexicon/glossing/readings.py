@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from lexicon.documents.interlinear import BOUNDARIES, Morph, Word
+from lexicon.documents.interlinear import BOUNDARIES, Word
 
 PREFIX, STEM, SUFFIX = ROLES = range(3)
 ZERO = "∅"
@@ -47,9 +47,6 @@ class Reading(NamedTuple):
 
     def with_stem(self, stem: Unit) -> "Reading":
         return Reading((*self.units[: self.stem], stem, *self.units[self.stem + 1 :]), self.stem)
-
-    def morphs(self) -> list[Morph]:
-        return [Morph(unit.form, unit.gloss, unit.pos, unit.entry, unit.sense) for unit in self.units]
 
 
 def role_of(form: str) -> int:

@@ -1,25 +1,60 @@
 """A word-by-word rendering: what there is before any translator has been trained."""
 
-import regex
+from collections.abc import Iterator
 
-from lexicon.documents.interlinear import Word
+from lexicon.documents.interlinear import Morph, Word
+from lexicon.glossing.briefs import brief
 from lexicon.glossing.glosser import Glosser
+from lexicon.glossing.readings import STEM, is_grammatical, role_of
+from lexicon.glossing.spelling import PLAIN
 
-CLINGING = regex.compile(r"(\p{P}*)(.*?)(\p{P}*)", regex.S)
+LONGEST_PHRASE = 4
 
 
 def word_by_word(glosser: Glosser, text: str, into_own: bool) -> str:
-    """Words that it does not know stay as they are."""
-    if into_own:
-        return " ".join(_own(glosser, token) for token in text.split())
-    return " ".join(_meaning(each.word) for each in next(glosser.gloss([(text, "")])))
+    """Punctuation, and words that it does not know, stay as they are."""
+    return " ".join(_forms(glosser, text) if into_own else _meanings(glosser, text))
 
 
-def _own(glosser: Glosser, token: str) -> str:
-    return next(iter(glosser.reverse(token)), token)
+def _forms(glosser: Glosser, text: str) -> Iterator[str]:
+    tokens, at = PLAIN.tokens(text), 0
+    while at < len(tokens):
+        for size in range(min(LONGEST_PHRASE, len(tokens) - at), 0, -1):
+            before, words, after = PLAIN.parted(" ".join(tokens[at : at + size]))
+            if forms := glosser.reverse(words):
+                break
+        yield before + (forms[0] if forms else words) + after
+        at += size
 
 
-def _meaning(word: Word) -> str:
-    glosses = [morph.gloss for morph in word.morphs] or [word.gloss]
-    said = [gloss for gloss in glosses if not gloss.isupper()] or glosses
-    return " ".join(said).replace(".", " ").strip() or word.form
+def _meanings(glosser: Glosser, text: str) -> list[str]:
+    said: list[str] = []
+    phrase = ""
+    for suggestion in next(glosser.gloss([(text, "")])):
+        word = suggestion.word
+        before, form, after = glosser.spelling.parted(word.form)
+        lexemes = (glosser.lexeme(morph.entry, morph.sense) for morph in word.morphs)
+        last, phrase = phrase, next((x.entry for x in lexemes if x and " " in x.forms[0]), "")
+        # The words of an entry of several words say it once.
+        if phrase and phrase == last:
+            said[-1] += after
+        else:
+            said.append(before + (_meaning(glosser, word) or form) + after)
+    return said
+
+
+def _meaning(glosser: Glosser, word: Word) -> str:
+    """Its stems' glosses, or the dictionary's words for a stem that is glossed as a category."""
+    stems = [morph for morph in word.morphs if role_of(morph.form) == STEM]
+    if not all(morph.gloss for morph in stems):
+        return ""
+    for glosses in ([m.gloss for m in word.morphs], [_listed(glosser, morph) for morph in stems]):
+        parts = [part for gloss in glosses for part in gloss.replace("_", ".").split(".") if part]
+        if plain := [part for part in parts if not is_grammatical(part)]:
+            return " ".join(plain)
+    return ".".join(_listed(glosser, morph) for morph in stems)
+
+
+def _listed(glosser: Glosser, morph: Morph) -> str:
+    lexeme = glosser.lexeme(morph.entry, morph.sense)
+    return brief(lexeme) if lexeme else morph.gloss

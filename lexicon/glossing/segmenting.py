@@ -30,9 +30,10 @@ def aligned(key: str, forms: Sequence[str]) -> list[str]:
     parts, letters = [clusters(form) for form in forms], clusters(key)
     under = [letter[0] for part in parts for letter in part]
     place = {len(under): len(letters)}
-    for _, start, end, to, until in Levenshtein.opcodes(under, [letter[0] for letter in letters]):
-        for at in range(start, max(end, start + 1)):
-            place.setdefault(at, min(to + at - start, until))
+    for edit in Levenshtein.opcodes(under, [letter[0] for letter in letters]):
+        # Letters that come between two morphemes go to the second.
+        for step in range(max(edit.src_end - edit.src_start, 1)):
+            place.setdefault(edit.src_start + step, min(edit.dest_start + step, edit.dest_end))
     cuts = [0, *(place[at] for at in accumulate(map(len, parts[:-1]))), len(letters)]
     return ["".join(letters[start:end]) for start, end in pairwise(cuts)]
 
@@ -114,7 +115,7 @@ def _learned(words: list[Glossed]) -> dict[Glossed, list[str]]:
     ends = list(accumulate(shape.pairs.size for shape in shapes))
     for shape, own in zip(shapes, np.split(numbers, ends[:-1]), strict=True):
         shape.pairs = own.reshape(shape.pairs.shape)
-    counts = np.zeros(len(distinct))
+    counts: np.ndarray = np.zeros(len(distinct))
     for _ in range(ROUNDS):
         for shape in shapes:
             shape.expect(counts)

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
 from lexicon.glossing.briefs import brief
-from lexicon.glossing.dictionary import Dictionary, indexed, phrase_key, said_by
+from lexicon.glossing.dictionary import Dictionary, Listed, indexed, phrase_key, said_by
 from lexicon.glossing.evidence import Lexeme
 from lexicon.glossing.readings import PREFIX, ROLES, STEM, SUFFIX, Unit, role_of
 from lexicon.glossing.spelling import CACHED, Spelling, terms
+
+ALIKE = 0.5
+MOST_SYNONYMS = 50
 
 
 class Shelf:
@@ -23,13 +27,16 @@ class Shelf:
     def _stands(self, book: Dictionary, number: int) -> bool:
         return book is self.newer or book.lexemes[number].entry not in self.newer.entries
 
-    def listed(self, role: int, key: str) -> list[tuple[Dictionary, int, str, bool]]:
+    def listed(self, role: int, key: str) -> list[tuple[Dictionary, int, str, float]]:
         return [
             (book, *each)
             for book in (self.newer, self.trained)
             for each in book.forms[role].get(key, ())
             if self._stands(book, each[0])
         ]
+
+    def tables(self, role: int) -> list[dict[str, list[Listed]]]:
+        return [self.newer.forms[role], self.trained.forms[role]]
 
     def longest_from(self, key: str) -> int:
         """How many words the longest entry has that starts with this word and goes on."""
@@ -75,15 +82,16 @@ class Shelf:
             for book, number, _, _ in sorted(listed, key=lambda each: each[3])
             if said in self.terms(book.lexemes[number].entry, book.lexemes[number].sense)
             or "".join(said) == "".join(terms(brief(book.lexemes[number])))
-        ] or [
-            lexeme
-            for _, lexeme in self.meaning(" ".join(said))
-            if role == STEM and self._is_like(key, lexeme)
-        ]
+        ] or (self._alternating(key, said) if role == STEM else [])
         if not fitting:
             return Unit(unit.form, unit.gloss, unit.pos)
         return Unit(unit.form, unit.gloss, unit.pos or fitting[0].pos, fitting[0].entry, fitting[0].sense)
 
-    def _is_like(self, key: str, lexeme: Lexeme) -> bool:
-        headword = self.spelling.key(lexeme.forms[0])
-        return " " not in lexeme.forms[0] and Levenshtein.normalized_similarity(key, headword) >= 0.6
+    def _alternating(self, key: str, said: tuple[str, ...]) -> list[Lexeme]:
+        """Those that have the meaning under a headword like this stem, the most alike first."""
+        alike = [
+            (Levenshtein.normalized_similarity(key, self.spelling.key(lexeme.forms[0])), lexeme)
+            for _, lexeme in islice(self.meaning(" ".join(said)), MOST_SYNONYMS)
+            if " " not in lexeme.forms[0]
+        ]
+        return [lexeme for share, lexeme in sorted(alike, key=lambda each: -each[0]) if share >= ALIKE]

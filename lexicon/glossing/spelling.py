@@ -11,7 +11,7 @@ from workbench.writing.folding import APOSTROPHES, MARK, Folding
 
 CACHED = 50_000
 ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
-CLUSTER = regex.compile(r"\P{M}\p{M}*|\p{M}+")
+CLUSTER = regex.compile(f"(?s).{MARK.pattern}*", regex.V1)
 
 
 class _Loose(dict[int, str]):
@@ -33,8 +33,8 @@ class Spelling:
         signs = "".join(sorted(set("".join(letters)) - set(APOSTROPHES)))
         self._loose = _Loose(Folding(letters, confusables), signs)
         letter = rf"\p{{L}}\p{{M}}\p{{N}}{regex.escape(signs, special_only=False)}"
-        self._letter = regex.compile(f"[{letter}]")
-        self._word = regex.compile(f"[{APOSTROPHES}]*[{letter}](?:.*[{letter}])?[{APOSTROPHES}]*", regex.S)
+        edge = f"[{APOSTROPHES}]{{0,2}}"
+        self._word = regex.compile(f"{edge}[{letter}](?:.*[{letter}])?{edge}", regex.S)
         self.parted = lru_cache(CACHED)(self._parted)
 
     def _parted(self, form: str) -> tuple[str, str, str]:
@@ -49,6 +49,9 @@ class Spelling:
     def loose(self, key: str) -> str:
         """An exact key without tones, apostrophes and hyphens, and with confusable letters made one."""
         return key.translate(self._loose) or key
+
+    def loosened(self, parts: Iterable[str]) -> list[str]:
+        return [part.translate(self._loose) for part in parts]
 
     def key(self, form: str) -> str:
         return self.loose(exact(form))
@@ -75,7 +78,7 @@ def written(key: str) -> str:
 
 
 def clusters(key: str) -> list[str]:
-    """Each letter with its marks."""
+    """Each letter with its tones. A vowel sign stands alone, since it can be an affix."""
     return list(key) if key.isalpha() else CLUSTER.findall(key)
 
 

@@ -70,7 +70,7 @@ class Transducer(NamedTuple):
 @lru_cache(4096)
 def _flagged(flags: Flags, symbol: str) -> Flags | None:
     """The flags after a flag diacritic, or None if it bars the way."""
-    operation, feature, value = regex.fullmatch(FLAG, symbol).groups("")  # type: ignore[union-attr]
+    operation, feature, value = FLAG.findall(symbol)[0]
     now = dict(flags).get(feature)
     rest = flags - {(feature, now)}
     if operation in "RD":
