@@ -78,6 +78,8 @@ def _story(text: records.Text, plan: Plan, stem: str, found: Stories) -> Story:
     story.title = story.title or story.id or stem
     ids = set()
     for record in text.records:
+        if len(record) == 1 and not record[0].text:
+            continue  # A marker with no number and no field is an empty line, not a record.
         filled = any(line.raw and plan.rules[line.marker].target != "sentence" for line in record)
         if fault := marked.fault(record) or ("" if filled else "it has no text"):
             found.skipped.append(Skip(record[0].place, fault))
