@@ -119,7 +119,7 @@ class Builder:
             annotation = layout.adopt((row and self.load(row)) or Annotation(tier.name), tier)
             if annotation.value.strip() != part.form:
                 annotation.say(part.form)
-            parent = parents.get(under, parent)
+            parent = parents.get(under, parent) if under else parent
             if id(parent) not in cleared:
                 cleared.add(id(parent))
                 parent.children = [child for child in parent.children if child.tier != tier.name]

@@ -15,6 +15,7 @@ from workbench.errors import Refusal
 from workbench.writing import tags
 
 _FIELDS = {"text": model.TEXT, "translation": model.TRANSLATION, "speaker": model.SPEAKER, "pos": model.POS}
+_UNITS = (model.WORDS, model.MORPHEMES)
 _GLOSSES = ("gloss", "word-gloss")
 
 
@@ -34,7 +35,7 @@ def assign(
         sound = role in stories.ROLES and field and (naming.tag(lang) or field != model.TRANSLATION)
         if sound and forced.get(name, (role, "")) in ((role, ""), (role, lang)):
             tier.role, tier.lang = role, lang
-            settled[name] = field
+            settled |= {} if field in _UNITS else {name: field}
         else:
             tier.role, tier.lang = forced.get(name, (roles.get(name, "other"), ""))
             named = clues[name].language
@@ -46,7 +47,7 @@ def assign(
     gloss = _gloss_language(document, clues, options, remarks)
     for name, tier in document.tiers.items():
         field = _field(document, tier, clues[name])
-        tier.field = field if field in (model.WORDS, model.MORPHEMES) else settled.get(name, field)
+        tier.field = field if field in _UNITS else settled.get(name, field)
         if tier.role in (*_GLOSSES, "translation"):
             tier.lang = tier.lang or gloss
         if count := clues[name].count:

@@ -46,7 +46,9 @@ class Annotation(msgspec.Struct, gc=False):
 
     @classmethod
     def load(cls, row: list[Any]) -> "Annotation":
-        return cls(*row[:5], children=[cls.load(child) for child in row[5:]])
+        annotation = cls(*row[:5])
+        annotation.children = [cls.load(child) for child in row[5:]]
+        return annotation
 
 
 class Tier(msgspec.Struct, omit_defaults=True):

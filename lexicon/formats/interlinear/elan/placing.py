@@ -22,7 +22,7 @@ class Placer:
         self.fillers: list[Annotation] = []
         self._busy: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._shared = {(root.tier, root.id): root for root in self.roots}
-        self._holders: set[tuple[str, str]] = set()
+        self._orders: dict[tuple[str, str], dict[str, int]] = {}
         self._missing: Counter[tuple[str, str]] = Counter()
         self._place(story.phrases)
 
@@ -51,8 +51,9 @@ class Placer:
             self.roots += beside
         for key in +self._missing:
             self._silence(self._shared[key])
-        for holder in (one for key, one in self._shared.items() if key in self._holders):
-            self._close_gaps(holder)
+        for key, order in self._orders.items():
+            self._shared[key].children.sort(key=lambda child: order.get(child.id, len(order)))
+            self._close_gaps(self._shared[key])
 
     def _span(self, phrase: Phrase) -> Span:
         return [None if time is None else max(0, time - self.origin) for time in (phrase.start, phrase.end)]
@@ -107,8 +108,8 @@ class Placer:
 
     def _hang(self, anchor: Annotation, above: list[list[Any]]) -> None:
         siblings = self.roots
-        for count, row in above:
-            self._holders.add(key := (row[0], row[1]))
+        for count, row, *order in above:
+            self._orders.setdefault(key := (row[0], row[1]), {id: place for place, id in enumerate(order)})
             if key not in self._shared:
                 self._shared[key] = Annotation.load(row)
                 self._missing[key] = count

@@ -30,7 +30,8 @@ class _Found:
     span: Span
     when: tuple[float, float]
     above: list[list[Any]] = field(default_factory=list)
-    """Its ancestors, each with its number of phrases. Only the first phrase under one has its content."""
+    """Its ancestors, each with its number of phrases. Only the first phrase under one has its content,
+    and the order of its children if some of those hold no phrase."""
     beside: list[Annotation] = field(default_factory=list)
     """The annotations of independent tiers that overlap it more than any other."""
 
@@ -122,6 +123,8 @@ def _sentences(document: Document, fillers: set[str]) -> tuple[list[_Found], lis
             one.above.insert(
                 0, [len(phrases), (bare if index or _TITLE in annotation.tier else annotation).dump()]
             )
+        if phrases and any(child.tier in holders for child in annotation.children):
+            phrases[0].above[0] += [child.id for child, _ in below]
         if phrases and _TITLE in annotation.tier:
             loose.append(annotation)
         return phrases
@@ -145,6 +148,7 @@ def _attach(annotations: list[Annotation], sentences: list[_Found], document: Do
             (document.tiers[one.anchor.tier].speaker == tier.speaker, overlap, -index)
             for index in range(bisect_left(reach, start), bisect_left(starts, end))
             if (overlap := min(end, (one := sentences[index]).when[1]) - max(start, one.when[0])) > 0
+            or start == end
         ]
         if near:
             sentences[-max(near)[2]].beside.append(annotation)

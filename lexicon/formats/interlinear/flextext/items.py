@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lexicon.documents.interlinear import Item
 from lexicon.formats.interlinear import naming
-from lexicon.formats.interlinear.flextext.mapping import FORMAT, NAMES, NOTHING, is_guess
+from lexicon.formats.interlinear.flextext.mapping import FORMAT, NAMES, NOTHING, is_guess, rank
 from lexicon.formats.xml.nodes import Element, Node, nfc, node, text_of
 
 
@@ -89,7 +89,7 @@ class Items:
 
     def rest(self, names: dict[str, str] = NAMES) -> list[Item]:
         items = []
-        for given in self.given:
+        for given in sorted(self.given, key=lambda one: rank(one.type)):
             tag = self.languages.tag(given.lang)
             if not given.text and (given.type, given.lang) in self._said:
                 continue

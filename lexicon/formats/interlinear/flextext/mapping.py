@@ -15,6 +15,20 @@ ID, ENTRY, SENSE = "kusanya-id", "kusanya-entry", "kusanya-sense"
 STATUS = "analysisStatus"
 START, END = "begin-time-offset", "end-time-offset"
 NOTHING = ("***", "???")
+_MORPH_TYPES = {"-x": "suffix", "x-": "prefix", "-x-": "infix", "=x": "enclitic", "x=": "proclitic"}
+_FIRST = {"txt": 0, "punct": 0, "cf": 1, "hn": 2, "variantTypes": 3, "segnum": 3}
+"""FLEx's order. On a word and a phrase, these stand before the next level, and other types after it."""
+LAST = len(_FIRST)
+
+
+def rank(type: str) -> int:
+    return _FIRST.get(type, LAST)
+
+
+def implied(morph: Morph) -> dict[str, str]:
+    """The attributes that a morpheme's signs call for."""
+    type = _MORPH_TYPES.get(morph.form.replace(morph.bare, "x", 1))
+    return {"type": type} if type else {}
 
 
 def kept(part: Story | Phrase | Word | Morph) -> dict[str, Any]:

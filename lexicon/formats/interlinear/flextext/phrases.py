@@ -13,6 +13,7 @@ from lexicon.formats.interlinear.flextext.mapping import (
     PHRASE_NAMES,
     SENSE,
     START,
+    implied,
     is_guess,
 )
 from lexicon.formats.interlinear.spacing import spaced
@@ -93,5 +94,6 @@ def _morph(items: Items, values: dict[str, str]) -> Morph:
     morph.entry = items.take(ENTRY, language, or_any=True)
     morph.sense = items.take(SENSE, language, or_any=True)
     morph.items = items.rest()
+    values = {} if values == implied(morph) else values
     morph.kept = items.kept(form=values and morph.form, attributes=values)
     return morph

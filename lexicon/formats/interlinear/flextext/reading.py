@@ -55,7 +55,8 @@ def read(data: bytes, name: str, options: Options, tiers: dict[str, str]) -> Sto
     found, waiting = Stories(), _Waiting()
     for element in elements(data, name, _KIND):
         if element.tag == "phrases":
-            waiting.add(element)
+            if [above.tag for above in element.iterancestors(*_KIND.records)] == ["interlinear-text"]:
+                waiting.add(element)
         elif element.tag == "interlinear-text":
             languages = _languages(waiting.uses, options, found)
             found.stories.append(_story(element, waiting, languages, name, found))

@@ -16,10 +16,6 @@ Value = tuple[str, str, str]
 """An item's type, language and text."""
 
 _GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_MORPH_TYPES = {"-x": "suffix", "x-": "prefix", "-x-": "infix", "=x": "enclitic", "x=": "proclitic"}
-_FIRST = {"txt": 0, "punct": 0, "cf": 1, "hn": 2, "variantTypes": 3, "segnum": 3}
-"""FLEx's order. On a word and a phrase, these stand before the next level, and other types after it."""
-_LAST = len(_FIRST)
 
 
 def write(stories: Iterable[Story], out: IO[bytes]) -> None:
@@ -64,7 +60,8 @@ class _Writer:
             file.write("\n", *map(build, [self._languages(), *rest]), pretty_print=True)
 
     def _paragraphs(self) -> Iterator[Element]:
-        paragraph, shell = None, None
+        paragraph: Element = None
+        shell: Node | None = None
         for phrase in self.story.phrases:
             own = kept(phrase)
             if paragraph is None or not own.get("continues") or own.get("paragraph") != shell:
@@ -123,7 +120,6 @@ class _Writer:
         self._items(add(parent, "word", _attributes(word)), word, values, morphemes, word.guess)
 
     def _morph(self, parent: Element, morph: Morph, guess: bool) -> None:
-        type = _MORPH_TYPES.get(morph.form.replace(morph.bare, "x", 1))
         values = [
             ("txt", self.own, morph.form),
             ("gls", self.gloss, morph.gloss),
@@ -131,7 +127,7 @@ class _Writer:
             (ENTRY, self.gloss, morph.entry),
             (SENSE, self.gloss, morph.sense),
         ]
-        element = add(parent, "morph", _attributes(morph) or ({"type": type} if type else {}))
+        element = add(parent, "morph", _attributes(morph) or mapping.implied(morph))
         self._items(element, morph, values, guess=guess)
 
     def _items(
@@ -152,7 +148,7 @@ class _Writer:
                 forms.remove(same)
             lang = self.written.get(tag, tag)
             self.used[lang] = self.used.get(lang) or type in ("txt", "cf")
-            found = same[3:] if same else [["item", {"type": type, "lang": lang}, text]]
+            found: list[Node] = same[3:] if same else [["item", {"type": type, "lang": lang}, text]]
             # Where there are morphemes, their container says that they are a guess.
             is_gloss = (
                 isinstance(part, Word) and (type, tag) == ("gls", self.gloss) and not (guess and part.morphs)
@@ -165,7 +161,7 @@ class _Writer:
         nodes.sort(key=_rank)
         fill(element, [*nodes, *([] if isinstance(part, Story) else kept(part).get("others", []))])
         if inner is not None:
-            element.insert(sum(_rank(item) < _LAST for item in nodes), inner)
+            element.insert(sum(_rank(item) < mapping.LAST for item in nodes), inner)
 
     def _value(self, item: Item, names: dict[str, str]) -> Value:
         type = next((type for type, name in names.items() if name == item.name), item.name)
@@ -177,7 +173,7 @@ def _paragraph(shell: Node) -> Element:
 
 
 def _rank(item: Node) -> int:
-    return _FIRST.get(item[1].get("type"), _LAST)
+    return mapping.rank(item[1].get("type", ""))
 
 
 def _attributes(part: Word | Morph) -> dict[str, str]:

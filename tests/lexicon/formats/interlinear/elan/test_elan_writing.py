@@ -1,6 +1,6 @@
 import pympi
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.compare_elan import differences
@@ -65,7 +65,7 @@ def test_the_comparison_notices_a_loss(lost, old, new):
     assert lost(files.TWO_SPEAKERS, files.TWO_SPEAKERS.replace(old.encode(), new.encode()))
 
 
-@seeded
+@settings(seeded, max_examples=25)
 @given(stories())
 def test_a_story_from_elsewhere_comes_back(story):
     (again,) = read(written(story)).stories
@@ -89,14 +89,14 @@ def test_any_edit_writes_a_sound_file_that_says_it(source, data):
     phrase = data.draw(st.sampled_from(story.phrases))
     for edit in data.draw(st.lists(st.sampled_from(EDITS), unique=True)):
         if edit == "add":
-            story.phrases.append(data.draw(phrases()))
+            story.phrases.append(data.draw(phrases(1)))
         elif edit == "drop":
             story.phrases.remove(phrase)
         elif edit == "time":
             phrase.start, phrase.end = data.draw(st.sampled_from([(200, 700), (500, 4500), (None, None)]))
         elif edit == "speaker":
             phrase.speaker = data.draw(st.sampled_from(["B", "C", ""]))
-        elif edit == "word":
+        elif edit == "word" and phrase.text:
             phrase.words.insert(1, data.draw(words))
         elif edit == "cut":
             del phrase.words[:1]

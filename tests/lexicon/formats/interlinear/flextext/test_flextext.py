@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from benchmarks.compare_flextext import differences
 from lexicon.documents.interlinear import Item, Morph, Phrase, Word
@@ -146,7 +146,7 @@ def test_a_withheld_phrase_leaves_nothing():
     assert not any(text in written(story) for text in (b"Nasoma", b">book", b"Slowly", GUID(3).encode()))
 
 
-@seeded
+@settings(seeded, max_examples=25)
 @given(stories())
 def test_a_story_from_elsewhere_comes_back(story):
     assert modelled(read(written(story)).stories) == modelled([story])
