@@ -15,8 +15,9 @@ from typing import Any, NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def data_folder(description: str) -> Path:
-    parser = argparse.ArgumentParser(description=description)
+def data_folder(description: str | None, parser: argparse.ArgumentParser | None = None) -> Path:
+    parser = parser or argparse.ArgumentParser()
+    parser.description = description
     parser.add_argument("data", nargs="?", type=Path, default=ROOT.parent / "shared" / "data")
     if not (folder := parser.parse_args().data).is_dir():
         parser.error(f"{folder} is not a folder: name the one that holds the data (see docs/benchmarks.md).")

@@ -6,7 +6,14 @@ from pathlib import Path
 
 import torch
 from tokenizers.pre_tokenizers import BertPreTokenizer
-from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+from transformers import (
+    BertConfig,
+    BertForMaskedLM,
+    BertTokenizer,
+    T5Config,
+    T5ForConditionalGeneration,
+    T5Tokenizer,
+)
 
 
 def tiny_model(folder: Path, texts: Iterable[str]) -> Path:
@@ -31,4 +38,20 @@ def tiny_model(folder: Path, texts: Iterable[str]) -> Path:
     with torch.random.fork_rng():
         torch.manual_seed(0)
         BertForMaskedLM(config).save_pretrained(folder)
+    return folder
+
+
+def tiny_t5(folder: Path, texts: Iterable[str]) -> Path:
+    """Write a random one-layer T5 whose tokenizer knows the words and letters of `texts`, and no others."""
+    words = sorted({word for text in texts for word, _ in BertPreTokenizer().pre_tokenize_str(text)})
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *sorted(set("".join(words))), *(f"▁{word}" for word in words)]
+    T5Tokenizer(vocab=[(piece, -5.0) for piece in pieces], extra_ids=0).save_pretrained(folder)
+
+    sizes = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 1, "num_heads": 4}
+    config = T5Config(
+        vocab_size=len(pieces) + 3, feed_forward_proj="gated-gelu", decoder_start_token_id=0, **sizes
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        T5ForConditionalGeneration(config).save_pretrained(folder)
     return folder

@@ -3,23 +3,22 @@
 import math
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal, Self
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar
 
 import torch
 from pydantic import JsonValue
 
 from training.engine.batches import Example
-from training.engine.model import Model
+from training.engine.hardware import Hardware
 from training.engine.run import Run
 from training.spec.events import Loss
 from workbench.errors import Refusal
 
 WARMUP_STEPS = 10
 FEWEST_STEPS = 60
-CLASSIFIER_HEAD_SHARE = 3.0
 STEPS_TO_MEASURE_PACE = 3
 STEPS_BETWEEN_REPORTS = 5
 # A forward pass costs under half of a training step, and the machine may be busier by then.
@@ -29,10 +28,26 @@ SAVING_SECONDS = 2.0
 Series = Literal["before", "after"]
 
 
+class Trainable(Protocol):
+    @property
+    def network(self) -> Any: ...
+
+    @property
+    def hardware(self) -> Hardware: ...
+
+    def loss(self, batch: Sequence[Example]) -> torch.Tensor: ...
+
+    def groups(self) -> list[dict[str, Any]]:
+        """The optimizer's groups of weights, each with its `share` of the learning rate."""
+
+
+M = TypeVar("M", bound=Trainable)
+
+
 @dataclass(frozen=True)
-class Learner:
+class Learner(Generic[M]):
     series: Series
-    model: Model
+    model: M
     batches: Iterator[list[Example]]
 
 
@@ -44,7 +59,7 @@ class Plan:
     """Where the data runs out: more steps would only overfit."""
 
     @classmethod
-    def sized(cls, run: Run, model: Model, rate: float, batch: int, total: int, unit: str) -> Self:
+    def sized(cls, run: Run, model: Trainable, rate: float, batch: int, total: int, unit: str) -> Self:
         """Adapt a rate and batch that suit BERT-base on a CPU, to pass over about `total` units at most."""
         size = max(batch // 4, min(batch * model.hardware.batch_scale, total // (4 * FEWEST_STEPS)))
         width = model.network.config.hidden_size
@@ -61,9 +76,9 @@ class Plan:
         return {"steps": steps, "learning_rate": self.rate, "batch": self.batch}
 
 
-def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> int:
+def fit(run: Run, learners: list[Learner[M]], plan: Plan, tokens_to_score: int) -> int:
     """Step the learners together until only the time to score and save is left. Return the steps taken."""
-    optimizers = [_optimizer(learner.model) for learner in learners]
+    optimizers = [torch.optim.AdamW(each.model.groups(), betas=(0.9, 0.98), fused=True) for each in learners]
     recent: deque[tuple[float, int]] = deque(maxlen=40)
     losses = defaultdict(list)
     step, steps = 0, plan.most_steps
@@ -75,9 +90,7 @@ def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> 
         rate = plan.rate * min((step + 1) / WARMUP_STEPS, 1, 2 * (1 - step / steps))
         for learner, optimizer in zip(learners, optimizers, strict=True):
             batch = next(learner.batches)
-            logits = learner.model.logits(batch)
-            targets = torch.tensor([target for e in batch for target in e.targets], device=logits.device)
-            loss = torch.nn.functional.cross_entropy(logits, targets)
+            loss = learner.model.loss(batch)
             loss.backward()
             weights = [weight for group in optimizer.param_groups for weight in group["params"]]
             norm = torch.nn.utils.clip_grad_norm_(weights, 1.0)
@@ -112,13 +125,3 @@ def fit(run: Run, learners: list[Learner], plan: Plan, tokens_to_score: int) -> 
     reason = "more would only overfit so little data" if step == plan.most_steps else "the time is used up"
     run.log(f"Stopped after {step} steps: {reason}.")
     return step
-
-
-def _optimizer(model: Model) -> torch.optim.Optimizer:
-    """A classifier has few labels to learn from, so its head leads and its layers change slowly."""
-    trained = {name: weight for name, weight in model.network.named_parameters() if weight.requires_grad}
-    lora = [weight for name, weight in trained.items() if "lora_" in name]
-    head = [weight for name, weight in trained.items() if "lora_" not in name]
-    head_share = CLASSIFIER_HEAD_SHARE if model.task == "classify" else 1.0
-    groups = [{"params": lora, "share": 1.0}, {"params": head, "share": head_share}]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)

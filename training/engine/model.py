@@ -26,6 +26,7 @@ from workbench.errors import Refusal
 RANK = 16
 LONGEST_INPUT = 512
 SCORING_BATCH_TOKENS = 1024
+CLASSIFIER_HEAD_SHARE = 3.0
 
 # The Transformers class and PEFT's task type for each task. No task is masked language modelling.
 # A classifier takes the mean of its tokens' logits, which learns from fewer texts than the first token does.
@@ -73,7 +74,7 @@ class Model:
         # It stays in evaluation mode: dropout costs time, and these runs are too short to need it.
         adapted = get_peft_model(network, lora)
         assert isinstance(adapted, PeftModel)
-        return cls(adapted.to(hardware.device).eval(), _load_tokenizer(base, task), task, labels, hardware)
+        return cls(adapted.to(hardware.device).eval(), load_tokenizer(base, task), task, labels, hardware)
 
     @classmethod
     def saved(
@@ -81,7 +82,7 @@ class Model:
     ) -> Self:
         network, _ = _load_base(base, task, labels)
         adapted = PeftModel.from_pretrained(network, folder, torch_device="cpu")
-        return cls(adapted.to(hardware.device).eval(), _load_tokenizer(folder, task), task, labels, hardware)
+        return cls(adapted.to(hardware.device).eval(), load_tokenizer(folder, task), task, labels, hardware)
 
     def twin(self) -> Self:
         """A copy with its own adapter and head, which shares the frozen weights."""
@@ -128,6 +129,19 @@ class Model:
             return (logits.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return logits.flatten(0, -2).float()
 
+    def loss(self, batch: Sequence[Example]) -> torch.Tensor:
+        logits = self.logits(batch)
+        targets = torch.tensor([target for e in batch for target in e.targets], device=logits.device)
+        return torch.nn.functional.cross_entropy(logits, targets)
+
+    def groups(self) -> list[dict[str, Any]]:
+        """A classifier has few labels to learn from, so its head leads and its layers change slowly."""
+        trained = {name: weight for name, weight in self.network.named_parameters() if weight.requires_grad}
+        lora = [weight for name, weight in trained.items() if "lora_" in name]
+        head = [weight for name, weight in trained.items() if "lora_" not in name]
+        head_share = CLASSIFIER_HEAD_SHARE if self.task == "classify" else 1.0
+        return [{"params": lora, "share": 1.0}, {"params": head, "share": head_share}]
+
     @torch.no_grad()
     def predict(self, examples: Sequence[Example]) -> Iterator[tuple[int, torch.Tensor]]:
         """Each example's index and its log probabilities, in fp32 so that any machine repeats them."""
@@ -140,16 +154,20 @@ class Model:
 
 
 def _load_base(folder: Path, task: Task | None, labels: list[str]) -> tuple[Any, set[str]]:
-    """The network, and the names of the weights that its checkpoint did not supply."""
     naming = {"id2label": dict(enumerate(labels)), "label2id": {label: n for n, label in enumerate(labels)}}
+    return load_weights(HEADS[task][0], folder, **(naming if task else {}))
+
+
+def load_weights(kind: Any, folder: Path, **settings: Any) -> tuple[Any, set[str]]:
+    """The network, and the names of the weights that its checkpoint did not supply."""
     try:
-        network, report = HEADS[task][0].from_pretrained(
+        network, report = kind.from_pretrained(
             folder,
             dtype=torch.float32,
             trust_remote_code=False,
             ignore_mismatched_sizes=True,
             output_loading_info=True,
-            **(naming if task else {}),
+            **settings,
         )
     except (OSError, ValueError, SafetensorError) as error:
         raise Refusal(f"The base model's weights could not be read ({first_line(error)}).") from error
@@ -165,7 +183,7 @@ def _in_layers(name: str) -> bool:
     return ".layer." in name or ".layers." in name
 
 
-def _load_tokenizer(folder: Path, task: Task | None) -> Any:
+def load_tokenizer(folder: Path, task: Task | None) -> Any:
     if not has_vocabulary(folder):
         raise Refusal("The base model has no tokenizer files: choose a model that includes its tokenizer.")
     # Byte-level tokenizers must be told that words given one by one had spaces before them.

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from training.engine import artifact, dictionary, pretrain
+from training.engine import artifact, dictionary, pretrain, translation
 from training.engine.download import cached, download
 from training.engine.hardware import detect
 from training.engine.loop import SAVING_SECONDS
@@ -13,7 +13,7 @@ from training.engine.staging import staged
 from training.spec import bases
 from training.spec.events import Result
 
-RECIPES = {"dictionary": dictionary.train, "pretrain": pretrain.train}
+ENCODER_RECIPES = {"dictionary": dictionary.train, "pretrain": pretrain.train}
 
 
 def train(run: Run) -> Result:
@@ -26,9 +26,13 @@ def train(run: Run) -> Result:
         hardware = detect()
         run.log(f"Training on {hardware.device} in {hardware.precision}: {hardware.reason}.")
 
-        model, result = RECIPES[order.recipe](
-            run, lambda labels: Model.fresh(base, task, labels, hardware, order.seed)
-        )
+        model: artifact.Trained
+        if order.recipe == "translator":
+            model, result = translation.train(run, base, hardware)
+        else:
+            model, result = ENCODER_RECIPES[order.recipe](
+                run, lambda labels: Model.fresh(base, task, labels, hardware, order.seed)
+            )
 
         run.progress("Saving", 0.99)
         result.settings |= {"device": hardware.device, "precision": hardware.precision, "lora_rank": RANK}
@@ -39,7 +43,7 @@ def train(run: Run) -> Result:
 
 def _find_base(run: Run) -> tuple[Path, str | None]:
     name = run.order.model
-    revision = run.order.revision or bases.resolve(name)
+    revision = run.order.revision or bases.resolve(name, run.order.recipe)
     folder = cached(name, revision)
     if folder is None:
         run.log(f"Downloading {name}. This happens once, and does not count against the time budget.")

@@ -11,8 +11,10 @@ from training.engine.batches import Example
 from training.engine.hardware import detect
 from training.engine.model import Model
 from training.engine.run import Emit
+from training.engine.translator import Translator
 from training.spec.events import Answer, Failure, Guess
 from training.spec.orders import Question, Serve
+from training.spec.translating import Translate, Translated
 from workbench.errors import Refusal
 
 BLANK = re.compile(r"_{3,}")
@@ -23,9 +25,14 @@ def serve(order: Serve, lines: Iterable[bytes], emit: Emit) -> None:
     model = artifact.load(order.adapter, detect())
     for line in lines:
         try:
-            emit(Answer(guesses=answer(model, Question.model_validate_json(line))))
+            if isinstance(model, Translator):
+                asked = Translate.model_validate_json(line)
+                emit(Translated(texts=model.translate(asked.texts, asked.into_own)))
+            else:
+                emit(Answer(guesses=answer(model, Question.model_validate_json(line))))
         except ValidationError:
-            emit(Failure(message="A question is one line of JSON with `text` and `words`."))
+            keys = "`texts` and `into_own`" if isinstance(model, Translator) else "`text` and `words`"
+            emit(Failure(message=f"A question is one line of JSON with {keys}."))
         except Refusal as refusal:
             emit(Failure(message=str(refusal)))
 

@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from training.metrics.bits import Surprise, bits_per_byte
+from training.metrics.chrf import chrf
 from training.metrics.groups import by_group
 from training.metrics.labels import Labels, accuracy, macro_f1, margin, name_f1
 from training.spec.events import Result, Score
 from training.spec.needs import LABELS
-from training.spec.rows import LabelledRow, Task, TextRow
+from training.spec.rows import LabelledRow, PairRow, Task, TextRow
+from training.spec.translating import DIRECTIONS, WAYS
 
 FEW_SENTENCES = 100
 # About what that many sentences give. A row of text can be a whole paragraph.
@@ -77,11 +79,7 @@ def of_text(
     """`rows` are those that were scored, of the `held_out` that could have been."""
     old, new = bits_per_byte(before), bits_per_byte(after)
     notes = _cautions(small=sum(text.bytes for text in after) < FEW_MASKED_BYTES, worse=new > old)
-    if len(rows) < held_out:
-        notes.append(
-            f"To leave time for training, both scores rest on the same {len(rows):,} of the {held_out:,} "
-            "held-out sentences, drawn at random."
-        )
+    notes += _sampled(len(rows), held_out)
     if unknown > MANY_UNKNOWN:
         notes.append(
             f"{unknown:.0%} of the tokens are unknown to the base model, which makes bits per byte look "
@@ -100,6 +98,55 @@ def without_text() -> Result:
         "import more running text (--as sentences)."
     )
     return Result(metric="bits_per_byte", before=None, after=None, scored_on=0, notes=[note])
+
+
+def sides(pairs: Sequence[PairRow], into_own: bool) -> tuple[list[str], list[str]]:
+    """What is translated, and the references."""
+    ours, theirs = [pair.text for pair in pairs], [pair.translation for pair in pairs]
+    return (theirs, ours) if into_own else (ours, theirs)
+
+
+def of_translations(
+    pairs: Sequence[PairRow],
+    before: Sequence[Sequence[str]],
+    after: Sequence[Sequence[str]],
+    by_model: Sequence[bool],
+    held_out: int,
+) -> Result:
+    """`before`, `after` and `by_model` are each out of the project's language, and then into it."""
+    notes, scores = [], []
+    for into_own, way in WAYS.items():
+        if not by_model[into_own]:
+            notes.append(
+                f"{way}, the model did no better than a statistical draft from the same examples, so the "
+                "draft is given instead. More time or more translated sentences may change that."
+            )
+        if not pairs:
+            continue
+        old, new = (chrf(said[into_own], sides(pairs, into_own)[1]) for said in (before, after))
+        scores.append(Score(name=DIRECTIONS[into_own], before=old, after=new))
+        if new <= old:
+            notes.append(f"{way}, it does no better than word by word, so it will not be used.")
+        if failed := after[into_own].count(""):
+            notes.append(f"{way}, {failed:,} of the sentences got no translation, and count as wrong.")
+    if not pairs:
+        notes.append(
+            "The translator is trained, but how good it is could not be measured: import translated test "
+            "sentences (--as parallel --split test)."
+        )
+        return Result(metric="chrf++", before=None, after=None, scored_on=0, notes=notes)
+    notes += _cautions(small=len(pairs) < FEW_SENTENCES, worse=False) + _sampled(len(pairs), held_out)
+    old, new = scores[0].before, scores[0].after
+    return Result(metric="chrf++", before=old, after=new, scored_on=len(pairs), scores=scores, notes=notes)
+
+
+def _sampled(scored: int, held_out: int) -> list[str]:
+    if scored == held_out:
+        return []
+    return [
+        f"To leave time for training, both scores rest on the same {scored:,} of the {held_out:,} "
+        "held-out sentences, drawn at random."
+    ]
 
 
 def _one_label(who: str, wanted: set[str], predicted: Labels) -> list[str]:

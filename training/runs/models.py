@@ -2,22 +2,27 @@ from django.db import models
 from django.db.models import F, Func, QuerySet
 
 from lexicon.corpus.models import Annotation
+from lexicon.learned.evidence import Pair, pair_of
 from training.snapshots.models import Lesson, Snapshot
-from training.spec.rows import TextRow, WordRow
+from training.spec.rows import ExampleRow, GlossedRow, GlosserRow, PairRow, SenseRow, TextRow, WordRow
 from workbench.jobs.models import Job
 from workbench.projects.models import HeldOut, Scoped
+from workbench.writing.tags import MAX_TAG
 
-METRICS = {"accuracy": "Accuracy", "f1": "F1", "bits_per_byte": "Bits per byte"}
+METRICS = {"accuracy": "Accuracy", "f1": "F1", "bits_per_byte": "Bits per byte", "chrf++": "chrF++"}
 
 
 class Run(Scoped):
     class Recipe(models.TextChoices):
         DICTIONARY = "dictionary", "Tagger or classifier from the dictionary"
         PRETRAIN = "pretrain", "Pretraining on the project's text"
+        TRANSLATOR = "translator", "Translator from glosses"
 
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     recipe = models.CharField(max_length=20, choices=Recipe)
     task = models.CharField(max_length=20, choices=Annotation.Task, blank=True)
+    language = models.CharField(max_length=MAX_TAG, blank=True, help_text="Of a translator.")
+    gloss_language = models.CharField(max_length=MAX_TAG, blank=True, help_text="Of a translator.")
     model = models.CharField(max_length=500)
     revision = models.CharField(max_length=64, blank=True)
     minutes = models.FloatField()
@@ -33,7 +38,14 @@ class Run(Scoped):
         return f"Run {self.pk}"
 
     @property
+    def pair(self) -> Pair | None:
+        """The languages that a translator joins."""
+        return pair_of(self.project, self.language, self.gloss_language) if self.language else None
+
+    @property
     def topics(self) -> list[str]:
+        if self.recipe == self.Recipe.TRANSLATOR:
+            return [kind.part for kind in (PairRow, ExampleRow, SenseRow, GlossedRow, GlosserRow)]
         return [TextRow.part] if self.recipe == self.Recipe.PRETRAIN else [WordRow.part, self.task]
 
     @property

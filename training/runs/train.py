@@ -9,7 +9,7 @@ from django.db import transaction
 
 from training.runs.child import Child
 from training.runs.models import Run
-from training.snapshots.drawing import draw_text
+from training.snapshots.drawing import draw_pairs, draw_text
 from training.snapshots.freezing import freeze
 from training.spec import needs
 from training.spec.events import Log, Loss, Progress, Result
@@ -69,9 +69,12 @@ def _freeze(order: Train, journal: "Journal") -> None:
     """If the recipe lacks data, neither a drawn test set nor a snapshot is left behind."""
     claim, run = journal.claim, journal.run
     claim.progress("Freezing a snapshot", 0)
-    drawn = draw_text(by=claim.job.by) if order.recipe == "pretrain" else 0
+    if pair := run.pair:
+        drawn = draw_pairs(pair, by=claim.job.by)
+    else:
+        drawn = draw_text(by=claim.job.by) if order.recipe == "pretrain" else 0
     run.snapshot = freeze(
-        order.snapshot, by=claim.job.by, check=partial(needs.check, order.recipe, order.task)
+        order.snapshot, by=claim.job.by, pair=pair, check=partial(needs.check, order.recipe, order.task)
     )
     if drawn:
         journal.note(f"Held out {drawn:,} lines of the project's text, to score this run and later ones.")

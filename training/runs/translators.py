@@ -5,15 +5,40 @@ from collections.abc import Sequence
 from lexicon.glossing.glosser import Glosser
 from lexicon.learned.evidence import Pair
 from training.runs.models import Run
+from training.runs.warm import Warm
+from training.spec.translating import DIRECTIONS, Translate, Translated
+from training.synthesis import cues
 from workbench.jobs.running import Claim
 from workbench.projects.gate import Gate
+from workbench.projects.models import WritingSystem
+
+AT_ONCE = 16
 
 
 def best(gate: Gate, pair: Pair, into_own: bool) -> Run | None:
-    """The translator to use, among those whose sources the gate allows and that beat word by word."""
-    return None
+    """The highest scoring of those that the gate allows and that beat word by word, or else an unscored one.
+
+    A run learns from what the team sees, so it serves nobody else.
+    """
+    if not (gate.reader and gate.reader.on_team):
+        return None
+    runs = Run.objects.filter(language=pair.system.tag, gloss_language=pair.glossed_in.tag).exclude(
+        artifact=""
+    )
+    ranked = []
+    for run in runs.defer("log", "losses"):
+        score = next((each for each in run.result["scores"] if each["name"] == DIRECTIONS[into_own]), None)
+        if score is None or score["after"] > score["before"]:
+            ranked.append((score["after"] if score else 0, run.pk, run))
+    return next((run for *_, run in sorted(ranked, reverse=True) if gate.sources >= run.sources), None)
 
 
 def translate(run: Run, glosser: Glosser, texts: Sequence[str], into_own: bool, claim: Claim) -> list[str]:
-    """A translation for each text: empty where the text is too long, or the output was empty, cut or looping."""
-    return ["" for text in texts]
+    """One for each text: empty where a sentence is too long, or the output was empty, cut or looping."""
+    alphabet = WritingSystem.objects.filter(tag=run.language).values_list("alphabet", flat=True).first()
+    translations = []
+    for start in range(0, len(texts), AT_ONCE):
+        claim.check()
+        read = cues.read(glosser, texts[start : start + AT_ONCE], into_own, alphabet or ())
+        translations += Warm.ask_run(run, Translate(texts=read, into_own=into_own), Translated, claim).texts
+    return translations

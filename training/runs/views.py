@@ -48,7 +48,9 @@ def download(request: ProjectRequest, pk: int) -> FileResponse:
 def ask(request: ProjectRequest, pk: int) -> HttpResponse:
     run = _run(request, pk)
     try:
-        job = trying.ask(run, request.POST.get("text", ""), by=request.person)
+        job = trying.ask(
+            run, request.POST.get("text", ""), into_own="into_own" in request.POST, by=request.person
+        )
     except Refusal as refusal:
         job = Job(status=Job.Status.FAILED, error=str(refusal))
     return render(request, "runs/answer.html", {"job": job})

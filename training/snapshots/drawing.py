@@ -1,14 +1,21 @@
-"""Drawing a test set of text for a project that has not imported one."""
+"""Drawing a test set for a project that has not imported one."""
+
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
 
 from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.learned.evidence import Pair
+from training.snapshots.rows import Rows
+from training.spec.needs import joins
+from training.spec.rows import ExampleRow, PairRow
 from workbench.projects import audit, held_out
 from workbench.projects.gate import Gate
 from workbench.projects.models import HeldOut, HeldOutSet, Person, Purpose, Split, WritingSystem
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
+from workbench.writing.text import fingerprints
 
 SHARE = 0.1
 FEWEST, MOST = 5, 200
@@ -43,3 +50,30 @@ def draw_text(*, by: Person) -> int:
         audit.record(by, "drew test text", writing_system, sentences=len(new))
         drawn += len(new)
     return drawn
+
+
+@transaction.atomic
+def draw_pairs(pair: Pair, *, by: Person) -> int:
+    """Hold out a tenth of the translated sentences and the dictionary's examples, unless some are already."""
+    by.require(Permission.TRAIN)
+    lock("corpus")
+    rows, free, tested = Rows(by), dict[int, PairRow](), set[int]()
+    for row, _, prints in chain(rows.pairs(), rows.examples(pair)):
+        if isinstance(row, PairRow) and joins(row, pair.system.tag, pair.glossed_in.tag):
+            if row.split == Split.TRAIN:
+                free[prints[0]] = row
+            elif row.split == Split.TEST:
+                tested.add(prints[0])
+        if len(tested) >= FEWEST:
+            return 0
+    if (wanted := min(int(len(free) * SHARE), MOST)) < FEWEST:
+        return 0
+    chosen = [free[fingerprint] for fingerprint in sorted(free)[:wanted]]
+    # An example is no sentence of the corpus, so the gate finds its translation only if that is held too.
+    examples = [row.translation for row in chosen if isinstance(row, ExampleRow)]
+    for system, texts in ((pair.system, [row.text for row in chosen]), (pair.glossed_in, examples)):
+        if texts:
+            prints_of = map(fingerprints, texts)
+            held_out.hold(prints_of, task=HeldOutSet.TRANSLATION, writing_system=system, split=Split.TEST)
+    audit.record(by, "drew test text", pair.system, sentences=wanted)
+    return wanted

@@ -7,9 +7,22 @@ from pathlib import Path
 
 from django.db import transaction
 
+from lexicon.learned.evidence import Pair
 from training.snapshots.models import Lesson, Snapshot
 from training.snapshots.rows import Found, Rows
-from training.spec.rows import LabelledRow, Manifest, PairRow, Part, Row, TextRow, WordRow
+from training.spec.rows import (
+    ExampleRow,
+    GlossedRow,
+    GlosserRow,
+    LabelledRow,
+    Manifest,
+    PairRow,
+    Part,
+    Row,
+    SenseRow,
+    TextRow,
+    WordRow,
+)
 from workbench.projects import audit, files
 from workbench.projects.models import Person, Split, WritingSystem
 from workbench.projects.roles import Permission
@@ -17,8 +30,13 @@ from workbench.projects.scoping import lock
 
 
 @transaction.atomic
-def freeze(folder: Path, *, by: Person, check: Callable[[Path], None] = lambda folder: None) -> Snapshot:
-    """Write a snapshot into `folder`, and keep it unless `check` refuses. Equal data gives the same one."""
+def freeze(
+    folder: Path, *, by: Person, pair: Pair | None = None, check: Callable[[Path], None] = lambda folder: None
+) -> Snapshot:
+    """Write a snapshot into `folder`, and keep it unless `check` refuses. Equal data gives the same one.
+
+    With a `pair` of languages, it also holds what a translator between them learns from.
+    """
     by.require(Permission.TRAIN)
     lock("corpus")  # No test set may arrive between two of the files.
     folder.mkdir()
@@ -27,6 +45,11 @@ def freeze(folder: Path, *, by: Person, check: Callable[[Path], None] = lambda f
     writer.write(TextRow, rows.texts())
     writer.write(PairRow, rows.pairs())
     writer.write(LabelledRow, rows.labelled())
+    if pair:
+        writer.write(GlosserRow, rows.glosser(pair))
+        writer.write(SenseRow, rows.senses(pair))
+        writer.write(GlossedRow, rows.glossed(pair))
+        writer.write(ExampleRow, rows.examples(pair))
     manifest = Manifest(
         language=by.project.language,
         writing_systems=list(WritingSystem.objects.filter(own=True).values_list("tag", flat=True)),

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
 from training.spec.chat import Completed, Measured
+from training.spec.translating import Translated
 
 
 class Log(BaseModel):
@@ -37,10 +38,10 @@ class Score(BaseModel):
 
 
 class Result(BaseModel):
-    """The last event of a run that trained. Accuracy and F1 are in points, from 0 to 100."""
+    """The last event of a run that trained. All but bits per byte are in points, from 0 to 100."""
 
     event: Literal["result"] = "result"
-    metric: Literal["accuracy", "f1", "bits_per_byte"]
+    metric: Literal["accuracy", "f1", "bits_per_byte", "chrf++"]
     before: float | None
     after: float | None
     scored_on: int
@@ -70,5 +71,5 @@ class Failure(BaseModel):
     message: str
 
 
-Event = Log | Progress | Loss | Result | Answer | Measured | Completed | Failure
+Event = Log | Progress | Loss | Result | Answer | Translated | Measured | Completed | Failure
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])

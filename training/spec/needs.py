@@ -1,15 +1,31 @@
 """Which of a snapshot's rows each recipe uses, and what to import when they are too few."""
 
+from base64 import b64decode
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import msgspec
 from langcodes import Language
 
+from lexicon.documents import interlinear
+from lexicon.glossing.evidence import Evidence, Lexeme
 from training.spec.orders import Recipe
-from training.spec.rows import LabelledRow, Manifest, Task, TextRow, WordRow
+from training.spec.rows import (
+    ExampleRow,
+    GlossedRow,
+    GlosserRow,
+    LabelledRow,
+    Manifest,
+    PairRow,
+    SenseRow,
+    Task,
+    TextRow,
+    WordRow,
+)
 from workbench.errors import Refusal
+from workbench.writing.text import letters
 
 MIN_SENTENCES = 10
 LABELS: dict[Task, str] = {"pos": "parts of speech", "ner": "names", "classify": "classes"}
@@ -34,10 +50,31 @@ class Texts:
     test: list[TextRow]
 
 
+@dataclass(frozen=True)
+class Parallel:
+    """The rows of the `translator` recipe."""
+
+    evidence: Evidence
+    train: list[PairRow]
+    dev: list[PairRow]
+    test: list[PairRow]
+
+    @property
+    def letters(self) -> str:
+        """All that the alphabet, the dictionary and the training text spell with, in both cases."""
+        spelt = [*self.evidence.letters, *(pair.text + pair.translation for pair in self.train)]
+        spelt += ["".join([*lexeme.forms, lexeme.gloss]) for lexeme in self.evidence.lexemes]
+        spelt += [phrase.text for phrase in self.evidence.phrases]
+        found = "".join(sorted(set("".join(spelt))))
+        return found + found.upper() + found.lower()
+
+
 def check(recipe: Recipe, task: Task | None, snapshot: Path) -> None:
     """Refuse, saying what to import, unless the snapshot holds enough for the recipe."""
     if recipe == "pretrain":
         texts(snapshot)
+    elif recipe == "translator":
+        parallel(snapshot)
     else:
         labelled(task, snapshot)
 
@@ -51,6 +88,39 @@ def texts(snapshot: Path) -> Texts:
             "import running text in the language (--as sentences)."
         )
     return Texts(train, [row for row in rows if row.split == "test"])
+
+
+def parallel(snapshot: Path) -> Parallel:
+    glosser = next(GlosserRow.read(snapshot), None) if GlosserRow.path(snapshot).is_file() else None
+    if glosser is None:
+        raise Refusal("This snapshot was not frozen for a translator: it lacks what the glosser learns from.")
+    splits: dict[str, dict[tuple[str, str], PairRow]] = defaultdict(dict)
+    for row in (*PairRow.read(snapshot), *ExampleRow.read(snapshot)):
+        key = letters(row.text), letters(row.translation)
+        if all(key) and joins(row, glosser.language, glosser.gloss_language):
+            # A held-out sentence is scored once, against its first translation.
+            splits[row.split].setdefault(key if row.split == "train" else (key[0], ""), row)
+    if len(splits["train"]) < MIN_SENTENCES:
+        raise Refusal(
+            f"A translator needs at least {MIN_SENTENCES} sentences of {glosser.language} translated into "
+            f"{glosser.gloss_language} to learn from and has {len(splits['train'])}: import parallel text "
+            "(--as parallel), glossed texts, or a dictionary with examples."
+        )
+    evidence = Evidence(
+        glosser.gloss_language,
+        lexemes=[msgspec.convert(row.lexeme, Lexeme) for row in SenseRow.read(snapshot)],
+        phrases=[interlinear.load(row.phrase) for row in GlossedRow.read(snapshot)],
+        analyser=b64decode(glosser.analyser),
+        letters=glosser.letters,
+        confusables=glosser.confusables,
+    )
+    return Parallel(evidence, *(list(splits[split].values()) for split in ("train", "dev", "test")))
+
+
+def joins(row: PairRow, language: str, gloss_language: str) -> bool:
+    return row.language == language and written_language(row.translation_language) == written_language(
+        gloss_language
+    )
 
 
 def labelled(task: Task | None, snapshot: Path) -> Labelled:

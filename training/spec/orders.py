@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from training.spec.rows import Task
 
-Recipe = Literal["dictionary", "pretrain"]
+Recipe = Literal["dictionary", "pretrain", "translator"]
 
 
 class Train(BaseModel):
@@ -25,7 +25,7 @@ class Train(BaseModel):
 
 
 class Serve(BaseModel):
-    """Load the folder that a `Train` wrote, and answer each `Question` line on standard input."""
+    """Load the folder that a `Train` wrote, and answer each `Question` or `Translate` line on stdin."""
 
     do: Literal["serve"] = "serve"
     adapter: Path

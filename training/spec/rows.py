@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 Split = Literal["train", "dev", "test"]
 Task = Literal["pos", "ner", "classify"]
@@ -51,6 +51,35 @@ class PairRow(Row):
     translation: str
     translation_language: str
     split: Split = "train"
+
+
+class ExampleRow(PairRow):
+    """A translated example in the dictionary."""
+
+    part = "examples"
+
+
+class GlosserRow(Row):
+    """The languages that a translator joins, and what its glosser needs besides senses and glossed text."""
+
+    part = "glosser"
+    gloss_language: str
+    letters: list[str] = []
+    confusables: list[list[str]] = []
+    analyser: str = ""
+    """In Base64."""
+
+
+class SenseRow(Row):
+    part = "senses"
+    lexeme: dict[str, JsonValue]
+    """A `lexicon.glossing.evidence.Lexeme`."""
+
+
+class GlossedRow(Row):
+    part = "glossed"
+    phrase: dict[str, JsonValue]
+    """A `lexicon.documents.interlinear.Phrase`."""
 
 
 class LabelledRow(Row):

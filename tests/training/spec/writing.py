@@ -2,14 +2,25 @@
 
 import hashlib
 
-from training.spec.rows import LabelledRow, Manifest, PairRow, Part, TextRow, WordRow
+from training.spec.rows import (
+    ExampleRow,
+    GlossedRow,
+    GlosserRow,
+    LabelledRow,
+    Manifest,
+    PairRow,
+    Part,
+    SenseRow,
+    TextRow,
+    WordRow,
+)
 
 
 def write_snapshot(folder, rows, systems=("sw",)):
     folder.mkdir(parents=True, exist_ok=True)
     parts = {}
-    for kind in (WordRow, TextRow, PairRow, LabelledRow):
-        lines = [row.model_dump_json().encode() + b"\n" for row in rows if isinstance(row, kind)]
+    for kind in (WordRow, TextRow, PairRow, LabelledRow, GlosserRow, SenseRow, GlossedRow, ExampleRow):
+        lines = [row.model_dump_json().encode() + b"\n" for row in rows if type(row) is kind]
         kind.path(folder).write_bytes(b"".join(lines))
         parts[kind.part] = Part(rows=len(lines), sha256=hashlib.sha256(b"".join(lines)).hexdigest())
     manifest = Manifest(language=systems[0], writing_systems=list(systems), parts=parts, sources=[])

@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("dictionary", "Tagger or classifier from the dictionary"),
                             ("pretrain", "Pretraining on the project's text"),
+                            ("translator", "Translator from glosses"),
                         ],
                         max_length=20,
                     ),
@@ -45,6 +46,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("language", models.CharField(blank=True, help_text="Of a translator.", max_length=64)),
+                ("gloss_language", models.CharField(blank=True, help_text="Of a translator.", max_length=64)),
                 ("model", models.CharField(max_length=500)),
                 ("revision", models.CharField(blank=True, max_length=64)),
                 ("minutes", models.FloatField()),

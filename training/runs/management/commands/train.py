@@ -9,7 +9,7 @@ from django.conf import settings
 from lexicon.corpus.models import Annotation
 from training.runs import starting, taking
 from training.runs.models import Run
-from training.spec.bases import DEFAULT_MODEL
+from training.spec.bases import DEFAULT_MODEL, DEFAULT_TRANSLATOR
 from workbench.errors import Refusal
 from workbench.jobs import running
 from workbench.jobs.models import Job
@@ -28,7 +28,16 @@ class Command(ProjectCommand):
         add = parser.add_argument
         add("--recipe", required=True, choices=Run.Recipe.values)
         add("--task", default="", choices=Annotation.Task.values, help="for the dictionary recipe")
-        add("--model", default=DEFAULT_MODEL, metavar="M", help="a name or a folder (default: %(default)s)")
+        add(
+            "--language", default="", metavar="TAG", help="a translator's writing system (default: the first)"
+        )
+        add("--gloss-language", default="", metavar="TAG", help="its other language (default: the first)")
+        add(
+            "--model",
+            default="",
+            metavar="M",
+            help=f"a name or a folder (default: {DEFAULT_MODEL}, or for a translator {DEFAULT_TRANSLATOR})",
+        )
         add(
             "--minutes",
             type=float,
@@ -44,7 +53,8 @@ class Command(ProjectCommand):
     def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
         if (output := options["output"]) and (output.exists() or not os.access(output.parent, os.W_OK)):
             raise Refusal(f"{output} exists or cannot be made: name a new folder where you can write.")
-        settings_ = {name: options[name] for name in ("recipe", "task", "model", "minutes", "seed")}
+        names = ("recipe", "task", "language", "gloss_language", "model", "minutes", "seed")
+        settings_ = {name: options[name] for name in names}
         run = starting.start(**settings_, by=owner, queued=False)
         running.run(run.job_id, self.tell)
         run = Run.objects.select_related("job").get(pk=run.pk)
@@ -61,6 +71,10 @@ class Command(ProjectCommand):
         lines = [
             f"{run} took {run.seconds:.0f} seconds.",
             *(["{}: {} before, {} after.".format(run.metric, *run.scores)] if run.scores else []),
+            *(
+                "{name}: {before:.1f} before, {after:.1f} after.".format(**score)
+                for score in (run.result["scores"][1:] if run.language else ())
+            ),
             *run.result["notes"],
             *([f"The adapter is in {folder}"] if folder else []),
         ]
