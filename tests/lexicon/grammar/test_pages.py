@@ -7,7 +7,7 @@ from collection.tasks.steps import Options
 from lexicon.grammar import abbreviations, editing, history
 from lexicon.grammar.models import Note
 from tests.lexicon.grammar.notes import edit, line, write
-from tests.sounds import tone
+from tests.sounds import sound
 from workbench.errors import Refusal
 from workbench.projects import consents
 from workbench.projects.gate import Gate
@@ -128,13 +128,14 @@ def test_a_speakers_answer_is_written_up_and_stays_theirs(bench):
 
 def test_a_spoken_answer_plays(bench):
     speaker = bench.person()
-    heard = attachments.receive(tone(440), by=speaker).media.hash
+    recording = sound()
+    heard = attachments.receive(recording, by=speaker).media.hash
     bench.give(
         speaker, "grammar", "Plurals?", {"text": "Hivi.", "audio": heard}, options=Options(voice="must")
     )
     client = bench.client()
     page = client.get(bench.url(f"grammar/{Note.objects.get().pk}/edit/")).text
-    assert client.get(re.search('<audio.*? src="(.*?)"', page)[1])["Content-Type"].startswith("audio/")
+    assert client.get(re.search('<audio.*? src="(.*?)"', page)[1]).getvalue() == recording
 
 
 @pytest.mark.parametrize(
