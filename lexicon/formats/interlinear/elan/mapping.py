@@ -29,7 +29,7 @@ def assign(
         for name, tier in document.tiers.items()
     }
     roles = Proposal(document, clues).roles
-    settled = {}
+    settled: dict[str, str] = {}
     for name, tier in document.tiers.items():
         role, field, lang = remarks.tiers.get(name, ("", "", ""))
         sound = role in stories.ROLES and field and (naming.tag(lang) or field != model.TRANSLATION)
