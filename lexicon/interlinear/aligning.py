@@ -15,6 +15,8 @@ from lexicon.interlinear import times
 from workbench.writing import tags
 
 NAMES = {"pos": "Category", "literal": "Literally", "citation": "Headword"}
+SEGMENT = "segnum"
+"""FLEx's number for a sentence."""
 Tier = tuple[str, str]
 
 
@@ -41,6 +43,10 @@ class Aligned:
     @property
     def direction(self) -> str:
         return "rtl" if tags.is_right_to_left(self.document.writing_system.tag) else "ltr"
+
+    @property
+    def segment(self) -> str:
+        return next((item.text for item in self.phrase.items if item.name == SEGMENT), "")
 
     @property
     def span(self) -> str:
@@ -93,7 +99,7 @@ def aligned(
         columns.append(Column(index, word.form, cells, kind, caption="guess" if kind == "guess" else ""))
     labels = [*(["Morphemes", "Glosses"] if morphs else []), *map(_label, inner)]
     labels += [_label((f"word {NAMES.get(name, name).lower()}", lang)) for name, lang in outer]
-    notes = [(_label((item.name, "")), item) for item in phrase.items]
+    notes = [(_label((item.name, "")), item) for item in phrase.items if item.name != SEGMENT]
     return Aligned(phrase, document, labels if inner or outer else [], columns, notes)
 
 

@@ -16,7 +16,7 @@ from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Purpose
 from workbench.writing.text import typed
 
-MOST_ANALYSES = 30
+MOST_ANALYSES = 20
 
 
 def page(request: ProjectRequest) -> HttpResponse:
@@ -43,5 +43,6 @@ def _results(search: Search, gate: Gate, number: str | None) -> dict[str, Any]:
     for line, shown in rows:
         for column, word in zip(shown.columns, wording.words(line.phrase, line.document), strict=True):
             column.marked = search.fits(word)
-    analyses = found.analyses.most_common(MOST_ANALYSES)
+    counts = {"Morphemes": found.morphemes, "Words": found.analyses}
+    analyses = [(name, each.most_common(MOST_ANALYSES), len(each)) for name, each in counts.items() if each]
     return {"found": found, "analyses": analyses, "page": part, "rows": rows, "most_read": searching.READ}

@@ -51,6 +51,10 @@ class PastedForm(NewTextForm):
         label="Split lines that have no translation into sentences", initial=True, required=False
     )
 
+    def is_multipart(self) -> bool:
+        """Sent the other way, a letter outside ASCII takes three times as much of a request's limit."""
+        return True
+
     def perform(self) -> str:
         given = self.cleaned_data
         made = documents.from_pasted(

@@ -52,6 +52,8 @@ class Analysis(NamedTuple):
 class Found(NamedTuple):
     lines: list[int]
     analyses: Counter[Analysis]
+    morphemes: Counter[Analysis]
+    """Those, in words of several, that meet the search by themselves."""
     read: int
     """How many lines the analyses were counted in."""
     cut: bool
@@ -82,14 +84,16 @@ class Search:
         exact = len(conditions) == 1
         sample = ids[:: -(-len(ids) // READ) or 1] if exact else ids[:READ]
         hits = {pk: found for pk, words in _words(sample) if (found := list(filter(self.fits, words)))}
-        analyses = Counter(
-            Analysis(keys.form(word.form), word.segments.lower(), word.glosses, word.guess)
-            for words in hits.values()
-            for word in words
-        )
+        words = [word for found in hits.values() for word in found]
+        pieces = (Word(m.form, [m], guess=w.guess) for w in words if len(w.morphs) > 1 for m in w.morphs)
+        counts = _counted(words), _counted(filter(self.fits, pieces))
         if exact:
-            return Found(ids, analyses, len(sample), cut=False)
-        return Found([pk for pk in sample if pk in hits], analyses, len(hits), cut=len(ids) > READ)
+            return Found(ids, *counts, len(sample), cut=False)
+        return Found([pk for pk in sample if pk in hits], *counts, len(hits), cut=len(ids) > READ)
+
+
+def _counted(words: Iterable[Word]) -> Counter[Analysis]:
+    return Counter(Analysis(keys.form(w.form), w.segments.lower(), w.glosses, w.guess) for w in words)
 
 
 def _words(ids: list[int]) -> Iterable[tuple[int, list[Word]]]:

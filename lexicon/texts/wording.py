@@ -45,16 +45,35 @@ def places(before: list[Word], after: list[Word]) -> dict[int, int]:
 
 
 def retyped(phrase: Phrase, text: str, document: Document) -> Phrase:
+    """Only the words whose own tokens changed are replaced."""
     if not phrase.words:
         return replace(phrase, text=text)
-    fresh = _grouped_as(phrase.words, store.unanalysed(Phrase(text), document), document.writing_system)
-    for old, new in places(phrase.words, fresh).items():
-        fresh[new] = replace(phrase.words[old], form=fresh[new].form)
-    return replace(phrase, text=text, words=fresh)
+    old, new = (_tokens(each, phrase.words, document) for each in (phrase.text, text))
+    spelt, moved = _spelt(phrase.words, old), places(old, new)
+    placed, at = [], -1
+    for index, word in enumerate(phrase.words):
+        if index not in spelt:
+            placed.append((at, word))
+        elif (token := spelt[index]) in moved:
+            at = moved[token]
+            placed.append((at, replace(word, form=new[at].form) if word.form == old[token].form else word))
+    placed += [(index, new[index]) for index in set(range(len(new))) - set(moved.values())]
+    return replace(phrase, text=text, words=[word for _, word in sorted(placed, key=lambda pair: pair[0])])
 
 
-def _grouped_as(earlier: list[Word], tokens: list[Word], system: WritingSystem) -> list[Word]:
+def _spelt(whole: list[Word], tokens: list[Word]) -> dict[int, int]:
+    """Each word's token, if it has one. A file can spell its words otherwise than its text."""
+    found = places(whole, tokens)
+    left = [
+        [index for index, word in enumerate(each) if index not in taken and not word.punctuation]
+        for each, taken in ((whole, set(found)), (tokens, set(found.values())))
+    ]
+    return found | dict(zip(*left, strict=True)) if len(left[0]) == len(left[1]) else found
+
+
+def _tokens(text: str, earlier: list[Word], document: Document) -> list[Word]:
     """A file can take several tokens as one word: a phrase, or a word with its punctuation."""
+    system, tokens = document.writing_system, store.unanalysed(Phrase(text), document)
     groups = {tuple(pieces): word for word in earlier if len(pieces := system.words(word.form)) > 1}
     sizes, forms = sorted(set(map(len, groups)), reverse=True), [token.form for token in tokens]
     grouped, at = [], 0
@@ -68,11 +87,14 @@ def _grouped_as(earlier: list[Word], tokens: list[Word], system: WritingSystem) 
 def halves(phrase: Phrase, index: int, document: Document) -> tuple[Phrase, Phrase]:
     """Cut before a word. The first half keeps the translations, and the time of the cut is left unset."""
     whole = words(phrase, document)
-    starts = _starts(phrase.text, whole)
+    tokens = _tokens(phrase.text, whole, document)
+    offsets = _starts(phrase.text, tokens)
+    starts = {word: offsets[token] for word, token in _spelt(whole, tokens).items() if token in offsets}
     if 0 < index < len(whole) and index not in starts:
         raise Refusal("That word is not in the sentence's text as written: correct the text, then split it.")
     if index in starts and (opening := regex.search(r"(?<=^|\s)\p{P}+$", phrase.text[: starts[index]])):
-        index = min(place for place, start in starts.items() if start >= opening.start())
+        index = min(place for place, start in starts.items() if opening.start() <= start <= starts[index])
+        starts[index] = opening.start()
     if not 0 < index < len(whole):
         raise Refusal("Choose the word that is to begin the second sentence: it cannot be the first word.")
     before, after = phrase.text[: starts[index]].strip(), phrase.text[starts[index] :]
@@ -83,7 +105,7 @@ def halves(phrase: Phrase, index: int, document: Document) -> tuple[Phrase, Phra
 def _starts(text: str, whole: list[Word]) -> dict[int, int]:
     starts, at = {}, 0
     for index, word in enumerate(whole):
-        if found := regex.search(regex.escape(word.form), text, regex.I, pos=at):
+        if found := regex.search(regex.escape(word.form), text, pos=at):
             starts[index], at = found.span()
     return starts
 

@@ -115,3 +115,21 @@ def test_sentences_are_edited_timed_and_heard(server, visit, tmp_path):
     page.get_by_role("button", name="Restore version 1").press("Enter")
     expect(written).to_have_text(["Mama", "chai baba. Paa.", "Mwisho."])
     expect(word(page, 3, 0)).to_be_focused()
+
+
+def test_what_is_typed_outlives_another_editors_change_and_moving_away(server, visit, tmp_path):
+    page = start(server, visit, tmp_path, "shared", "Mbwa analala.")
+    other = visit()
+    other.goto(page.url)
+    keys(page, ".", ["hound"])
+    word(page, 1, 1).click()
+    word(page, 1, 0).click()
+    expect(page.get_by_label("Glosses")).to_have_value("hound")
+    expect(word(other, 1, 0)).to_be_focused()
+    keys(other, ".", ["dog"], "Enter")
+    expect(word(other, 1, 0)).to_have_class("word confirmed")
+    keys(page, "Enter")
+    expect(page.get_by_text("has just glossed “Mbwa” as “dog”")).to_be_visible()
+    expect(page.get_by_label("Glosses")).to_have_value("hound")
+    keys(page, "Enter")
+    expect(word(page, 1, 0)).to_contain_text("hound")

@@ -53,6 +53,7 @@ def test_the_concordance_marks_hits_and_says_what_it_did_not_read(bench, monkeyp
     client = bench.client(bench.person())
     page = client.get(bench.url("concordance/?gloss=child")).text
     assert page.count("<mark") == 2
+    assert "?gloss=child&amp;form=toto" in page
     assert "an even sample of 1 " in page
     assert "Only the first 1 " in client.get(bench.url("concordance/?gloss=child&form=toto")).text
     assert client.get(bench.url("concordance/?form=*")).status_code == 400
@@ -76,8 +77,7 @@ def test_a_reader_reads_what_the_gate_allows_and_changes_nothing(bench):
 
 def test_a_page_asks_no_more_of_a_longer_text_and_a_line_is_found_on_its_page(bench):
     client, counts = bench.client(), []
-    for length in (2, 45):
-        story = text(bench, "Habari za leo.\n" * length)
+    for story in [text(bench, "Habari za leo.\n" * length) for length in (2, 45)]:
         client.get(address := bench.url(f"texts/{story.pk}/"))
         with CaptureQueriesContext(connection) as queries:
             client.get(address)

@@ -1,7 +1,8 @@
 import pytest
 
 from lexicon.corpus.models import Document, Sentence
-from lexicon.texts import editing
+from lexicon.documents.interlinear import Word
+from lexicon.texts import editing, store
 from tests.lexicon.lines import gloss, glosses, lines, text, written
 from tests.servers import at_once
 from workbench.errors import Refusal
@@ -29,6 +30,20 @@ def test_retyping_keeps_the_analyses_of_the_words_that_stay(bench):
     line = describe(bench, lines(line.document)[0], text="Leo wanaandika watoto")
     assert glosses(line) == [("Leo", ""), ("wanaandika", ""), ("watoto", "PL-child")]
     assert line.sentence.text == "Leo wanaandika watoto"
+
+
+def test_words_spelt_otherwise_than_the_text_outlive_retyping_and_splitting(bench):
+    [line] = lines(text(bench, "Нэлки эдӯ балдычам."))
+    line.phrase.words = [
+        Word("nəlki", gloss="spring"),
+        Word("ədū", gloss="here"),
+        Word("baldičam", gloss="born"),
+    ]
+    store.save([line], line.change)
+    line = describe(bench, line, text="Нэлки би эдӯ балдычам.")
+    assert glosses(line) == [("nəlki", "spring"), ("би", ""), ("ədū", "here"), ("baldičam", "born")]
+    second = editing.split(line, 3, version=line.version, by=bench.owner)
+    assert (second.phrase.text, glosses(second)) == ("балдычам.", [("baldičam", "born")])
 
 
 def test_two_editors_changes_to_one_sentence_both_stand(committed):

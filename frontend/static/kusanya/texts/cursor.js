@@ -60,7 +60,7 @@ export function advance(word) {
 
 async function turn(by, atTheEnd = "") {
   const from = inHand;
-  const { error } = (await settled()) ?? {};
+  const { error } = await settled();
   if (error || from !== inHand) return;
   const link = document.querySelector(`#foot [rel=${by > 0 ? "next" : "prev"}]`);
   if (link) location.assign(by > 0 ? link.href : `${link.href}#last`);

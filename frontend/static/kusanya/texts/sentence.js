@@ -112,6 +112,10 @@ form.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
+addEventListener("sheet", () => {
+  // Someone else can delete the line whose boxes are open. What was typed stays, to be copied.
+  if (order && !inHand()) form.classList.add("adding");
+});
 addEventListener("beforeunload", (event) => {
   if (changed().length) event.preventDefault();
 });

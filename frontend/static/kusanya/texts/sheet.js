@@ -39,7 +39,7 @@ export function sendAbout(line, order) {
   return send(() => ({ ...order, line: id, version: Number((lineOf(id) ?? line).dataset.version) }));
 }
 
-export const settled = () => queue;
+export const settled = () => (waiting ? queue : {});
 
 function swap(old, fresh) {
   const html = fresh.outerHTML;

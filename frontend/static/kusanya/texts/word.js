@@ -133,6 +133,7 @@ async function save(word, kept, { stay = false, also = [] } = {}) {
   });
   const again = find(keys[0]);
   if (!again) return warn(`${error} You had: ${analysis.segments} ${analysis.glosses}`);
+  if (sheet && !typed) return warn(error);
   // Once they have seen the other's analysis, saving again replaces it.
   drafts.set(keys[0], {
     ...kept,
@@ -237,10 +238,12 @@ addEventListener("sheet", ({ detail: { lost } }) => {
     if (typing) warn(`That word is no longer there. You had: ${boxes.segments.value} ${typing}`);
     return close();
   }
-  // A selection that is about to be typed over must not change under the fingers.
-  if (form.contains(document.activeElement)) drafts.has(keyOf(word)) || drafted(word);
-  else fill(word);
-  if (lost?.matches(".word")) word.focus({ preventScroll: true });
+  const focused = document.activeElement;
+  const before = focused.value;
+  fill(word);
+  // A newer suggestion in a box that is about to be typed over must be typed over too.
+  if (focused.value !== before) edit(focused.name);
+  if (lost?.matches(".word") || !focused.isConnected) word.focus({ preventScroll: true });
 });
 addEventListener("beforeunload", (event) => {
   if ([...drafts.keys()].some(find)) event.preventDefault();
