@@ -138,6 +138,9 @@ class Answerer:
             try:
                 for future in [pool.submit(copy_context().run, send, request, False) for request in waiting]:
                     future.result()
+            except BaseException:
+                self.claim.lost.set()  # So that the other threads start no retry.
+                raise
             finally:
                 pool.shutdown(cancel_futures=True)
         for request in waiting:

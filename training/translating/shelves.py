@@ -14,7 +14,7 @@ from lexicon.learned.evidence import Pair
 from training.prompting.evidence import Example, Languages
 from training.prompting.library import Library
 from workbench.projects.gate import Gate
-from workbench.projects.models import Purpose, WritingSystem
+from workbench.projects.models import Purpose
 from workbench.writing import tags
 from workbench.writing.text import fingerprints
 
@@ -59,9 +59,8 @@ def _read(gate: Gate, pair: Pair) -> Shelf:
 
 
 def _pairs(gate: Gate, pair: Pair) -> Iterator[Example]:
-    alike = [row for row in WritingSystem.objects.all() if tags.same_language(row.tag, pair.glossed_in.tag)]
     ours = Translation.objects.filter(
-        sentence__writing_system=pair.system, translation__writing_system__in=alike
+        sentence__writing_system__in=pair.systems, translation__writing_system__in=pair.gloss_languages
     )
     rows = (
         gate.filter(ours)

@@ -17,6 +17,11 @@ from workbench.projects import grants
 
 DICTIONARY = "headword\tgloss\nmtoto\tchild\nanasoma\treads\nkitabu\tbook\nmvua\train"
 PAIRS = "text\ttranslation\nMwalimu anasoma barua.\tThe teacher reads a letter."
+STORY = r"""\t watoto wanasoma
+\m wa-toto wa-na-soma
+\g PL-child 3PL-PRS-read
+\l The children are reading.
+"""
 KEY = "made-up-key-0123456789"
 
 

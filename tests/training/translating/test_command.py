@@ -6,7 +6,7 @@ import pytest
 
 from lexicon.grammar import abbreviations
 from tests.chat_server import chat_server, error, said
-from tests.training.translating.making import add, asked, fill, grant, lines, numbered, translate
+from tests.training.translating.making import STORY, add, asked, fill, grant, lines, numbered, translate
 from training.runs import translators
 from training.runs.models import Run
 from training.translating import shelves
@@ -15,11 +15,6 @@ from workbench.jobs.models import Job
 from workbench.projects import consents, grants
 from workbench.projects.models import AuditEntry, Purpose
 
-STORY = r"""\t watoto wanasoma
-\m wa-toto wa-na-soma
-\g PL-child 3PL-PRS-read
-\l The children are reading.
-"""
 THEIRS = "Bibi yangu anasoma gazeti."
 
 
@@ -82,7 +77,7 @@ def test_a_prompt_holds_each_kind_of_evidence(project):
         "PL = plural",
     ):
         assert expected in text
-    assert "child: mtoto" in prompt("The child", to="sw")
+    assert "rain: mvua" in prompt("The rain", to="sw")
     assert "2. mvua" in prompt("mtoto\tkitabu\tmvua", "--task", "respond")
 
 

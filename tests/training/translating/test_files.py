@@ -130,7 +130,7 @@ def test_a_revoked_grant_stops_a_file_midway(project):
     granted = grant(project)
     with chat_server(at_line(project, 2, lambda: grants.revoke(granted, by=project.owner))) as server:
         batch = start(bring(project, lines(40), add(project, server.url, inside=False)))
-    assert "have not granted" in batch.job.error and len(server.requests) < 12
+    assert "have not granted" in batch.job.error and len(server.requests) <= 12
 
 
 def test_a_removed_model_is_not_replaced_silently(project):

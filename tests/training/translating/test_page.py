@@ -5,8 +5,9 @@ import pytest
 from collection.tasks.models import Contribution
 from lexicon.corpus.models import Translation
 from lexicon.dictionary.models import Entry
+from lexicon.grammar import abbreviations
 from tests.chat_server import chat_server, error
-from tests.training.translating.making import add, fill
+from tests.training.translating.making import STORY, add, fill
 from workbench.jobs import running
 from workbench.jobs.models import Job
 from workbench.projects import consents
@@ -25,26 +26,38 @@ def ask(project, client, text, task="from", **more):
     return client.get(response.url)
 
 
-@pytest.mark.parametrize(
-    ("task", "text", "reply", "answer"),
-    [
-        ("from", "mtoto anasoma", "A child reads <i & j.", "A child reads &lt;i &amp; j."),
-        ("into", "A child reads.", "Mtoto anasoma.", "Mtoto anasoma."),
-        ("respond", "mtoto anasoma", "2", "kitabu"),
-        ("solve", "mtoto anasoma kitabu 2 na 3", "2 and 3.\nAnswer: 5", "5"),
-        ("reorder", "anasoma mtoto", "mtoto anasoma", "mtoto anasoma"),
-        ("keywords", "mtoto, kitabu", "Mtoto anasoma kitabu.", "Mtoto anasoma kitabu."),
-    ],
-)
-def test_each_task_shows_its_result_beside_the_prompt(project, task, text, reply, answer):
-    with chat_server(reply) as server:
+TASKS = [
+    ("from", "mtoto anasoma", "A child reads <i & j.", "A child reads &lt;i &amp; j."),
+    ("into", "A child reads.", "Mtoto anasoma.", "Mtoto anasoma."),
+    ("respond", "mtoto anasoma", "2", "kitabu"),
+    ("solve", "mtoto anasoma kitabu 2 na 3", "2 and 3.\nAnswer: 5", "5"),
+    ("reorder", "anasoma mtoto", "mtoto anasoma", "mtoto anasoma"),
+    ("keywords", "mtoto, kitabu", "Mtoto anasoma kitabu.", "Mtoto anasoma kitabu."),
+]
+
+
+def test_each_task_shows_its_result_beside_the_prompt(project):
+    client = project.client(project.person())
+    with chat_server(*(reply for _, _, reply, _ in TASKS)) as server:
         add(project, server.url, prompt_price=10**7)
-        page = ask(
-            project, project.client(project.person()), text, task, model="tiny", responses="mvua\r\nkitabu"
-        )
-    assert f'dir="auto">{answer}</p>' in page.text and "Made by <bdi>tiny (tiny-1)" in page.text
-    assert page.context["result"].messages == server.requests[0]["messages"]
-    assert "100 tokens sent, 10 received, USD\u00a00.001." in page.text
+        for task, text, _, answer in TASKS:
+            page = ask(project, client, text, task, model="tiny", responses="mvua\r\nkitabu")
+            assert f'dir="auto">{answer}</p>' in page.text and "Made by <bdi>tiny (tiny-1)" in page.text
+            assert page.context["result"].messages == server.requests[-1]["messages"]
+            assert "100 tokens sent, 10 received, USD\u00a00.001." in page.text
+
+
+def test_lines_notes_and_abbreviations_link_to_their_pages(project):
+    project.load(STORY, "interlinear", "story.txt")
+    project.load("# Plurals\n\nNouns for people take wa- (PL) for more than one.", "grammar", "grammar.md")
+    abbreviations.define({"PL": "plural"}, by=project.owner)
+    evidence = ask(project, client := project.client(project.person()), "watoto").context["evidence"]
+    for part, expected in (
+        ("examples", "watoto"),
+        ("grammar", "Nouns for people"),
+        ("abbreviations", "plural"),
+    ):
+        assert expected in client.get(evidence[part][0]["url"], follow=True).text
 
 
 def test_the_request_only_queues_and_takes_the_last_ones_place(project):
