@@ -1,11 +1,14 @@
 """Reading the records, through the gate, as what a glosser or a translator learns from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from langcodes import tag_is_valid
 
-from lexicon.dictionary.models import Entry
+from lexicon.corpus.models import Document, Sentence
+from lexicon.dictionary.models import Entry, Form
 from lexicon.documents import interlinear, reading
 from lexicon.documents.interlinear import BOUNDARIES
 from lexicon.documents.parts import Field, Part
@@ -14,7 +17,7 @@ from lexicon.learned.models import Analyser
 from lexicon.texts.models import Line
 from workbench.errors import Refusal
 from workbench.projects.gate import Gate
-from workbench.projects.models import Project, WritingSystem
+from workbench.projects.models import Project, Record, WritingSystem
 from workbench.writing import tags
 
 SIGNED = {
@@ -35,10 +38,19 @@ class Pair(NamedTuple):
     glossed_in: WritingSystem
 
     def own(self, fields: list[Field]) -> list[str]:
-        return [field.text for field in fields if field.lang.lower() == self.system.tag.lower()]
+        return [field.text for field in fields if tags.same_writing(field.lang, self.system.tag)]
 
     def other(self, fields: list[Field]) -> list[str]:
         return [field.text for field in fields if _same(field.lang, self.glossed_in.tag)]
+
+    @property
+    def systems(self) -> list[WritingSystem]:
+        """Files spell one writing system's tag in several ways."""
+        return [row for row in WritingSystem.objects.all() if tags.same_writing(row.tag, self.system.tag)]
+
+    @property
+    def gloss_languages(self) -> list[WritingSystem]:
+        return [row for row in WritingSystem.objects.all() if _same(row.tag, self.glossed_in.tag)]
 
 
 class Example(NamedTuple):
@@ -47,8 +59,9 @@ class Example(NamedTuple):
     sources: frozenset[int]
 
 
+@lru_cache(maxsize=1024)
 def _same(tag: str, other: str) -> bool:
-    return tag.lower() == other.lower() or (bool(tag) and tags.same_language(tag, other))
+    return tag.lower() == other.lower() or (tag_is_valid(tag) and tags.same_language(tag, other))
 
 
 def entries(gate: Gate) -> QuerySet[Entry]:
@@ -57,8 +70,9 @@ def entries(gate: Gate) -> QuerySet[Entry]:
 
 def lines(gate: Gate, pair: Pair) -> QuerySet[Line]:
     """Those with any word that a person has glossed, in the order of their texts."""
-    glossed_in = [row for row in WritingSystem.objects.all() if _same(row.tag, pair.glossed_in.tag)]
-    ours = Line.objects.filter(document__writing_system=pair.system, document__gloss_language__in=glossed_in)
+    ours = Line.objects.filter(
+        document__writing_system__in=pair.systems, document__gloss_language__in=pair.gloss_languages
+    )
     return gate.filter(ours.filter(confirmed__gt=0)).order_by("document", "position")
 
 
@@ -106,10 +120,28 @@ def _signed(form: str, kind: str) -> str:
 
 
 def main_pair(project: Project) -> Pair:
-    """The project's first writing system and its first gloss language."""
-    if (glossed_in := WritingSystem.objects.filter(own=False).first()) is None:
+    """The project's first writing system and first gloss language, passing over any that has no records."""
+    systems = list(WritingSystem.objects.all())
+    if not (others := [row for row in systems if not row.own]):
         raise Refusal("The project has no gloss language: add one on the Writing systems page.")
-    return Pair(WritingSystem.objects.get(tag=project.language), glossed_in)
+    own = sorted((row for row in systems if row.own), key=lambda row: row.tag != project.language)
+    return Pair(
+        _first_used(own, tags.same_writing, "writing_system"), _first_used(others, _same, "gloss_language")
+    )
+
+
+def _first_used(
+    candidates: list[WritingSystem], same: Callable[[str, str], bool], side: str
+) -> WritingSystem:
+    """One with entries or texts comes before one with only sentences."""
+    texts, sentences = (model.objects.filter(status=Record.Status.ACCEPTED) for model in (Document, Sentence))
+    glossing = [(texts, side), (Form.objects.all(), "writing_system")]
+    for tables in (glossing, [(sentences, "writing_system")]) if len(candidates) > 1 else ():
+        for candidate in candidates:
+            alike = [row for row in candidates if same(row.tag, candidate.tag)]
+            if any(rows.filter(**{f"{column}__in": alike}).exists() for rows, column in tables):
+                return candidate
+    return candidates[0]
 
 
 def pair_of(project: Project, language: str = "", gloss_language: str = "") -> Pair:
@@ -132,7 +164,7 @@ def pair_of(project: Project, language: str = "", gloss_language: str = "") -> P
 
 
 def analyser(gate: Gate, pair: Pair) -> Analyser | None:
-    return gate.filter(Analyser.objects.filter(writing_system=pair.system)).order_by("pk").last()
+    return gate.filter(Analyser.objects.filter(writing_system__in=pair.systems)).order_by("pk").last()
 
 
 def exists(gate: Gate, pair: Pair) -> bool:

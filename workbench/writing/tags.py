@@ -1,7 +1,9 @@
 """BCP 47 language tags, private-use ones included."""
 
+from functools import lru_cache
+
 import icu
-from langcodes import Language, standardize_tag
+from langcodes import Language, standardize_tag, tag_is_valid
 
 from workbench.errors import Refusal
 
@@ -42,6 +44,19 @@ def same_language(first: str, second: str) -> bool:
         return language.language, (language.private or "").split("-")[:2] if is_private(language) else []
 
     return identity(first) == identity(second)
+
+
+@lru_cache(maxsize=1024)
+def same_writing(first: str, second: str) -> bool:
+    """Whether two tags differ only in region or in naming the usual script, as `con-Latn-EC` and `con`."""
+
+    def spelling(tag: str) -> tuple[object, ...]:
+        language = Language.get(tag)
+        return language.maximize().script, language.variants, language.private
+
+    if not (tag_is_valid(first) and tag_is_valid(second)):
+        return first.lower() == second.lower()
+    return same_language(first, second) and spelling(first) == spelling(second)
 
 
 def is_right_to_left(tag: str) -> bool:

@@ -160,3 +160,15 @@ def test_an_imported_analyser_glosses_until_it_is_undone(bench):
     assert "SG" in gloss(bench, "simba").upper()
     undoing.undo(Import.objects.latest("pk"), by=bench.owner)
     assert gloss(bench, "simba") == ""
+
+
+def test_a_tag_with_a_region_is_the_same_writing_but_a_phonetic_one_is_not(bench):
+    bench.load("headword\tgloss\nkiboko\thippo", "dictionary", language="sw-Latn-KE")
+    bench.load("headword\tgloss\ntembo\telephant", "dictionary", "ipa.tsv", language="sw-fonipa")
+    assert (gloss(bench, "kiboko"), gloss(bench, "tembo")) == ("hippo", "")
+
+
+def test_a_gloss_language_with_no_records_is_passed_over(bench):
+    undoing.undo(Import.objects.get(), by=bench.owner)
+    bench.load("headword\tgloss\nkiboko\thippopotame", "dictionary", gloss_language="fr")
+    assert gloss(bench, "kiboko") == "hippopotame"
