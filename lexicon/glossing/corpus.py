@@ -1,30 +1,19 @@
 """Glossed text, made ready to be counted: each distinct analysis once, cut into its stretches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from lexicon.documents.interlinear import Phrase, Word
 from lexicon.glossing import segmenting
+from lexicon.glossing.counts import Analysis, Counts
 from lexicon.glossing.readings import ZERO, Reading, Unit, is_segmented, stem_of, units_of
 from lexicon.glossing.shelf import Shelf
 from lexicon.glossing.spelling import exact, terms, written
 
-Known = Callable[[str], Iterable[tuple[str, int]]]
-"""For a gloss, the stretches that it has had in other text, each with the number of distinct words."""
 Distinct = tuple[str, tuple[Unit, ...], bool]
 MOST_EXAMPLES = 8
-
-
-class Analysis(NamedTuple):
-    key: str
-    """Of the written word."""
-    reading: Reading
-    stretches: list[str]
-    """Of the key, one for each unit."""
-    given: bool
-    """Whether a person segmented it."""
 
 
 class Sentence(NamedTuple):
@@ -39,9 +28,8 @@ class Corpus(NamedTuple):
     sentences: list[Sentence]
 
 
-def prepared(
-    phrases: Iterable[Phrase], language: str, shelf: Shelf, known: Known = lambda gloss: ()
-) -> Corpus:
+def prepared(phrases: Iterable[Phrase], language: str, shelf: Shelf, known: Counts | None = None) -> Corpus:
+    """`known` has the counts of other text, which show how to cut these words."""
     numbers: dict[Distinct, int] = {}
 
     def number(word: Word) -> int | None:
@@ -55,7 +43,8 @@ def prepared(
         for phrase in phrases
     ]
     spread = Counter(unit.gloss for _, units, _ in numbers for unit in units)
-    spread.update({gloss: sum(times for _, times in known(gloss)) for gloss in spread})
+    for table in known.spread if known else ():
+        spread.update({gloss: table.get(gloss, 0) for gloss in spread})
     analyses = []
     for (key, units, given), stretches in zip(numbers, _stretches(list(numbers), shelf, known), strict=True):
         if not stretches:
@@ -70,7 +59,7 @@ def prepared(
     return Corpus(analyses, [sentence for sentence in sentences if set(sentence.truth) - {None}])
 
 
-def _stretches(words: list[Distinct], shelf: Shelf, known: Known) -> list[list[str]]:
+def _stretches(words: list[Distinct], shelf: Shelf, known: Counts | None) -> list[list[str]]:
     """For each word, the stretch of each morpheme; none if it is too long to be cut."""
     found = {
         (key, units): segmenting.aligned(key, [exact(unit.bare) for unit in units])
@@ -90,10 +79,14 @@ def _stretches(words: list[Distinct], shelf: Shelf, known: Known) -> list[list[s
         if unit.gloss in wanted
     ]
     for gloss in wanted:
-        listed = (exact(Unit(lexeme.forms[0]).bare) for _, lexeme in shelf.meaning(" ".join(terms(gloss))))
-        examples += [
-            (form, gloss) for form in islice(chain((form for form, _ in known(gloss)), listed), MOST_EXAMPLES)
-        ]
+        listed = islice(shelf.meaning(" ".join(terms(gloss))), MOST_EXAMPLES)
+        examples += [(exact(Unit(lexeme.forms[0]).bare), gloss) for _, lexeme in listed]
+    tables = known.pieces[False] if known else ()
+    for key, glosses in uncut.values() if tables else ():
+        loose = shelf.spelling.loose(key)[: segmenting.LONGEST]
+        inside = [loose[start:end] for start, end in combinations(range(len(loose) + 1), 2)]
+        pieces = (piece for table in tables for part in inside for piece in table.get(part, ()))
+        examples += [(stretch, unit.gloss) for stretch, unit, _ in pieces if unit.gloss in glosses]
     cuts = segmenting.learned(
         [*dict.fromkeys([*uncut.values(), *((form, (g,)) for form, g in examples if form)])]
     )

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from lexicon.glossing.corpus import Analysis
 from lexicon.glossing.readings import PREFIX, ROLES, STEM, SUFFIX, ZERO, Reading, Unit
 from lexicon.glossing.spelling import Spelling, exact
 
@@ -19,6 +18,16 @@ Seen = tuple[str, Reading, int]
 Piece = tuple[str, Unit, int]
 """An exact key, a morpheme that it stands for, and in how many distinct words it does."""
 T = TypeVar("T")
+
+
+class Analysis(NamedTuple):
+    key: str
+    """Of the written word."""
+    reading: Reading
+    stretches: list[str]
+    """Of the key, one for each unit."""
+    given: bool
+    """Whether a person segmented it."""
 
 
 class Counts(msgspec.Struct, gc=False):

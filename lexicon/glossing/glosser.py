@@ -58,14 +58,6 @@ class _Trained:
         self.near = [Near(model.dictionary.forms[STEM]), Near(model.counts.pieces[False][STEM])]
 
     @cached_property
-    def stretches(self) -> dict[str, list[tuple[str, int]]]:
-        found: dict[str, list[tuple[str, int]]] = {}
-        for pieces in (pieces for table in self.model.counts.pieces[False] for pieces in table.values()):
-            for key, unit, times in pieces:
-                found.setdefault(unit.gloss, []).append((key, times))
-        return found
-
-    @cached_property
     def sayings(self) -> dict[str, Counter[str]]:
         return _sayings(self.model.counts.words[False].values())
 
@@ -77,9 +69,7 @@ class Glosser:
         self._trained, self._phrases, self._lexemes = trained, phrases, lexemes
         model, self.spelling = trained.model, trained.spelling
         self._shelf = Shelf(model.dictionary, self.spelling, lexemes)
-        corpus = prepared(
-            phrases, model.gloss_language, self._shelf, lambda gloss: trained.stretches.get(gloss, ())
-        )
+        corpus = prepared(phrases, model.gloss_language, self._shelf, model.counts)
         self._newer = learning.uses(corpus, corpus.sentences, self.spelling)
         analyses = [corpus.analyses[n] for each in corpus.sentences for n in each.truth if n is not None]
         self._corrected = {each.key: each.reading for each in analyses}

@@ -17,9 +17,12 @@ BEAM = 5
 MARGIN = 7.0
 """A reading is dropped if it is this much less likely than the best, as a logarithm."""
 FLOOR = exp(-MARGIN)
-LONGEST_AFFIX, LONGEST_WORD = 12, 60
+
+LONGEST_WORD = 60
 MOST, MOST_UNKNOWN, MOST_NEAR = 8, 3, 4
 UNKNOWN_STEM, UNKNOWN_LETTER = 0.05, 0.135
+NEAR_STEM = 0.001
+"""No near match is likelier than this, to speak of."""
 
 
 class Path(NamedTuple):
@@ -64,7 +67,7 @@ class Lattice:
         stems = [
             (chance * stem.chance, stem, left, right)
             for chance, start, end, left, right in frames
-            for stem in self._options(STEM, start, end)
+            for stem in self._stems(start, end)
         ]
         unknown = []
         if doubtful or not stems:
@@ -78,29 +81,27 @@ class Lattice:
             for rank, (likely, own, key, left, right, chance) in enumerate(gaps[:MOST_NEAR]):
                 if likely > best * FLOOR and rank < MOST_UNKNOWN:
                     unknown.append((likely, Option(own, Unit(written(key)), "unknown"), left, right))
-                if chance * 1e-3 > best * 1.0:
+                if chance * NEAR_STEM > best:
                     near = self._morphemes.nearly(key, self._segmented)
                     stems += [(chance * stem.chance, stem, left, right) for stem in near]
         found = self._best(stems, MOST) | self._best(unknown, MOST_UNKNOWN)
         return dict(sorted(found.items(), key=lambda item: -item[1].chance))
 
-    def _options(self, role: int, start: int, end: int) -> Sequence[Option]:
+    def _stems(self, start: int, end: int) -> Sequence[Option]:
         loose = self._loose[self._loose_at[start] : self._loose_at[end]]
-        if loose and not self._segmented:
-            for table in self._morphemes.tables[False][role]:
-                if loose in table:
-                    break
-            else:
-                return ()
-        return self._morphemes.options(role, self._key[self._at[start] : self._at[end]], self._segmented)
+        for keys in self._morphemes.stem_keys:
+            if self._segmented or loose in keys:
+                return self._morphemes.options(
+                    STEM, self._key[self._at[start] : self._at[end]], self._segmented
+                )
+        return ()
 
     def _chains(self, role: int) -> dict[int, list[Chain]]:
         """The best chains of affixes, by how far from the word's edge they reach."""
         size, morphemes = self._size, self._morphemes
         first = morphemes.after_any_stem[role]
         found: dict[int, list[Chain]] = {0: [(first[EDGE], 1.0, (), EDGE)]}
-        if not (self._segmented or morphemes.tables[False][role]):
-            return found
+        known, loose, loose_at = morphemes.affix_keys[role], self._loose, self._loose_at
 
         def extend(chains: list[Chain], options: Sequence[Option], into: list[Chain]) -> None:
             for emitted, unit, _, _ in options:
@@ -116,9 +117,12 @@ class Lattice:
             if morphemes.silent[role] and not self._segmented:
                 extend(chains[:2], morphemes.silent[role], chains)
                 _prune(chains)
-            for reach in range(depth + 1, min(depth + (1 if self._segmented else LONGEST_AFFIX) + 1, size)):
+            for reach in range(depth + 1, min(depth + 2, size) if self._segmented else size):
                 start, end = (depth, reach) if role == PREFIX else (size - reach, size - depth)
-                if options := self._options(role, start, end):
+                if (whole := self._segmented or known.get(loose[loose_at[start] : loose_at[end]])) is None:
+                    break
+                key = self._key[self._at[start] : self._at[end]]
+                if whole and (options := morphemes.options(role, key, self._segmented)):
                     extend(chains, options, found.setdefault(reach, []))
         return found
 

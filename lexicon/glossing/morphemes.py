@@ -1,17 +1,18 @@
 """Which morphemes a stretch of a word can be, and how likely each is to follow another."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from math import exp
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from lexicon.glossing.counts import ANY_AFFIX, ANY_STEM, EDGE, Counts, class_context, stem_context
 from lexicon.glossing.near import Near
-from lexicon.glossing.readings import ROLES, STEM, Unit
+from lexicon.glossing.readings import PREFIX, ROLES, STEM, Unit
 from lexicon.glossing.shelf import Shelf
 from lexicon.glossing.spelling import CACHED, written
 
+LONGEST_AFFIX = 12
 MOST_STEMS, MOST_AFFIXES, MOST_NEAR, MOST_SILENT = 10, 6, 3, 2
 # What each liberty costs, as a logarithm.
 LOOSELY, MISPLACED, UNKNOWN_AFFIX = 2.0, 4.0, 14.0
@@ -49,14 +50,8 @@ class Morphemes:
         """`layers` are the counts of the trained text, then those of any corrections."""
         self.layers, self.shelf, self._near = layers, shelf, near
         self._totals = [sum(layers[0].patterns.values()) + 2 + UNSEEN * len(x) for x in shelf.trained.forms]
-        self.tables: list[list[list[Any]]] = [
-            [
-                [table for table in (*(x.pieces[mode][role] for x in layers), *shelf.tables(role)) if table]
-                for role in ROLES
-            ]
-            for mode in (False, True)
-        ]
-        """For each mode and role, what holds all the loose keys that have options."""
+        self.stem_keys = self._keys(STEM)
+        self.affix_keys = [self._begun(role) if role != STEM else {} for role in ROLES]
         self.options = lru_cache(CACHED)(self._options)
         self.nearly = lru_cache(CACHED)(self._nearly)
         self.after_stem = lru_cache(CACHED)(self._after_stem)
@@ -68,6 +63,17 @@ class Morphemes:
 
     def spread(self, role: int, gloss: str) -> int:
         return self.layers[0].spread[role].get(gloss, 0)
+
+    def _keys(self, role: int) -> list[Collection[str]]:
+        """What holds all the loose keys that written words have options for."""
+        tables: list[Collection[str]] = [counts.pieces[False][role] for counts in self.layers]
+        return [table for table in (*tables, *self.shelf.tables(role)) if table]
+
+    def _begun(self, role: int) -> dict[str, bool]:
+        """Each affix's key as far as it has been read from the word's edge, and whether that is all of it."""
+        keys = [key for table in self._keys(role) for key in table if len(key) <= LONGEST_AFFIX]
+        begun = (key[:size] if role == PREFIX else key[-size:] for key in keys for size in range(1, len(key)))
+        return dict.fromkeys(begun, False) | dict.fromkeys([*keys, ""], True)
 
     def _silent(self, role: int) -> list[Option]:
         """The affixes that are often not written at all."""
