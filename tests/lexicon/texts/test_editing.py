@@ -8,7 +8,13 @@ from tests.servers import at_once
 from workbench.errors import Refusal
 from workbench.projects.revisions import EditConflict
 
-FILE = "\\t Watoto wanasoma.\n\\m wa-toto wa-na-soma\n\\g PL-child 3PL-PRS-read\n\\l Children read.\n\n\\t Ndiyo.\n"
+FILE = r"""\t Watoto wanasoma.
+\m wa-toto wa-na-soma
+\g PL-child 3PL-PRS-read
+\l Children read.
+
+\t Ndiyo.
+"""
 
 
 def describe(bench, line, **changed):
