@@ -24,6 +24,8 @@ class Answer(NamedTuple):
     right: bool
     unseen: bool
     """Whether the training set lacks its sentence."""
+    aligned: bool
+    """Whether its sentence has as many glosses as words."""
     suggestion: Suggestion
 
 
@@ -49,7 +51,7 @@ def answers(
         )
         for phrase in phrases
     ]
-    # A fresh copy has nothing in its caches.
+    # A fresh copy has analysed no word yet.
     glosser = Glosser.load(glosser.dump())
     started = time.process_time()
     suggested = list(glosser.suggest_all(asked))
@@ -59,7 +61,9 @@ def answers(
         best = [each[0] for each in sentence] + [Suggestion(Word(""), 0, "unknown")] * len(glosses)
         for each, gloss in zip(best, glosses, strict=False):
             said = each.word.form if each.word.punctuation else each.word.glosses
-            found.append(Answer(said == gloss, letters(phrase.text) not in seen, each))
+            found.append(
+                Answer(said == gloss, letters(phrase.text) not in seen, len(sentence) == len(glosses), each)
+            )
     return found, seconds
 
 
@@ -70,7 +74,7 @@ def accuracy(found: list[Answer]) -> float:
 def miscalibration(found: list[Answer]) -> float:
     """The gap between confidence and accuracy, over ten bands of confidence."""
     gaps = [0.0] * 10
-    for right, _, suggestion in (words := [each for each in found if not each.suggestion.word.punctuation]):
+    for right, *_, suggestion in (words := [each for each in found if not each.suggestion.word.punctuation]):
         gaps[min(int(suggestion.confidence * 10), 9)] += suggestion.confidence - right
     return 100 * sum(map(abs, gaps)) / len(words)
 
@@ -131,6 +135,7 @@ def palula(folder: Path, figures: Figures) -> None:
     for name, listed in (("text", []), ("dictionary and text", lexemes)):
         found = answers(Glosser.train(Evidence("en", listed, train)), test, train, False, translated=False)[0]
         figures.show(f"Palula word accuracy, {name}", f"{accuracy(found):.1f}")
+        figures.show("  in sentences whose lines align", f"{accuracy([x for x in found if x.aligned]):.1f}")
 
 
 def main() -> None:

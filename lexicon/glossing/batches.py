@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from lexicon.glossing.features import COLUMN, IN_SENTENCE, OF_GUESS, OF_READING,
 from lexicon.glossing.guessing import Guesser, unknown_stem
 from lexicon.glossing.phrases import phrase_entries
 from lexicon.glossing.shelf import Shelf
-from lexicon.glossing.spelling import exact
+from lexicon.glossing.spelling import CACHED, exact
 from lexicon.glossing.tokens import Token, surroundings
 from lexicon.glossing.translations import Habits, Translation
 
@@ -181,24 +182,34 @@ def _translated(
     return share, sense, 0, away, at in taken, doubt
 
 
+@lru_cache(CACHED)
+def _of_word(key: str, form: str) -> tuple[int, ...]:
+    word = exact(form)
+    named = ("k" + key, "w" + word, "e" + word[-2:], "E" + word[-4:], "b" + word[:2], "B" + word[:3])
+    return 1, *map(code, named)
+
+
+@lru_cache(CACHED)
+def _of_place(before: str, after: str, first: bool, capital: bool, left: int, end: str) -> tuple[int, ...]:
+    """From the punctuation around a word and at the sentence's end, and the number of words that are left."""
+    named = (
+        f"a{after}{left == 1}",
+        "A" + after[:1],
+        f"p{before[-1:]}{first}{capital}",
+        f"n{left}",
+        "z" + end,
+    )
+    return tuple(map(code, named))
+
+
 def _context(sentence: list[Token], at: int, translation: Translation, place: int | None) -> list[int]:
     token, size, keys = sentence[at], len(sentence), translation.keys
-    word = exact(token.word)
-    last = at == size - 1
-    following = sentence[at + 1] if not last else None
+    following = sentence[at + 1] if at < size - 1 else None
     found = [
-        1,
-        code("k" + token.key),
-        code("w" + word),
-        code("e" + word[-2:]),
-        code("E" + word[-4:]),
-        code("b" + word[:2]),
-        code("B" + word[:3]),
-        code(f"a{token.after}{last}"),
-        code(f"A{token.after[:1]}"),
-        code(f"p{token.before[-1:]}{at == 0}{word[0] != token.word[0] and token.word[0].isupper()}"),
-        code(f"n{min(size - at, 5)}"),
-        code("z" + sentence[-1].after),
+        *_of_word(token.key, token.word),
+        *_of_place(
+            token.before, token.after, at == 0, token.word[0].isupper(), min(size - at, 5), sentence[-1].after
+        ),
         code("<" + sentence[at - 1].key) if at else 0,
         code(">" + following.key) if following else 0,
         code("}" + following.after[:1]) if following else 0,
@@ -212,6 +223,6 @@ def _context(sentence: list[Token], at: int, translation: Translation, place: in
             code("1" + keys[place - 1]) if place else 0,
             code("2" + keys[place - 2]) if place > 1 else 0,
         ]
-    start = max(0, min(int((at + 0.5) / size * len(keys)) - TRANSLATED // 2, len(keys) - TRANSLATED))
-    said = list(map(code, dict.fromkeys(keys[start : start + TRANSLATED])))
-    return found + said + [0] * (TRANSLATED - len(said))
+    said = translation.codes
+    start = max(0, min(int((at + 0.5) / size * len(said)) - TRANSLATED // 2, len(said) - TRANSLATED))
+    return found + said[start : start + TRANSLATED] + [0] * (TRANSLATED - len(said))

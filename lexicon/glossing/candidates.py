@@ -13,9 +13,9 @@ from lexicon.glossing.readings import PREFIX, STEM, SUFFIX, Reading, Unit, is_gr
 from lexicon.glossing.spelling import CACHED, clusters, exact, terms, written
 
 MOST_SEEN = 10
-WELL_KNOWN = 6
+WELL_KNOWN = 4
 """A word that was seen this often is not segmented anew."""
-NEW_FOR_KNOWN = 0.02
+NEW_FOR_KNOWN = 0.05
 """One seen less often has others that are at least this likely, beside the likeliest."""
 
 
@@ -47,6 +47,7 @@ def tags(glosses: tuple[str, ...], stem: int) -> tuple[int, ...]:
 class Candidates:
     def __init__(self, morphemes: Morphemes, analyser: Analyser | None) -> None:
         self._morphemes, self._shelf, self._analyser = morphemes, morphemes.shelf, analyser
+        self._affixes = lru_cache(CACHED)(self._of_affixes)
         self.of = lru_cache(CACHED)(self._of)
 
     def _of(self, key: str, segmented: bool) -> list[Candidate]:
@@ -66,7 +67,9 @@ class Candidates:
         for same, path in paths.items():
             if not total or path.chance > best * NEW_FOR_KNOWN or path.stem.source == "dictionary":
                 readings.setdefault(same, path.reading)
-        for reading in self._other_senses(next(iter(seen.values()))[0]) if seen else ():
+        for reading in (
+            self._other_senses(next(iter(seen.values()))[0]) if seen and self._shelf.tables(STEM) else ()
+        ):
             readings.setdefault(identity(reading), reading)
         if not readings:
             bare = Reading(tuple(Unit(written(part)) for part in (parts if segmented else [key])), 0)
@@ -83,7 +86,7 @@ class Candidates:
                 chance, cost = found.chance, found.stem.cost
                 source = source if same in seen or same in analysed else found.stem.source
             source = source if stem.gloss or source == "analyser" else "unknown"
-            affixes = pattern(glosses, at)
+            spread, unknown, unseen = self._affixes((*glosses[:at], "", *glosses[at + 1 :]), at)
             values = (
                 times > 0,
                 log1p(times),
@@ -96,27 +99,28 @@ class Candidates:
                 len(units) / 3,
                 len(stem.form) / len(key),
                 log1p(counts.spread[STEM].get(stem.gloss, 0)) / 3,
-                log1p(counts.patterns.get(affixes, 0)) / 3,
+                spread,
                 cost / 4,
                 source == "dictionary",
                 source == "near",
                 source == "unknown",
                 same in analysed,
                 stem[1:] in lemmas,
-                glosses.count("") - (not stem.gloss),
-                sum(
-                    [
-                        not counts.spread[PREFIX if n < at else SUFFIX].get(g)
-                        for n, g in enumerate(glosses)
-                        if n != at
-                    ]
-                ),
+                unknown,
+                unseen,
                 bool(stem.entry),
                 not is_grammatical(stem.gloss),
                 *of_word,
             )
             candidates.append(self.candidate(reading, source, values))
         return candidates
+
+    def _of_affixes(self, glosses: tuple[str, ...], stem: int) -> tuple[float, int, int]:
+        """How many words have just these affixes, how many are unknown, and how many are in no text."""
+        counts = self._morphemes.layers[0]
+        sides = ((PREFIX, glosses[:stem]), (SUFFIX, glosses[stem + 1 :]))
+        unseen = sum(gloss not in counts.spread[role] for role, side in sides for gloss in side)
+        return log1p(counts.patterns.get(pattern(glosses, stem), 0)) / 3, glosses.count("") - 1, unseen
 
     def candidate(self, reading: Reading, source: Source, values: tuple[float, ...]) -> Candidate:
         stem = reading.units[reading.stem]

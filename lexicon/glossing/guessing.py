@@ -41,7 +41,6 @@ class Guesser:
     """For sentences that are glossed together: a stem that recurs tends to recur with its meaning."""
 
     def __init__(self, habits: Habits, sentences: Iterable[tuple[Iterable[str], Translation]]) -> None:
-        self._habits = habits
         self._starts: list[set[str]] = []
         self._with: dict[str, list[int]] = {}
         for number, (stems, translation) in enumerate(sentences):
@@ -49,7 +48,7 @@ class Guesser:
             for stem in dict.fromkeys(stems if translation.keys else ()):
                 self._with.setdefault(stem, []).append(number)
         self._everywhere = Counter(start for starts in self._starts for start in starts)
-        self._lemmas = cache(habits.lemmas)
+        self._lemmas, self._glossed = cache(habits.lemmas), cache(habits.glossed)
 
     def guessed(
         self, options: list[Candidate], capital: bool, place: float, translation: Translation, taken: set[int]
@@ -84,7 +83,7 @@ class Guesser:
                 continue
             named = word[0].isupper() and (at > 0 or likeness > 0.6)
             both = sum([key[:START] in starts for starts in others]) or 1
-            seen, glossed = self._habits.glossed(key)
+            seen, glossed = self._glossed(key)
             for lemma, chance in self._lemmas(word if named else word.lower(), key):
                 values = (
                     1.0,

@@ -13,15 +13,17 @@ from lexicon.glossing.morphemes import Morphemes, Option, by_chance
 from lexicon.glossing.readings import PREFIX, STEM, SUFFIX, Reading, Unit
 from lexicon.glossing.spelling import written
 
-BEAM = 5
+BEAM = 4
 MARGIN = 7.0
 """A reading is dropped if it is this much less likely than the best, as a logarithm."""
 FLOOR = exp(-MARGIN)
 
+UNKNOWN_FLOOR = 0.01
+"""An unknown stem is dropped if it is less likely than this, beside the best that is known."""
 LONGEST_WORD = 60
 MOST, MOST_UNKNOWN, MOST_NEAR = 8, 3, 4
 UNKNOWN_STEM, UNKNOWN_LETTER = 0.05, 0.135
-NEAR_STEM = 0.001
+NEAR_STEM = 0.0003
 """No near match is likelier than this, to speak of."""
 
 
@@ -79,12 +81,14 @@ class Lattice:
                 gaps.append((chance * own, own, key, left, right, chance))
             gaps.sort(key=by_chance, reverse=True)
             for rank, (likely, own, key, left, right, chance) in enumerate(gaps[:MOST_NEAR]):
-                if likely > best * FLOOR and rank < MOST_UNKNOWN:
+                if rank < MOST_UNKNOWN:
                     unknown.append((likely, Option(own, Unit(written(key)), "unknown"), left, right))
                 if chance * NEAR_STEM > best:
                     near = self._morphemes.nearly(key, self._segmented)
                     stems += [(chance * stem.chance, stem, left, right) for stem in near]
-        found = self._best(stems, MOST) | self._best(unknown, MOST_UNKNOWN)
+        found = self._best(stems, MOST)
+        floor = max([path.chance for path in found.values()], default=0.0) * UNKNOWN_FLOOR
+        found |= self._best([each for each in unknown if each[0] > floor], MOST_UNKNOWN)
         return dict(sorted(found.items(), key=lambda item: -item[1].chance))
 
     def _stems(self, start: int, end: int) -> Sequence[Option]:

@@ -36,7 +36,7 @@ class Shelf:
         ]
 
     def tables(self, role: int) -> list[dict[str, list[Listed]]]:
-        return [self.newer.forms[role], self.trained.forms[role]]
+        return [book.forms[role] for book in (self.newer, self.trained) if book.forms[role]]
 
     def longest_from(self, key: str) -> int:
         """How many words the longest entry has that starts with this word and goes on."""

@@ -1,13 +1,14 @@
 """What a sentence's translation says about its glosses. No list of words of any one language is used."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from math import log
 
 import msgspec
 from rapidfuzz.distance import Prefix
 
+from lexicon.glossing.features import code
 from lexicon.glossing.spelling import CACHED, PLAIN, gloss_words, terms
 
 MOST_WORDS = 120
@@ -28,6 +29,8 @@ class Translation:
     def __init__(self, text: str) -> None:
         found = [word for token in text.split()[:MOST_WORDS] for word in _token(token)][:MOST_WORDS]
         self.words, self.keys = [word for word, _, _ in found], [key for _, key, _ in found]
+        self.codes = list(map(code, dict.fromkeys(self.keys)))
+        self._matches: dict[tuple[str, ...], tuple[float, int | None]] = {}
         self._whole = {key: at for at, key in reversed(list(enumerate(self.keys)))}
         self._starts = {start: at for at, (_, _, starts) in enumerate(found) for start in starts}
 
@@ -41,12 +44,17 @@ class Translation:
                 return None
         return at
 
-    def match(self, said: Sequence[str]) -> tuple[float, int | None]:
+    def match(self, said: tuple[str, ...]) -> tuple[float, int | None]:
         """The share of the letters of these words that it has, and the place of the longest that it has."""
-        found = [(len(term), at) for term in said if (at := self.place(term)) is not None]
-        if not found:
-            return 0.0, None
-        return sum([size for size, _ in found]) / sum(map(len, said)), max(found)[1]
+        if said not in self._matches:
+            letters, longest, place = 0, 0, None
+            for term in said:
+                if (at := self.place(term)) is not None:
+                    letters += len(term)
+                    if len(term) > longest:
+                        longest, place = len(term), at
+            self._matches[said] = letters and letters / len("".join(said)), place
+        return self._matches[said]
 
 
 class Habits(msgspec.Struct, gc=False):
