@@ -13,8 +13,7 @@ from collection.tasks.campaigns import Terms
 from collection.tasks.models import Contribution
 from collection.tasks.submitting import Submission, submit
 from lexicon.exchange.choices import Choices
-from lexicon.exchange.importing import import_file
-from lexicon.formats.dictionaries import File
+from lexicon.exchange.importing import import_file, opened
 from training.snapshots.freezing import freeze
 from workbench.projects import accounts, consents, languages, people, projects
 from workbench.projects.models import Channel, Person, Purpose
@@ -51,11 +50,9 @@ class Bench:
         return client
 
     def load(self, text, kind, name="file.tsv", **choices):
-        return import_file(
-            File.of(text if isinstance(text, bytes) else text.encode(), name),
-            Choices(kind, **choices),
-            by=self.owner,
-        )
+        said = Choices(kind, **choices)
+        file = opened(text if isinstance(text, bytes) else text.encode(), name, said)
+        return import_file(file, said, by=self.owner)
 
     def campaign(self, kind, *prompts, asked_in="en", answered_in="sw", **given):
         terms = {name: given.pop(name) for name in list(given) if name in Terms.__dataclass_fields__}

@@ -166,7 +166,9 @@ class Texts:
         """What each line's file last said or, for one written here, what it was when last exported."""
         exports = AuditEntry.objects.filter(action="exported", details__kind="interlinear")
         since = {"replaced_by__at__gt": last.at} if (last := exports.order_by("pk").last()) else {}
-        written_here = [line.uuid for line in lines if line.source.channel != Channel.IMPORT]
+        written_here = [
+            line.uuid for line in lines if line.source.channel != Channel.IMPORT or line.base == LACKING
+        ]
         past = Revision.objects.filter(record__in=written_here, **since).order_by("-version")
         exported = dict(past.values_list("record", "document__data"))
         return {
