@@ -109,7 +109,7 @@ def shared_task(folder: Path, mode: str, figures: Figures) -> None:
 
 
 def stems_found(glosser: Glosser, phrases: list[Phrase]) -> list[bool]:
-    """For each word with a lexical stem: whether its best suggestion has an entry that says the gold gloss."""
+    """For each word with a lexical stem: whether the best suggestion has an entry with its gold gloss."""
     asked = [([Word(word.form) for word in phrase.words], "") for phrase in phrases]
     found = []
     for phrase, sentence in zip(phrases, glosser.suggest_all(asked), strict=True):

@@ -1,3 +1,5 @@
+"""Pausing the garbage collector."""
+
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -5,8 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Glossing makes many small tuples and no garbage cycles to speak of: looking for those takes a quarter
-    of its time."""
+    """Glossing makes many small tuples, and searching them for cycles would take a quarter of its time."""
     collecting = gc.isenabled()
     gc.disable()
     try:

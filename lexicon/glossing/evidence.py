@@ -38,4 +38,6 @@ class Suggestion(msgspec.Struct, gc=False):
     word: Word
     """With the form that was asked about. Morphemes that it does not know have no gloss."""
     confidence: float
+    """The probability that all its glosses are right; 0 if any is missing."""
     origin: Literal["text", "dictionary", "analyser", "near", "translation", "punctuation", "unknown"]
+    """Of its stem. `near` is by a like spelling and `translation` is a guess from that: both are doubtful."""

@@ -7,6 +7,7 @@ from itertools import accumulate, chain
 import msgspec
 import numpy as np
 
+from lexicon.documents.interlinear import Word
 from lexicon.glossing import batches, translations
 from lexicon.glossing.analysers import Analyser
 from lexicon.glossing.batches import Batch, Batcher
@@ -36,6 +37,8 @@ UNTRANSLATED = 8
 """One sentence in this many is learned without its translation, as much text has none."""
 CONFIRMED = 5
 """And one in this many with its other words confirmed, as they are in the editor."""
+BARE = 7
+"""And, where it is segmented, one in this many as segments alone."""
 
 Progress = Callable[[str, float], None]
 
@@ -87,6 +90,7 @@ class _Lessons:
     def __init__(self, corpus: Corpus, shelf: Shelf, analyser: Analyser | None) -> None:
         self._corpus, self._shelf, self._analyser = corpus, shelf, analyser
         self._near = Near(shelf.trained.forms[STEM])
+        self._modes = [False, True] if any(each.given for each in corpus.analyses) else [False]
         recent = list(enumerate(corpus.sentences))[-REMEMBERED_SENTENCES:]
         self._pairs = {number: self._paired(sentence) for number, sentence in recent}
         self._memories = {number: self._remembered(sentence) for number, sentence in recent}
@@ -99,12 +103,23 @@ class _Lessons:
         readings = [self._truth(sentence, index) for index in range(len(sentence.truth))]
         return translations.paired(sentence.translation, (r.units[r.stem].gloss for r in readings if r))
 
+    def _tokens(self, sentence: Sentence, segmented: bool, bare: bool = False) -> list[Token]:
+        """A `bare` sentence is a line of segments alone, without the words as they are written."""
+        readings = [self._truth(sentence, index) for index in range(len(sentence.truth))]
+        segments = [[unit.bare for unit in each.units] if each else [] for each in readings]
+        words = [
+            Word("-".join(forms)) if bare and forms else word
+            for word, forms in zip(sentence.words, segments, strict=True)
+        ]
+        tokens = tokenised(words, self._shelf.spelling, segments if segmented else ())
+        return [token._replace(fixed=readings[token.place]) for token in tokens]
+
     def _remembered(self, sentence: Sentence) -> list[int]:
-        tokens = tokenised(sentence.words, self._shelf.spelling)
         return [
-            around * code("-".join(reading.glosses)) & 0xFFFFFFFF
+            around * code("-".join(token.fixed.glosses)) & 0xFFFFFFFF
+            for tokens in (self._tokens(sentence, segmented) for segmented in self._modes)
             for token, codes in zip(tokens, surroundings(tokens, sentence.translation), strict=True)
-            if (reading := self._truth(sentence, token.place))
+            if token.fixed
             for around in codes
         ]
 
@@ -129,7 +144,7 @@ class _Lessons:
                 yield numbers
 
     def weights(self, progress: Progress) -> list[Weights]:
-        modes = [False, True] if any(each.given for each in self._corpus.analyses) else [False]
+        modes = self._modes
         lessons: list[list[tuple[Batch, np.ndarray]]] = [[] for _ in modes]
         for number, fold in enumerate(folds := list(self._folds())):
             progress("Trying the glosser on its own texts", 0.2 + 0.5 * number / len(folds))
@@ -154,13 +169,11 @@ class _Lessons:
         truths: list[Reading | None] = []
         for number in fold:
             sentence = self._corpus.sentences[number]
-            readings = [self._truth(sentence, index) for index in range(len(sentence.truth))]
-            segments = [[unit.bare for unit in each.units] if each else [] for each in readings]
-            tokens = tokenised(sentence.words, self._shelf.spelling, segments if segmented else ())
-            if number % CONFIRMED == 0:
-                tokens = [token._replace(fixed=readings[token.place]) for token in tokens]
+            tokens = self._tokens(sentence, segmented, bare=segmented and number % BARE == 1)
+            truths += [token.fixed for token in tokens]
+            if number % CONFIRMED:
+                tokens = [token._replace(fixed=None) for token in tokens]
             asked.append((tokens, sentence.translation if (number + 1) % UNTRANSLATED else ""))
-            truths += [readings[token.place] for token in tokens]
         batch, listed = batcher.batch(asked)
         return batch, np.fromiter(chain.from_iterable(map(_right, listed, truths)), bool)
 

@@ -18,8 +18,11 @@ FEWEST_STEPS = 100
 STEP = 64
 """Words."""
 RATE, PAIR_RATE = 0.008, 0.015
+"""Of Adam for the values, and of AdaGrad for the pairs."""
 DROPPED = 0.5
+"""The share of a word's context that is hidden at each step."""
 CAUTION = 0.05
+"""AdaGrad's starting sum, which keeps a rare pair's first steps small."""
 WINDOW = range(1, 5)
 ROWS = 512
 """Scored at once, which bounds the memory."""

@@ -46,12 +46,16 @@ def tokenised(
 
 def surroundings(sentence: Sequence[Token], translation: str) -> list[tuple[int, ...]]:
     """For each word, a code for each kind of neighbourhood in `REMEMBERED`."""
-    words = ["", "", *(exact(token.word) for token in sentence), "", ""]
+    words = ["", "", *(token.key for token in sentence), "", ""]
     codes, said = [code(word) for word in words], code(translation) if translation else 0
     found = []
     for at, token in enumerate(sentence):
         far, left, own, right, further = codes[at : at + 5]
-        left, right = 3 * left * code(token.before), 5 * right * right * code(token.after)
+        left, right = 3 * left, 5 * right * right
+        # A line of segments often lacks the punctuation.
+        if not token.segmented:
+            left, right = left * code(token.before), right * code(token.after)
+        own *= 1 + 2 * token.segmented
         kinds = left, right, left + 2 * right, left + 2 * (right + 7 * far + 11 * further), said
         found.append(tuple([own * kind & 0xFFFFFFFF for kind in kinds]))
     return found
