@@ -116,10 +116,11 @@ class PreviewForm(OperationForm):
             )
         if len(self.preview.sheets) > 1:
             self._choice("sheet", "Sheet", {name: name for name in self.preview.sheets}, self.preview.sheet)
-        if self.preview.columns:
-            self.fields["header"] = forms.BooleanField(
-                label="The first row names the columns", required=False, initial=bool(self.preview.header)
-            )
+        if not self.preview.columns:
+            return
+        self.fields["header"] = forms.BooleanField(
+            label="The first row names the columns", required=False, initial=bool(self.preview.header)
+        )
         names = {
             name: COLUMN_LABELS.get(name, name.capitalize())
             for name in ("-", *reading.COLUMNS[choices["kind"]])
