@@ -12,7 +12,13 @@ from lexicon.texts import wording
 from lexicon.texts.models import Line
 
 MOST = 5
-ORIGINS = {"text": "texts", "dictionary": "dictionary", "analyser": "analyser", "near": "near match"}
+ORIGINS = {
+    "text": "texts",
+    "dictionary": "dictionary",
+    "analyser": "analyser",
+    "near": "near match",
+    "translation": "guess from the translation",
+}
 STORED = {"confirmed": "confirmed", "guess": "file's guess", "partial": "unfinished", "bare": ""}
 
 

@@ -4,6 +4,7 @@ import hashlib
 
 from django.db.models import Max
 
+from lexicon.glossing.glosser import FORMAT
 from workbench.projects.gate import Gate
 from workbench.projects.models import Change, HeldOut, WritingSystem
 from workbench.projects.scoping import current_project
@@ -21,7 +22,9 @@ def newest_change() -> int:
 def conditions(newest: int) -> str:
     """The changes up to `newest` are counted, since a long one can commit after a later one has."""
     alphabets = WritingSystem.objects.filter(own=True).values_list("tag", "alphabet", "confusables")
-    return _digest(Change.objects.filter(pk__lte=newest).count(), HeldOut.objects.count(), list(alphabets))
+    return _digest(
+        FORMAT, Change.objects.filter(pk__lte=newest).count(), HeldOut.objects.count(), list(alphabets)
+    )
 
 
 def stamp(gate: Gate) -> str:
