@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,12 @@ from tokenizers import Tokenizer
 
 from benchmarks.harness import ROOT, Figures, Installation, data_folder, installation
 from lexicon.glossing.glosser import Glosser
+from training.engine import artifact
+from training.engine.hardware import detect
+from training.engine.translator import Translator
 from training.spec import needs
-from training.spec.orders import Serve
-from training.spec.translating import Translate, Translated
 from training.synthesis import cues
+from training.synthesis.drafts import Drafter
 
 TARGET, MINUTES = 40, 30
 DISTINCTIVE = 20
@@ -42,8 +45,7 @@ def main() -> None:
     parser.add_argument("--model", default="")
     parser.add_argument("--sentences", type=int, help="score only so many, for a quick try")
     data, options, figures = data_folder(__doc__, parser), parser.parse_args(), Figures("translate")
-    with (data / "palula/parallel/test.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = table(data / "palula/parallel/test.tsv")
     held = Held(row[side] for row in rows for side in ("source", "english"))
     palula, english = ([row[side] for row in rows[: options.sentences]] for side in ("source", "english"))
     ways = {"en": (palula, english), "phl": (english, palula)}
@@ -73,7 +75,7 @@ def main() -> None:
             "Training, with its scoring", f"{seconds:.0f} s", f"at most {most:.0f} s", seconds <= most
         )
         adapter, snapshot = Path(result["artifact"]), home / "snapshot"
-        shutil.unpack_archive(next(home.glob("files/**/snapshots/*.zip")), snapshot)
+        shutil.unpack_archive(next(home.glob("files/**/snapshots/*")), snapshot, "zip")
         learnt = list(training_rows(snapshot))
         leaks = sum(held.found(strings(row)) for row in learnt)
         figures.show("Training rows that hold test text", f"{leaks} of {len(learnt):,}", "0", not leaks)
@@ -86,13 +88,19 @@ def main() -> None:
         )
         for note in result["notes"]:
             print(note)
-        check_letters(figures, adapter, [row["source"] for row in rows], said["phl"])
+        headwords = [row["headword"] for row in table(data / "palula/dictionary.tsv")]
+        check_letters(figures, adapter, headwords, [row["source"] for row in rows])
 
-        print("The same adapter into en, with evidence added to its input in turn:")
+        print("The same adapter into en, greedily, with evidence added to its input in turn:")
         for rung, texts in ladder(adapter, snapshot, palula):
             figures.show(f"  {rung}", f"{score(texts, english):.1f}")
-        figures.show("  + examples", f"{out:.1f}")
     figures.end()
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    """In NFC, as Kusanya writes: the files are in NFD."""
+    lines = unicodedata.normalize("NFC", path.read_text(encoding="utf-8")).splitlines()
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def score(texts: list[str], references: list[str]) -> float:
@@ -102,16 +110,12 @@ def score(texts: list[str], references: list[str]) -> float:
 def translated(kusanya: Installation, to: str, texts: list[str], *options: str) -> list[dict[str, Any]]:
     """A line that fails is blank, and scores nothing."""
     command = [sys.executable, str(ROOT / "manage.py"), "translate", "palula", "--to", to, "--json", *options]
-    lines = piped(command, "\n".join(texts), kusanya.environment)
-    if len(lines) != len(texts):
+    done = subprocess.run(
+        command, input="\n".join(texts).encode(), env=kusanya.environment, stdout=subprocess.PIPE
+    )
+    if len(lines := done.stdout.splitlines()) != len(texts):
         sys.exit(f"kusanya translate answered {len(lines)} of {len(texts)} lines.")
     return [json.loads(line) for line in lines]
-
-
-def piped(command: list[str], text: str, environment: dict[str, str] | None = None) -> list[bytes]:
-    return subprocess.run(
-        command, input=text.encode(), env=environment, stdout=subprocess.PIPE
-    ).stdout.splitlines()
 
 
 def answers(results: list[dict[str, Any]], method: str) -> list[str]:
@@ -159,36 +163,37 @@ def strings(value: object) -> Iterator[str]:
             yield from strings(each)
 
 
-def check_letters(figures: Figures, adapter: Path, references: list[str], written: list[str]) -> None:
+def check_letters(figures: Figures, adapter: Path, headwords: list[str], sentences: list[str]) -> None:
+    """The language's letters are those of its headwords, and any that two test sentences use."""
     tokenizer = Tokenizer.from_file(str(adapter / "tokenizer.json"))
-    texts = [" ".join(unicodedata.normalize("NFC", text).split()) for text in references]
-    kept = sum(tokenizer.decode(tokenizer.encode(text).ids) == text for text in texts)
+
+    def spelt(texts: Iterable[str]) -> int:
+        return sum(tokenizer.decode(tokenizer.encode(text).ids) == text for text in texts)
+
+    uses = Counter(letter for text in sentences for letter in set(text))
+    used = {*"".join(headwords), *(letter for letter, count in uses.items() if count > 1)}
+    letters = {letter for letter in used if unicodedata.category(letter)[0] in "LM"}
+    known = spelt(letters)
     figures.show(
-        "Palula sentences that the model can spell", f"{kept} of {len(texts)}", "all", kept == len(texts)
+        "Letters that the model can write", f"{known} of {len(letters)}", "all", known == len(letters)
     )
-    letters = {letter for letter in "".join(texts) if unicodedata.category(letter)[0] in "LM"}
-    figures.show(
-        "Their letters that it did write", f"{len(letters & set(''.join(written)))} of {len(letters)}"
-    )
+    figures.show("Test sentences that it can spell", f"{spelt(sentences)} of {len(sentences)}")
 
 
 def ladder(adapter: Path, snapshot: Path, texts: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Translations from glossers that know more and more, without the words that examples suggest."""
-    shutil.copytree(adapter, bare := adapter.with_name("bare"))
-    sides = json.loads((bare / "tables.json").read_bytes())
-    sides[0]["by_model"], sides[0]["drafter"]["usual"] = True, {}
-    (bare / "tables.json").write_text(json.dumps(sides))
-    (order := bare / "order.json").write_text(Serve(adapter=bare).model_dump_json())
-    evidence = needs.parallel(snapshot).evidence
+    """The adapter's likeliest translations as its input gains evidence. Its weights stay as they are."""
+    translator, evidence = artifact.load(adapter, detect()), needs.parallel(snapshot).evidence
+    assert isinstance(translator, Translator)
+    whole, glosser = translator.sides[False], Glosser.train(evidence)
+    bare = whole.model_copy(update={"drafter": Drafter.learn([])})
     rungs = {
-        "no evidence": replace(evidence, lexemes=[], phrases=[]),
-        "+ dictionary": replace(evidence, phrases=[]),
-        "+ glosses": evidence,
+        "no evidence": (Glosser.train(replace(evidence, lexemes=[], phrases=[])), bare),
+        "+ dictionary": (Glosser.train(replace(evidence, phrases=[])), bare),
+        "+ glosses": (glosser, bare),
+        "+ examples": (glosser, whole),
     }
-    read = (cues.read(Glosser.train(known), texts, False, evidence.letters) for known in rungs.values())
-    asked = "\n".join(Translate(texts=each, into_own=False).model_dump_json() for each in read)
-    lines = piped([sys.executable, "-m", "training.engine", str(order)], asked)
-    return zip(rungs, (Translated.model_validate_json(line).texts for line in lines), strict=True)
+    for rung, (reader, side) in rungs.items():
+        yield rung, translator.write(cues.read(reader, texts, False, evidence.letters), side, draws=1)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from training.engine.hardware import detect
 from training.engine.run import Emit
 from training.engine.trouble import first_line
 from training.spec import bases
-from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message, as_one
+from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message, without_system
 from training.spec.events import Failure
 from training.spec.orders import Chat
 from workbench.errors import Refusal
@@ -106,7 +106,7 @@ class ChatModel:
         try:
             return apply(messages)
         except TemplateError:
-            return apply([as_one(messages)])
+            return apply(without_system(messages))
 
 
 def _load(name: str) -> ChatModel:

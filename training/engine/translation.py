@@ -177,19 +177,18 @@ def _try_sides(
 def _score(run: Run, translator: Translator, bitext: Bitext, data: Parallel) -> Result:
     """Score the held-out pairs, in a fixed random order, for as long as the time lasts."""
     pairs, longest = _shuffled(data.test), 0.0
+    before: list[list[str]] = [[], []]
     after: list[list[str]] = [[], []]
     for start in range(0, len(pairs), SCORING_GROUP):
         run.progress("Scoring", 0.9 + 0.09 * start / len(pairs))
-        if start and run.left() < longest + SAVING_SECONDS:
+        if start and run.left() < longest + 2 * SAVING_SECONDS:
             break
         began, group = time.monotonic(), pairs[start : start + SCORING_GROUP]
         for into_own in (False, True):
+            sources = reports.sides(group, into_own)[0]
+            before[into_own] += [word_by_word(bitext.glosser, text, into_own) for text in sources]
             after[into_own] += translator.translate(_asked(bitext, data, group, into_own), into_own)
         longest = max(longest, time.monotonic() - began)
     scored = pairs[: len(after[0])]
-    before = [
-        [word_by_word(bitext.glosser, text, into_own) for text in reports.sides(scored, into_own)[0]]
-        for into_own in (False, True)
-    ]
     by_model = [side.by_model for side in translator.sides]
     return reports.of_translations(scored, before, after, by_model, len(pairs))

@@ -8,13 +8,16 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 
 class Message(BaseModel, frozen=True):
-    role: Literal["system", "user"]
+    role: Literal["system", "user", "assistant"]
     content: str
 
 
-def as_one(messages: Sequence[Message]) -> Message:
-    """For a model that has no system role."""
-    return Message(role="user", content="\n\n".join(message.content for message in messages))
+def without_system(messages: Sequence[Message]) -> list[Message]:
+    """For a model that has no system role: the instructions open the first turn."""
+    if messages[0].role != "system":
+        return list(messages)
+    opening = "\n\n".join(message.content for message in messages[:2])
+    return [Message(role="user", content=opening), *messages[2:]]
 
 
 class Trouble(StrEnum):

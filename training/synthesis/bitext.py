@@ -65,8 +65,7 @@ class Bitext:
         sides, lessons = [], []
         for into_own, linked in ((False, link(outward)), (True, link(inward))):
             sides.append(side := Side(into_own=into_own, drafter=Drafter.learn(linked), labels=set(labels)))
-            outputs = [pair.text if into_own else pair.translation for pair in pairs]
-            lessons.append(_lessons(side, linked, outputs))
+            lessons.append(_lessons(side, linked, pairs))
         return cls(glosser, folds, labels, sides, lessons)
 
 
@@ -98,12 +97,20 @@ def _fold(text: str, folds: int) -> int:
     return zlib.crc32(letters(text).encode()) % folds
 
 
-def _lessons(side: Side, linked: list[Linked], outputs: list[str]) -> list[Lesson]:
-    lessons = []
-    for fold in range(MOST_FOLDS):
-        others = [example for at, example in enumerate(linked) if at % MOST_FOLDS != fold]
-        blind = side.model_copy(update={"drafter": Drafter.learn(others)})
-        lessons += [
-            Lesson(blind.input(linked[at].cues), outputs[at]) for at in range(fold, len(linked), MOST_FOLDS)
-        ]
-    return lessons
+def _lessons(side: Side, linked: list[Linked], pairs: Sequence[PairRow]) -> list[Lesson]:
+    folds = [_fold(pair.text, MOST_FOLDS) for pair in pairs]
+    blind = {
+        fold: side.model_copy(
+            update={
+                "drafter": Drafter.learn(
+                    [each for each, its in zip(linked, folds, strict=True) if its != fold]
+                )
+            }
+        )
+        for fold in set(folds)
+    }
+    outputs = reports.sides(pairs, side.into_own)[1]
+    return [
+        Lesson(blind[fold].input(each.cues), output)
+        for each, fold, output in zip(linked, folds, outputs, strict=True)
+    ]

@@ -11,7 +11,7 @@ from training.spec.translating import Cue
 from workbench.writing import words
 
 READINGS = 3
-LIKELY = 0.15
+LIKELY = 0.2
 
 
 def read(glosser: Glosser, texts: Sequence[str], into_own: bool, alphabet: Sequence[str]) -> list[list[Cue]]:

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+import regex
 from rapidfuzz import fuzz
 
 from training.spec.translating import Cue
 from training.synthesis.alignment import Unit, align
 from training.synthesis.cues import is_label
 from training.synthesis.drafts import Drafter
-from workbench.writing.text import letters
+from workbench.writing.text import letters, normalise
 
 OR = "|"
 INTO_OWN = "⇒"
@@ -23,6 +24,8 @@ LONGEST_MEANING = 4
 USUAL_SHARE = 0.3
 SAME_WORD, ALIKE_NAME = 75, 55
 LIKE_WORDS = 4
+PLACEHOLDER = regex.compile(r"<.+>")
+"""A gloss such as `<place>`, which says only that its word is a name."""
 
 
 def glossed(cues: Sequence[Cue], drafter: Drafter, labels: Collection[str]) -> str:
@@ -56,7 +59,8 @@ def common_labels(pairs: Sequence[tuple[list[Cue], list[str]]]) -> dict[str, dic
 
 
 def _word(cue: Cue, drafter: Drafter, labels: Collection[str]) -> str:
-    parts = list(_parts(cue.glosses, labels))
+    unknown = cue.form in cue.glosses
+    parts = list(_parts([_as_name(gloss) if gloss == cue.form else gloss for gloss in cue.glosses], labels))
     lexical = [at for at, part in enumerate(parts) if not is_label(part)]
     if not lexical or not letters(cue.form):
         return " ".join(parts) or cue.form
@@ -66,14 +70,14 @@ def _word(cue: Cue, drafter: Drafter, labels: Collection[str]) -> str:
         word
         for word, count in seen.most_common(2)
         if count >= USUAL_SHARE * seen.total()
-        and (
-            count > 1 or cue.form in cue.glosses or fuzz.ratio(letters(word), letters(cue.form)) >= ALIKE_NAME
-        )
+        and (count > 1 or unknown or fuzz.ratio(letters(word), letters(cue.form)) >= ALIKE_NAME)
         and letters(word)
     ]
     offered += [" ".join(p for p in _parts([gloss], ()) if not is_label(p)) for gloss in cue.rivals]
     if seen.total() <= FAMILIAR:
         offered += [meaning for meaning in cue.meanings if len(meaning.split()) <= LONGEST_MEANING]
+    if any(map(PLACEHOLDER.fullmatch, cue.glosses)) and not offered:
+        offered.append(_as_name(cue.stem))
     known, added = [parts[at] for at in lexical], list[str]()
     for other in offered:
         if len(added) < MOST_ALTERNATIVES and not all(_among(word, known) for word in other.split()):
@@ -81,6 +85,11 @@ def _word(cue: Cue, drafter: Drafter, labels: Collection[str]) -> str:
             added.append(f"{OR} {other}")
     end = lexical[-1] + 1
     return " ".join([*parts[:end], *added, *parts[end:]])
+
+
+def _as_name(form: str) -> str:
+    """Without the tone marks and dots that a translation would leave off."""
+    return normalise(letters(form)).capitalize() or form
 
 
 def _among(word: str, known: list[str]) -> bool:
