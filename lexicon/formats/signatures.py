@@ -36,19 +36,20 @@ def wrong_file(name: str, what: str, cure: str) -> Refusal:
     return Refusal(f"{name} is {what}, which this import cannot read: {cure}.")
 
 
-def check_bytes(data: bytes, name: str) -> None:
+def check_bytes(data: bytes, name: str, export: str = EXPORT) -> None:
+    """`export` is the advice for a file of another kind altogether."""
     for pattern, what, cure in _BINARY:
         if re.match(pattern, data, re.DOTALL):
-            raise wrong_file(name, what, cure)
+            raise wrong_file(name, what, export if cure == EXPORT else cure)
 
 
-def check_text(text: str, name: str) -> None:
+def check_text(text: str, name: str, export: str = EXPORT) -> None:
     if not text or text.isspace():
         raise Refusal(f"{name} is empty: choose the file that holds the data.")
     start = text[:4000].lstrip()
     for pattern, what in _TEXTUAL:
         if re.match(pattern, start):
-            raise wrong_file(name, what, EXPORT)
+            raise wrong_file(name, what, export)
     lines = [line for line in first_lines(text, 50) if line.strip()]
     if sum(bool(_MARKER.match(line)) for line in lines) > len(lines) / 2:
-        raise wrong_file(name, "a Toolbox file with backslash markers", EXPORT)
+        raise wrong_file(name, "a Toolbox file with backslash markers", export)

@@ -34,9 +34,6 @@ class Passage:
     glosses: tuple[str, ...]
     """Those that its note is stated to be about or names in its title, then those in its text."""
     morphemes: tuple[str, ...]
-    source: int
-    sources: frozenset[int]
-    """With those of the sentences that its note quotes."""
 
 
 class Piece(NamedTuple):
@@ -59,16 +56,12 @@ def passages(gate: Gate) -> list[Passage]:
         hidden = withholds(note.title)
         title, plain = "" if hidden else note.title, f" {note.title.casefold()}"
         named = [short for short, meaning in meanings.items() if meaning in plain and short.isupper()]
-        lines = (quoted[uuid] for uuid in markup.quoted(note.body) if uuid in quoted)
-        sources = frozenset({note.source_id, *(line.source_id for line in lines)})
         pieces = [Piece("", "", hidden), *_pieces(note.body, quoted, withholds)]
         for text in _packed(_surviving(pieces)):
             glosses, morphemes = links.found(f"{title}\n{text}")
             about = tuple(dict.fromkeys(note.glosses + named + glosses))
             forms = tuple(dict.fromkeys(note.morphemes + morphemes))
-            found.append(
-                Passage(note.pk, title, markup.LINK.sub(r"\2", text), about, forms, note.source_id, sources)
-            )
+            found.append(Passage(note.pk, title, markup.LINK.sub(r"\2", text), about, forms))
     return found
 
 

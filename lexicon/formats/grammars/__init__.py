@@ -45,12 +45,12 @@ def read(data: bytes, name: str, options: Options) -> Book:
 def _text(data: bytes, name: str, options: Options, opening: Section) -> Book:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise signatures.wrong_file(name, "an office document or an archive", CURE)
-    signatures.check_bytes(data, name)
+    signatures.check_bytes(data, name, CURE)
     text = decode(data, name, options.encoding)
     if len(text) > MAX_TEXT:
         raise Refusal(f"{name} has more than {MAX_TEXT:,} characters: split it into smaller files.")
     if text.strip() and not name.lower().endswith((".md", ".markdown")):
-        signatures.check_text(OPENING_COMMENTS.sub("", text[:100_000]), name)
+        signatures.check_text(OPENING_COMMENTS.sub("", text[:100_000]), name, CURE)
     text = "\n".join(line.rstrip() for line in storable(text.replace("\f", "\n\n")).split("\n"))
     text = PASTED_HEADING.sub(" ", FRONT_MATTER.sub("", text))
     if stamped.HEADED.search(text):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
+MOST_CELLS = 5000
 SENTENCE_ID = r"sentence:([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 QUOTATION = regex.compile(rf"^\[\[{SENTENCE_ID}\]\]$", regex.MULTILINE)
 LINK = regex.compile(r"\[\[(gloss|form):([^\[\]\n]{1,100})\]\]")
@@ -108,7 +109,9 @@ def _table(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
         rows = [row[1:] for row in rows]
     width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=1)
     token = state.push("table", "", 0)
-    token.meta = {"rows": [(row + [""] * width)[:width] for row in rows], "ruled": ruled}
+    # One very long row over many short ones would be filled out to millions of cells.
+    filling = [""] * (width if width * len(rows) <= MOST_CELLS else 1)
+    token.meta = {"rows": [(row + filling)[:width] for row in rows], "ruled": ruled}
     token.map, state.line = [start, last + 1], last + 1
     return True
 

@@ -55,7 +55,7 @@ def test_a_quoted_sentence_passes_the_gate(bench):
     quoted = line(bench)
     write(bench, f"Verbs agree.\n[[sentence:{quoted.uuid}]]")
     [passage] = passages(Gate(bench.owner, Purpose.TRAIN))
-    assert GLOSSED in passage.text and quoted.source_id in passage.sources
+    assert GLOSSED in passage.text
     bench.load(HELD, "parallel", split="test")
     assert texts(bench) == ["Verbs agree."]
 

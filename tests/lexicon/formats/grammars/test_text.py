@@ -62,8 +62,8 @@ def test_a_long_text_with_no_headings_is_cut_between_paragraphs():
     [
         (b" \n", "is empty"),
         (b"PK\x03\x04....", "save the grammar as Markdown"),
-        (b"\x89PNG\r\n", "a picture"),
-        (b"<!doctype html><p>Nouns", "a web page"),
+        (b"\x89PNG\r\n", "a picture.*: save the grammar as Markdown"),
+        (b"<!doctype html><p>Nouns", "a web page.*: save the grammar as Markdown"),
         ("# Caf\xe9".encode("latin-1"), "--encoding"),
         (b"# A\n" * 10_001, "more than 10,000 sections"),
     ],
@@ -124,3 +124,10 @@ def test_an_example_is_told_from_prose_and_uneven_lines_are_reported():
     uneven = examples.parse(["wa-tu wa-na-kula", "person.PL", "‘People eat.’"], stated=False)
     assert uneven.fault == "These lines have 2 and 1 words, so they are not aligned."
     assert {len(part) for part in uneven.parts} == {1}
+
+
+def test_one_long_row_does_not_fill_out_a_table_to_millions_of_cells():
+    [small] = markup.blocks("a | b | c\nd | e")
+    assert small.meta["rows"] == [["a", "b", "c"], ["d", "e", ""]]
+    [table] = markup.blocks("a | " * 3000 + "\n" + "b | c\n" * 3000)
+    assert sum(map(len, table.meta["rows"])) == 3000 + 3 * 3000
