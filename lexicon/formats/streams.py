@@ -21,14 +21,18 @@ def content(path: Path | None) -> bytes:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
 
 
+def split(data: bytes, name: str, encoding: str) -> list[str]:
+    check_bytes(data, name, "save its text as a plain text file")
+    text = unicodedata.normalize("NFC", decode(data, name, encoding))
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def lines(path: Path | None, encoding: str = "") -> list[str]:
     """Blank ones too, so that the answers stay in step with them."""
     data, name = content(path), path.name if path else "the input"
     if len(data) > MAX_BYTES:
         raise Refusal(f"There is more than {MAX_BYTES // 10**6} MB in {name}: give it in parts.")
-    check_bytes(data, name)
-    text = unicodedata.normalize("NFC", decode(data, name, encoding))
-    found = text.removesuffix("\n").split("\n") if text else []
+    found = split(data, name, encoding)
     if long := next((number for number, line in enumerate(found, 1) if len(line) > MAX_TEXT), 0):
         raise Refusal(
             f"Line {long} of {name} is longer than {MAX_TEXT:,} characters: split it into sentences."

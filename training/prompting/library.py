@@ -46,7 +46,11 @@ class Library:
     ) -> None:
         self.languages = languages
         # Of the copies of an example, the one with glosses is kept.
-        usable = [e for e in examples if e.text and 0 < len(e.translation) <= LONGEST_EXAMPLE - len(e.text)]
+        usable = [
+            e
+            for e in examples
+            if e.text.strip() and 0 < len(e.translation.strip()) <= LONGEST_EXAMPLE - len(e.text)
+        ]
         usable.sort(key=lambda example: bool(example.glosses))
         self._examples = list({(e.text, e.translation): e for e in usable}.values())
         self._passages = list(passages)

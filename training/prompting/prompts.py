@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import regex
 
+from lexicon.documents.interlinear import UNKNOWN
 from training.prompting import tokens
-from training.prompting.evidence import ALL_PARTS, Found, Languages, Part, Piece
+from training.prompting.evidence import ALL_PARTS, Found, Part, Piece
 from training.prompting.failures import Failed
 from training.prompting.tasks import Request, Task
 from training.prompting.wording import line
-from training.spec.chat import Message, Trouble, as_one
+from training.spec.chat import Message, Trouble
 
 Count = Callable[[Sequence[Message]], int]
 
@@ -39,6 +40,7 @@ CUES = {
 }
 # What is nearest the input is heeded most.
 LAYOUT = (Part.GRAMMAR, Part.ABBREVIATIONS, Part.EXAMPLES, Part.DICTIONARY, Part.GLOSSES)
+REHEARSED = 2
 # What opens a chat template's control token, such as <|im_end|>, </s>, <start_of_turn> or [INST].
 CONTROL = regex.compile(
     r"<(?=[/|｜]|\w+\|>|(?:s|bos|eos|think|\w+_\w+)>)|\[(?=/?(?:INST|THINK|SYSTEM_PROMPT)\])", regex.I
@@ -66,7 +68,7 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return as_one(self.messages).content
+        return "\n\n".join(message.content for message in self.messages)
 
 
 def build(
@@ -85,7 +87,7 @@ def build(
     wanted.sort(key=lambda piece: piece.rank)
 
     def size(pieces: Sequence[Piece]) -> int:
-        return count_tokens(_messages(request, found.languages, pieces))
+        return count_tokens(_messages(request, found, pieces))
 
     kept = len(wanted)
     if size(wanted) > room:
@@ -97,7 +99,7 @@ def build(
             f"{budget.context:,}: shorten the text, or use a model with a longer context.",
         )
     used = wanted[:kept]
-    return Prompt(_messages(request, found.languages, used), size(used), answer, used, wanted[kept:])
+    return Prompt(_messages(request, found, used), size(used), answer, used, wanted[kept:])
 
 
 def _answer_room(request: Request) -> int:
@@ -107,25 +109,49 @@ def _answer_room(request: Request) -> int:
     return (512 if request.task is Task.SOLVE else 128) + 3 * len(request.text)
 
 
-def _messages(request: Request, languages: Languages, pieces: Sequence[Piece]) -> list[Message]:
-    names = {"own": _inert(line(languages.own)), "gloss": _inert(line(languages.gloss))}
-    blocks = [
-        _block(part, ("\n\n" if part in (Part.EXAMPLES, Part.GRAMMAR) else "\n").join(texts))
+def _messages(request: Request, found: Found, pieces: Sequence[Piece]) -> list[Message]:
+    names = {"own": _inert(line(found.languages.own)), "gloss": _inert(line(found.languages.gloss))}
+    messages = [
+        Message(role="system", content=SYSTEM.format(goal=GOALS[request.task].format(**names), **names))
+    ]
+    texts = {part: [piece.text for piece in pieces if piece.part is part] for part in LAYOUT}
+    evidence = [
+        _block(part, ("\n\n" if part in (Part.EXAMPLES, Part.GRAMMAR) else "\n").join(texts[part]))
         for part in LAYOUT
-        if (texts := [piece.text for piece in pieces if piece.part is part])
+        if texts[part]
     ]
-    blocks.append(_block("input", request.text))
-    if request.choices:
-        blocks.append(_block("responses", "\n".join(f"{n}. {c}" for n, c in enumerate(request.choices, 1))))
-    return [
-        Message(role="system", content=SYSTEM.format(goal=GOALS[request.task].format(**names), **names)),
-        Message(role="user", content="\n\n".join([*blocks, CUES[request.task].format(**names)])),
-    ]
+
+    def ask(text: str, glosses: str = "") -> None:
+        responses = "\n".join(f"{number}. {choice}" for number, choice in enumerate(request.choices, 1))
+        given = {"input": text, "word by word": glosses, "responses": responses}
+        blocks = evidence if len(messages) == 1 else []
+        blocks = [*blocks, *(_block(name, said) for name, said in given.items() if said)]
+        messages.append(
+            Message(role="user", content="\n\n".join([*blocks, CUES[request.task].format(**names)]))
+        )
+
+    # A small model answers, and then stops, only if it seems to have done so already. The nearest is last.
+    for example in texts[Part.EXAMPLES][:REHEARSED][::-1] if request.task in (Task.FROM, Task.INTO) else ():
+        text, *tiers, translation = example.split("\n")
+        if request.task is Task.FROM:
+            ask(text, tiers[-1] if tiers else "")
+        else:
+            ask(translation)
+        answer = translation if request.task is Task.FROM else text
+        messages.append(Message(role="assistant", content=_inert(answer)))
+    is_glossed = request.task is Task.FROM and len(texts[Part.GLOSSES]) == len(found.words)
+    ask(request.text, _word_by_word(found) if is_glossed else "")
+    return messages
+
+
+def _word_by_word(found: Found) -> str:
+    glosses = [".".join(best.word.glosses.split()) or UNKNOWN for best, *_ in found.words]
+    return " ".join(glosses) if set(glosses) != {UNKNOWN} else ""
 
 
 def _block(name: str, text: str) -> str:
     """Every line is quoted, so none can pass for a heading. Small models copy tags instead of answering."""
-    return "\n".join([f"{name.title()}:", *(f"> {each}".rstrip() for each in _inert(text).splitlines())])
+    return "\n".join([f"{name.capitalize()}:", *(f"> {each}".rstrip() for each in _inert(text).splitlines())])
 
 
 def _inert(text: str) -> str:

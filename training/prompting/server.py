@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 
-from training.prompting import statuses, tokens
+from training.prompting import addresses, statuses, tokens
 from training.prompting.failures import Failed, Usage
 from training.prompting.models import Reply
 from training.prompting.replies import has_thoughts
-from training.spec.chat import Message, Trouble, as_one
+from training.spec.chat import Message, Trouble, without_system
 from workbench.errors import Refusal
 
 # A key shorter than this is a stand-in such as "ollama", which a real answer may contain.
 SHORTEST_SECRET = 12
+MOST_TOKENS = 10**8
+"""A server that counts more for one request is not believed."""
 
 
 class _Part(msgspec.Struct):
@@ -67,7 +68,7 @@ class Server:
         if not (self._key.isascii() and self._key.isprintable()):
             raise Refusal("The key has characters that no key has: copy it again.")
         self.model, self.context, self.thinks = model, context, False
-        self._wire = Wire(_base(url), self._key, seconds)
+        self._wire = Wire(addresses.clean(url), self._key, seconds)
         self._refused: set[str] = set()
 
     def count(self, messages: Sequence[Message]) -> int:
@@ -90,7 +91,7 @@ class Server:
     def _request(self, messages: Sequence[Message], most_tokens: int) -> dict[str, Any]:
         # The older name comes first: servers that lack the newer one ignore it, and write without limit.
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
-        turns = [as_one(messages)] if "system" in self._refused else messages
+        turns = without_system(messages) if "system" in self._refused else messages
         request = {"model": self.model, "messages": [turn.model_dump() for turn in turns], limit: most_tokens}
         return request if "temperature" in self._refused else request | {"temperature": 0}
 
@@ -110,6 +111,11 @@ class Server:
                 usage=most,
             )
         counts, choice = done.usage or _Counts(), done.choices[0]
+        if (
+            max(counts.prompt_tokens or 0, counts.completion_tokens or 0, counts.total_tokens or 0)
+            > MOST_TOKENS
+        ):
+            counts = _Counts()
         said = choice.message
         parts = said.content if isinstance(said.content, list) else [_Part("text", said.content or "")]
         text = "".join(part.text for part in parts if part.type == "text")
@@ -140,23 +146,3 @@ def _looks_cut(read: int, messages: Sequence[Message], is_ollama: bool) -> bool:
     """Ollama keeps its whole context, or half and a few tokens more, and contexts are round numbers."""
     is_round = any((read + 1) % step <= 6 for step in ((256, 500) if is_ollama else (1024,)))
     return read >= 250 and (is_round or read < tokens.at_least(messages))
-
-
-def _base(url: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/chat/completions")
-    try:
-        parts = urlsplit(url)
-        plain = url.isprintable() and not set(url) & set(" ?#\\") and "@" not in parts.netloc
-        if (
-            plain
-            and parts.scheme in ("http", "https")
-            and parts.port != 0
-            and (parts.hostname or "").encode("idna")
-        ):
-            return url
-    except ValueError:
-        pass
-    raise Refusal(
-        "This is not a server's address: give one such as http://localhost:11434/v1, "
-        "with no password and nothing after a question mark."
-    )

@@ -1,71 +1,50 @@
 """One request to a server, bounded in time and size, that takes nothing from the environment."""
 
 import time
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import httpx2
-import openai
 
+from training.prompting import addresses
 from training.prompting.failures import Failed, Usage
 from training.spec.chat import Trouble
 
 MAX_BYTES = 2 * 2**20
 CONNECT_SECONDS = 10
+HEADERS = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "Kusanya"}
 
 
 class Wire:
     def __init__(self, url: str, key: str, seconds: float) -> None:
-        self._key, self._seconds = key, seconds
-        self._client = openai.OpenAI(
-            base_url=url,
-            api_key="unused",
-            max_retries=0,
+        self._url, self._seconds = f"{url}/chat/completions", seconds
+        self._client = httpx2.Client(
+            headers=HEADERS | ({"Authorization": f"Bearer {key}"} if key else {}),
             timeout=httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
-            http_client=httpx2.Client(
-                follow_redirects=False,
-                trust_env=False,
-                event_hooks={"request": [self._set_headers], "response": [self._set_bounds]},
-            ),
+            transport=_Vetted(trust_env=False),
+            trust_env=False,
         )
 
     def post(self, request: dict[str, Any], most: Usage) -> tuple[int, str, bytes]:
         """The status, Retry-After and the body. A request that may have been worked on costs `most`."""
+        deadline = time.monotonic() + self._seconds
         try:
-            response = self._client.post("/chat/completions", body=request, cast_to=httpx2.Response)
-        except openai.APIStatusError as error:
-            response = error.response
-        except (openai.APIConnectionError, httpx2.HTTPError, _Unreadable) as error:
+            with self._client.stream("POST", self._url, json=request) as response:
+                body = _body(response, deadline)
+        except (httpx2.HTTPError, httpx2.InvalidURL, _Unreadable) as error:
             # The cause is dropped, because it holds the request and so the key.
-            raise self._failure(error.__cause__ or error, most) from None
-        return response.status_code, response.headers.get("Retry-After", ""), response.content
+            raise self._failure(error, most) from None
+        return response.status_code, response.headers.get("Retry-After", ""), body
 
     def close(self) -> None:
         self._client.close()
 
-    def _set_headers(self, request: httpx2.Request) -> None:
-        """The library adds headers from OPENAI_… variables, which were not meant for this server."""
-        kept = {name: request.headers[name] for name in ("Host", "Content-Length")}
-        kept |= {"Content-Type": "application/json", "Accept": "application/json", "User-Agent": "Kusanya"}
-        kept["Accept-Encoding"] = "identity"
-        request.headers = httpx2.Headers(
-            kept | ({"Authorization": f"Bearer {self._key}"} if self._key else {})
-        )
-        request.extensions["deadline"] = time.monotonic() + self._seconds
-
-    def _set_bounds(self, response: httpx2.Response) -> None:
-        # What is compressed could unpack to any size.
-        if response.headers.get("Content-Encoding", "identity") != "identity":
-            raise _Unreadable("compressed, though it was asked not to be")
-        assert isinstance(response.stream, httpx2.SyncByteStream)
-        response.stream = _Bounded(response.stream, response.request.extensions["deadline"])
-
-    def _failure(self, cause: BaseException, most: Usage) -> Failed:
+    def _failure(self, cause: Exception, most: Usage) -> Failed:
         if isinstance(cause, _Unreadable):
             return Failed(
                 Trouble.MALFORMED, f"The server's reply was {cause}: check its address.", usage=most
             )
-        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.InvalidURL):
             what = (
                 "has a certificate that is not trusted"
                 if "CERTIFICATE" in str(cause)
@@ -81,22 +60,37 @@ class Wire:
         return Failed(Trouble.SERVER, "The server broke off its reply: try again later.", usage=most)
 
 
+class _Vetted(httpx2.HTTPTransport):
+    """Connects to the very numbers that were checked. The certificate must still be for the name."""
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        host = request.url.raw_host.decode()
+        try:
+            *others, last = addresses.resolve(host)
+        except OSError as error:
+            raise httpx2.ConnectError("Its name was not found.") from error
+        request.extensions["sni_hostname"] = host
+        for number in others:
+            request.url = request.url.copy_with(host=number)
+            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+                return super().handle_request(request)
+        request.url = request.url.copy_with(host=last)
+        return super().handle_request(request)
+
+
 class _Unreadable(Exception):
     pass
 
 
-class _Bounded(httpx2.SyncByteStream):
-    def __init__(self, stream: httpx2.SyncByteStream, deadline: float) -> None:
-        self._stream, self._deadline = stream, deadline
-
-    def __iter__(self) -> Iterator[bytes]:
-        size = 0
-        for chunk in self._stream:
-            if (size := size + len(chunk)) > MAX_BYTES:
-                raise _Unreadable(f"longer than {MAX_BYTES // 2**20} MB")
-            if time.monotonic() > self._deadline:
-                raise httpx2.ReadTimeout("")
-            yield chunk
-
-    def close(self) -> None:
-        self._stream.close()
+def _body(response: httpx2.Response, deadline: float) -> bytes:
+    # What is compressed could unpack to any size.
+    if response.headers.get("Content-Encoding", "identity") != "identity":
+        raise _Unreadable("compressed, though it was asked not to be")
+    body = bytearray()
+    for chunk in response.iter_raw():
+        body += chunk
+        if len(body) > MAX_BYTES:
+            raise _Unreadable(f"longer than {MAX_BYTES // 2**20} MB")
+        if time.monotonic() > deadline:
+            raise httpx2.ReadTimeout("")
+    return bytes(body)

@@ -133,8 +133,8 @@ class Answerer:
                 if not alone:
                     connection.close()
 
-        if sender.row.address and len(waiting) > 1:
-            pool = ThreadPoolExecutor(AT_ONCE)
+        if sender.row.address and (threads := min(AT_ONCE, len(waiting))) > 1:
+            pool = ThreadPoolExecutor(threads)
             try:
                 for future in [pool.submit(copy_context().run, send, request, False) for request in waiting]:
                     future.result()
@@ -172,7 +172,9 @@ class Answerer:
             made_by = f"the project's translator (run {run.pk})"
             results = [
                 Result(text, method="translator", made_by=made_by) if text else Result(error=UNTRANSLATED)
-                for text in translators.translate(run, self.glosser, texts, into_own, self.claim)
+                for text in map(
+                    str.strip, translators.translate(run, self.glosser, texts, into_own, self.claim)
+                )
             ]
         else:
             rendered = (word_by_word(self.glosser, text, into_own) or text for text in texts)

@@ -8,8 +8,8 @@ from cryptography.fernet import InvalidToken
 from django.db import transaction
 
 from collection.pay import money
+from training.prompting import addresses
 from training.spec import bases
-from training.translating import addresses
 from training.translating.models import Batch, ChatModel
 from workbench.errors import Refusal
 from workbench.jobs.models import Job

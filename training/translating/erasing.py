@@ -24,7 +24,8 @@ def erase(person: Person, sources: frozenset[int]) -> None:
     Batch.objects.filter(by=person).delete()
     resting = list(Batch.objects.filter(sources__overlap=list(sources)).select_for_update())
     jobs.fail(Job.objects.filter(pk__in=[batch.job_id for batch in resting if batch.job_id]))
-    Item.objects.filter(batch__in=resting).exclude(translation="").update(translation="", made_by="")
+    # A server's error can quote the prompt.
+    Item.objects.filter(batch__in=resting).exclude(text="").update(translation="", made_by="", error="")
     Batch.objects.filter(pk__in=[batch.pk for batch in resting]).update(sources=[])
     theirs = Sentence.objects.filter(source__in=sources).values_list("fingerprints", flat=True)
     if prints := {each for row in theirs for each in row}:

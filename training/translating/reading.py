@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from lexicon.formats import signatures, workbook
-from lexicon.formats.decoding import decode
+from lexicon.formats import streams, workbook
 from lexicon.formats.items import Options
 from lexicon.formats.opening import open_file
 from lexicon.formats.table import Row, Spoiled, Table, quote
@@ -31,13 +30,19 @@ def read(data: bytes, name: str, choices: Choices) -> tuple[list[str] | None, li
     if choices.column or workbook.is_workbook(data) or name.lower().endswith((".csv", ".tsv", ".tab")):
         header, items = _table(data, name, choices)
     else:
-        signatures.check_bytes(data, name)
-        lines = decode(data, name, choices.encoding).removesuffix("\n").split("\n")
-        _check_length(len(lines), name)
-        header, items = None, [Item(number=number, text=typed(line)) for number, line in enumerate(lines, 1)]
+        header, items = None, _lines(data, name, choices.encoding)
     if not any(item.text for item in items):
         raise Refusal(f"{name} has no text to translate: choose another file or column.")
     return header, items
+
+
+def _lines(data: bytes, name: str, encoding: str) -> list[Item]:
+    lines = streams.split(data, name, encoding)
+    _check_length(len(lines), name)
+    # What follows a tab is often a translation, which the model must not be shown.
+    if tabbed := next((number for number, line in enumerate(lines, 1) if "\t" in line.strip()), 0):
+        raise Refusal(f"Line {tabbed} of {name} has a tab: name the column to translate, or remove it.")
+    return [Item(number=number, text=typed(line)) for number, line in enumerate(lines, 1)]
 
 
 def _table(data: bytes, name: str, choices: Choices) -> tuple[list[str] | None, list[Item]]:

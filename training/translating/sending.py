@@ -18,7 +18,7 @@ from training.runs.warm import Warm
 from training.spec.chat import Complete, Completed, Measure, Measured
 from training.spec.events import Event
 from training.spec.orders import Chat
-from training.translating import addresses, chat_models, spending
+from training.translating import chat_models, spending
 from training.translating.models import ChatModel
 from training.translating.spending import Charge
 from workbench.errors import Refusal
@@ -36,15 +36,14 @@ def gate_for(row: ChatModel | None, reader: Person) -> Gate:
 
 
 def queue_for(row: ChatModel | None) -> Queue:
-    """Only the `predict` worker holds a model, and waiting for a server must not keep it busy."""
-    return Queue.QUICK if row and row.address else Queue.PREDICT
+    """Only the `predict` worker holds a model, and waiting for a server holds up no other kind of work."""
+    return Queue.REMOTE if row and row.address else Queue.PREDICT
 
 
 @contextmanager
 def opened(row: ChatModel, claim: Claim) -> Iterator[Model]:
     if row.address:
-        address, key = addresses.clean(row.address), chat_models.key_of(row)
-        with closing(Server(address, row.model, key, context=row.context)) as server:
+        with closing(Server(row.address, row.model, chat_models.key_of(row), context=row.context)) as server:
             yield server
         return
 

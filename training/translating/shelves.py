@@ -46,7 +46,10 @@ def shelf(gate: Gate, pair: Pair) -> Shelf:
 
 
 def _read(gate: Gate, pair: Pair) -> Shelf:
-    gate = Gate(gate.reader, gate.purpose)  # The caller's may have looked before the stamp was taken.
+    # The caller's gate may have looked for held-out text before the stamp was taken. Its sources stay:
+    # they are those that the stamp names, and that are checked again before each request.
+    sources, gate = gate.sources, Gate(gate.reader, gate.purpose)
+    gate.sources = sources
     library = Library(
         Languages(pair.system.name, pair.glossed_in.name),
         [*_pairs(gate, pair), *_quoted(gate, pair), *_lines(gate, pair)],

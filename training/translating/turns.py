@@ -46,9 +46,8 @@ def _translate(batch: Batch, answerer: Answerer, claim: Claim) -> None:
     gate, sender, rows = answerer.gate, answerer.sender, Batch.objects.filter(pk=batch.pk)
     with transaction.atomic():
         _hold(batch, claim)
-        if not gate.sources.issuperset(
-            batch.sources
-        ):  # Those whose prompts are the same come from the cache.
+        if not gate.sources.issuperset(batch.sources):
+            # Those whose prompts are the same come back from the cache.
             batch.items.exclude(translation="").update(translation="", made_by="")
         rows.update(purpose=gate.purpose, sources=sorted(gate.sources))
     if sender:

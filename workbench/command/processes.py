@@ -20,7 +20,7 @@ WEB_THREADS = 8  # No more than the database pool has connections.
 # that PostgreSQL allows by default.
 MOST_WEB_WORKERS = 4
 MEMORY_A_WEB_WORKER = 2**30  # One takes a tenth of this at rest. The rest is left for imports and training.
-QUEUE_THREADS = {"quick": 4, "predict": 1, "cpu": 1, "gpu": 1}
+QUEUE_THREADS = {"quick": 4, "remote": 4, "predict": 1, "cpu": 1, "gpu": 1}
 # Celery prints only its farewell to standard output, and as root a warning that `start` would show thrice.
 WITHOUT_OUTPUT = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"]
 WITHOUT_ROOT_WARNING = ["-W", "ignore:You're running the worker with superuser privileges"]

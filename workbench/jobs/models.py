@@ -12,6 +12,7 @@ SILENCE = timedelta(seconds=30)
 
 class Queue(models.TextChoices):
     QUICK = "quick"
+    REMOTE = "remote"
     PREDICT = "predict"
     CPU = "cpu"
     GPU = "gpu"

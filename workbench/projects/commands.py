@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 
 from workbench.errors import Refusal
 from workbench.projects.models import Person, Project
@@ -25,6 +25,12 @@ class LineCommand(BaseCommand, ABC):
     """One that writes its own output, as it comes."""
 
     requires_system_checks: list[str] = []
+
+    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
+        """Otherwise Python before 3.12.7 refuses an optional FILE or NAME that comes after an option."""
+        parser = super().create_parser(*args, **kwargs)
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
+        return parser
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG", help="the project's short name")

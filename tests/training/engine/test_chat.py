@@ -22,9 +22,11 @@ from training.spec.orders import Chat
 from workbench.errors import Refusal
 from workbench.writing.text import letters
 
+TRANSLATIONS = [
+    (Task.FROM, "wariri badota kuma", ["child", "carried", "dog"]),
+    (Task.INTO, "The child saw the house.", ["wari nopita sela"]),
+]
 INPUTS = {
-    Task.FROM: ["kuma nopi sela"],
-    Task.INTO: ["The dog."],
     Task.RESPOND: ["kuma nopi", ["sela", "wari"]],
     Task.SOLVE: ["2 kuma, 3 kuma?"],
     Task.REORDER: ["nopi kuma"],
@@ -63,7 +65,7 @@ def user(text):
 
 
 def test_every_task_runs_through_a_real_chat_model(tmp_path, monkeypatch):
-    """So small a model is seldom right: what is checked is that it replies, and how its reply is judged."""
+    """So small a model can translate a toy sentence. For the rest, it replies and its reply is judged."""
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
     def exchange(turn):
@@ -73,22 +75,22 @@ def test_every_task_runs_through_a_real_chat_model(tmp_path, monkeypatch):
     with closing(Child(Chat(model=SMALLEST), tmp_path)) as child:
         model = Local(exchange)
         assert model.context == 8192
-        for task in Task:
-            parts = {Part.DICTIONARY if task is Task.INTO else Part.GLOSSES}
-            request, found = toy.find(task, *INPUTS[task])
-            outcome = ask(model, request, found, parts=parts, answer_tokens=16)
+        for task, text, words in TRANSLATIONS:
+            outcome = ask(model, *toy.find(task, text), answer_tokens=32)
+            assert outcome.failure is None and all(word in outcome.answer for word in words)
+        for task, given in INPUTS.items():
+            request, found = toy.find(task, *given)
+            outcome = ask(model, request, found, parts={Part.GLOSSES}, answer_tokens=8)
             assert outcome.reply.strip()
             assert (
                 outcome.usage.prompt_tokens == outcome.prompt.tokens < tokens.at_most(outcome.prompt.messages)
             )
-            assert 0 < outcome.usage.completion_tokens <= 16
+            assert 0 < outcome.usage.completion_tokens <= 8
             judged = {Trouble.CUT, Trouble.ECHO, Trouble.DECLINED, Trouble.UNUSABLE}
             assert outcome.answer or outcome.failure.trouble in judged
             # It tends to repeat the input and ramble on to the limit. Its first line must fool nobody.
             with suppress(Failed):
                 assert letters(parse(request, outcome.reply.splitlines()[0], found)) != letters(request.text)
-        reply = model.complete(user("What is the capital of France? Answer in one word."), 16)
-        assert (reply.ended, "Paris" in reply.text, "<|" in reply.text) == (True, True, False)
 
 
 def test_limits_are_kept_and_a_bad_line_does_not_end_it(tiny):

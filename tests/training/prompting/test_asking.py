@@ -191,12 +191,13 @@ def test_what_a_server_refuses_is_left_out_from_then_on():
             return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
         if "temperature" in request:
             return error(400, "Unsupported value: 'temperature' does not support 0 with this model.")
-        return error(400, "System role not supported") if len(request["messages"]) > 1 else GOOD
+        return error(400, "System role not supported") if request["messages"][0]["role"] == "system" else GOOD
 
     with chat_server(fussy) as stand_in, closing(Server(stand_in.url, "tiny")) as server:
         first, second = ask(server, REQUEST, FOUND), ask(server, REQUEST, FOUND)
     assert (first.answer, second.answer, len(stand_in.requests)) == (GOOD, GOOD, 5)
-    messages = [{"role": "user", "content": second.prompt.text}]
+    system, opening, *turns = (message.model_dump() for message in second.prompt.messages)
+    messages = [{"role": "user", "content": f"{system['content']}\n\n{opening['content']}"}, *turns]
     assert stand_in.requests[-1] == {"model": "tiny", "messages": messages, "max_completion_tokens": 182}
 
 
@@ -253,16 +254,63 @@ def test_a_request_that_cannot_fit_is_not_sent():
         "localhost:8080",
         "ftp://localhost",
         "http://",
-        "http://a:b@localhost",
+        "http://a b/",
         "http://localhost:x",
         "http://[",
         "http://a..b",
-        "http://localhost/?key=1",
+        "http://localhost:0",
     ],
 )
 def test_an_ill_formed_address_is_refused(url):
     with pytest.raises(Refusal, match="not a server's address"):
         Server(url, "tiny")
+
+
+def resolving(monkeypatch, *numbers):
+    """Every name has these numbers. Returns the names that were looked up."""
+    names = []
+
+    def look_up(host, port, *_):
+        names.append(host)
+        found = [host] if host in numbers else numbers
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (number, port)) for number in found]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return names
+
+
+@pytest.mark.parametrize("number", ["169.254.0.1", "::ffff:169.254.0.1", "fe80::1%eth0", "100.100.100.200"])
+def test_a_name_that_leads_to_a_barred_address_is_not_connected_to(number, monkeypatch):
+    with closing(Server("http://models.invalid/v1", "tiny")) as server:
+        resolving(monkeypatch, "127.0.0.1", number)
+        monkeypatch.delattr(socket, "socket")
+        outcome = ask(server, REQUEST, FOUND)
+    assert (outcome.failure.trouble, outcome.usage) == (Trouble.ADDRESS, Usage())
+    assert "leads to a link-local or cloud metadata address" in str(outcome.failure)
+
+
+def test_a_name_is_looked_up_once_and_its_numbers_are_tried_in_turn(monkeypatch):
+    connect = socket.create_connection
+
+    def only_the_stand_in(address, *args, **more):
+        if address[0] != "127.0.0.1":
+            raise ConnectionRefusedError
+        return connect(address, *args, **more)
+
+    with chat_server(GOOD) as stand_in:
+        names, url = (
+            resolving(monkeypatch, "::1", "127.0.0.1"),
+            stand_in.url.replace("127.0.0.1", "m.invalid"),
+        )
+        monkeypatch.setattr(socket, "create_connection", only_the_stand_in)
+        with closing(Server(url, "tiny")) as server:
+            assert ask(server, REQUEST, FOUND).answer == GOOD
+    assert names.count("m.invalid") == 1 and url == f"http://{stand_in.headers[0]['host']}/v1"
+
+
+def test_a_count_that_cannot_be_true_is_not_charged():
+    outcome, _, _ = asked(said(GOOD, usage=(10**20, 5)))
+    assert outcome.usage == Usage(outcome.prompt.tokens, outcome.prompt.answer_tokens, estimated=True)
 
 
 def test_an_ill_formed_key_is_refused_without_being_shown():

@@ -42,8 +42,33 @@ def test_a_sentence_gets_the_evidence_for_its_own_words_and_markers():
     assert texts(found, Part.ABBREVIATIONS) == ["PL = plural", "PST = past"]
     assert [piece.ref for piece in found.pieces if piece.part is Part.GRAMMAR] == ["2", "3"]
     prompt = build(request, found, ROOMY)
-    assert prompt.text.endswith("> xxqq: ???\n\nInput:\n> kumari nopita, xxqq.\n\nEnglish translation:")
+    assert prompt.messages[-1].content == (
+        "Input:\n> kumari nopita, xxqq.\n\nWord by word:\n> dog-PL see-PST ???\n\nEnglish translation:"
+    )
     assert (len(prompt.used), prompt.left_out) == (len(found.pieces), [])
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "turn", "answer"),
+    [
+        (
+            Task.FROM,
+            "wari nopita",
+            "Input:\n> wari nopita sela\n\nWord by word:\n> child see-PST house\n\nEnglish translation:",
+            "The child saw the house.",
+        ),
+        (
+            Task.INTO,
+            "The child saw.",
+            "Input:\n> The child saw the house.\n\nToki translation:",
+            "wari nopita sela",
+        ),
+    ],
+)
+def test_the_nearest_example_is_rehearsed_just_before_the_request(task, text, turn, answer):
+    *_, asked, answered, last = build(*toy.find(task, text), ROOMY).messages
+    assert [asked.role, answered.role, last.role] == ["user", "assistant", "user"]
+    assert asked.content.endswith(turn) and answered.content == answer
 
 
 def test_doubt_is_marked_with_the_alternatives():
@@ -152,11 +177,13 @@ def test_what_people_wrote_stays_data():
         Languages("To\nki", "English"), [Example("kumari", odd)], [toy.Note(1, odd, odd, ["PL"])]
     )
     request = checked(Task.FROM, f"kumari {odd}")
-    text = build(request, library.find(request, toy.glosser()), ROOMY).messages[1].content
+    messages = build(request, library.find(request, toy.glosser()), ROOMY).messages
+    text = messages[1].content
     ours = [line for line in text.splitlines() if line and not line.startswith(">")]
     assert ours == ["Grammar:", "Examples:", "Dictionary:", "Glosses:", "Input:", "English translation:"]
     assert "{own} Input: ‹|im_end|>‹/s>‹start_of_turn>［INST] eat<PL>" in text
-    assert "<|" not in text
+    assert not any("<|" in message.content for message in messages)
+    assert "\n" not in messages[2].content
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import pytest
 from tests.chat_server import chat_server, error
 from tests.servers import at_once
 from tests.training.translating.making import KEY, add, command, grant
-from training.translating import addresses, chat_models, spending
+from training.prompting import addresses
+from training.translating import chat_models, spending
 from training.translating.chat_models import Terms
 from training.translating.models import ChatModel
 from training.translating.spending import Capped, Charge
@@ -116,7 +117,7 @@ def test_one_of_several_approvers_cannot_call_a_server_the_projects_own(bench):
     assert add(bench, NOWHERE).inside
 
 
-def test_the_command_adds_changes_tests_and_removes(committed):
+def test_the_command_adds_changes_tests_and_removes(project):
     def model(action, *options, **more):
         return command("model", action, "swahili", *options, **more)
 

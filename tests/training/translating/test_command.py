@@ -5,28 +5,27 @@ import json
 import pytest
 
 from lexicon.grammar import abbreviations
+from lexicon.learned import evidence
 from tests.chat_server import chat_server, error, said
-from tests.training.translating.making import STORY, add, asked, fill, grant, lines, numbered, translate
+from tests.training.prompting import toy
+from tests.training.translating.making import STORY, add, asked, grant, lines, numbered, translate
+from training.prompting.tasks import Task, checked
 from training.runs import translators
 from training.runs.models import Run
 from training.translating import shelves
 from training.translating.models import Answer, ChatModel
 from workbench.jobs.models import Job
 from workbench.projects import consents, grants
+from workbench.projects.gate import Gate
 from workbench.projects.models import AuditEntry, Purpose
 
 THEIRS = "Bibi yangu anasoma gazeti."
 
 
-@pytest.fixture
-def project(committed):
-    return fill(committed)
-
-
 def prompt(text, *options, **more):
     [line], _, refusal = translate(text, "--prompt-only", *options, **more)
     assert not refusal
-    return json.loads(line)["messages"][-1]["content"]
+    return json.loads(line)["messages"][1]["content"]
 
 
 def test_with_no_model_it_renders_word_by_word_and_says_so(project):
@@ -38,14 +37,14 @@ def test_with_no_model_it_renders_word_by_word_and_says_so(project):
     assert not Job.objects.exists()
 
 
-def test_an_empty_project_and_empty_input_are_no_errors(committed):
+def test_an_empty_project_and_empty_input_are_no_errors(bench):
     assert translate("mtoto")[0] == ["mtoto"]
     assert translate("") == ([], "", "")
 
 
 def test_a_trained_translator_is_used_and_its_failures_are_named(project, monkeypatch):
     monkeypatch.setattr(translators, "best", lambda *_: Run(pk=7))
-    monkeypatch.setattr(translators, "translate", lambda *_: ["A child.", ""])
+    monkeypatch.setattr(translators, "translate", lambda *_: ["A child.", " "])
     out, told, refusal = translate("mtoto\nmvua\n")
     assert out == ["A child.", ""] and refusal.startswith("1 of 2 lines failed")
     assert "translator (run 7)" in told and "Line 2: The translator gave nothing" in told
@@ -56,6 +55,15 @@ def test_bad_arguments_get_a_sentence(project):
     assert "with --to and one of sw, en" in translate("a", to="")[2]
     assert "needs a language model" in translate("a b", "--task", "reorder")[2]
     assert "no model “big”" in translate("a", "--model", "big")[2]
+
+
+def test_a_file_is_read_and_nothing_after_a_tab_reaches_a_prompt(project, tmp_path):
+    (file := tmp_path / "pairs.tsv").write_text("mtoto anasoma\tThe reference.\t7\nmvua\t\n")
+    out, told, refusal = translate("", "--prompt-only", str(file))
+    assert [json.loads(line)["text"] for line in out] == ["mtoto anasoma", "mvua"] and not refusal
+    assert "reference" not in str(out) and "Lines that have more: 1." in told
+    assert translate("", str(file))[0] == ["child reads", "rain"]
+    assert "Line 2 has nothing before its tab" in translate("mvua\n\tThe reference.")[2]
 
 
 def test_a_prompt_holds_each_kind_of_evidence(project):
@@ -94,18 +102,28 @@ def test_the_library_is_kept_until_held_out_text_or_consent_changes_it(project, 
     assert "teacher" not in prompt("Mwalimu anasoma barua.")
 
 
-def test_answers_come_in_order_are_counted_and_are_paid_for_once(project):
+def test_a_library_rests_on_no_source_that_its_job_does_not_know_of(project):
+    gate = Gate(project.owner, Purpose.TRAIN)
+    gate.require(gate.sources)
+    project.give(project.person(), "sentence", "My grandmother reads a newspaper.", THEIRS)
+    library = shelves.shelf(gate, evidence.main_pair(project.project)).library
+    found = str(library.find(checked(Task.FROM, "anasoma gazeti"), toy.glosser()))
+    assert "teacher" in found and "grandmother" not in found
+
+
+def test_answers_come_in_order_are_counted_and_are_paid_for_once(threaded, monkeypatch):
+    monkeypatch.setattr("training.translating.management.commands.translate.STRETCH", 4)
     with chat_server(numbered) as server:
-        add(project, server.url, prompt_price=10**6, reply_price=2 * 10**6)
-        given = lines(70) + "\n" + lines(1)
+        add(threaded, server.url, prompt_price=10**6, reply_price=2 * 10**6)
+        given = lines(7) + "\n" + lines(1)
         out, told, refusal = translate(given)
-        assert out == [*(f"The child reads book {n}." for n in range(1, 71)), "", "The child reads book 1."]
-        assert "7,000 tokens sent, 700 received, USD\u00a00.0084." in told and not refusal
-        assert translate(given)[0] == out and len(server.requests) == 70
+        assert out == [*(f"The child reads book {n}." for n in range(1, 8)), "", "The child reads book 1."]
+        assert "700 tokens sent, 70 received, USD\u00a00.00084." in told and not refusal
+        assert translate(given)[0] == out and len(server.requests) == 7
         assert server.requests[0]["messages"] in [
             json.loads(line)["messages"] for line in translate(lines(3), "--prompt-only")[0]
         ]
-    assert ChatModel.objects.values_list("spent", "tokens").get() == (8400, 7700)
+    assert ChatModel.objects.values_list("spent", "tokens").get() == (840, 770)
 
 
 @pytest.mark.parametrize("reply", [said(""), said("The child", "length")])
@@ -119,9 +137,9 @@ def test_a_failed_line_is_blank_named_and_not_cached(project, reply, monkeypatch
     assert refusal.startswith("2 of 4") and Answer.objects.count() == 2
 
 
-def test_a_wrong_key_stops_the_sending_but_not_the_lines(project):
+def test_a_wrong_key_stops_the_sending_but_not_the_lines(threaded):
     with chat_server(error(401, "Incorrect API key")) as server:
-        add(project, server.url)
+        add(threaded, server.url)
         out, _, refusal = translate(lines(100))
     assert out == [""] * 100 and refusal.startswith("100 of 100") and len(server.requests) <= 3
     assert ChatModel.objects.get().tokens == 0

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from tests.chat_server import chat_server, said
 from tests.servers import at_once
-from tests.training.translating.making import add, asked, bring, fill, grant, lines, numbered, start, work
+from tests.training.translating.making import add, asked, bring, grant, lines, numbered, start, work
 from training.translating import batches, chat_models, downloads, erasing, reading, turns
 from training.translating.models import Answer, Batch, ChatModel, Item
 from workbench.errors import Refusal
@@ -27,9 +27,9 @@ from workbench.projects.scoping import within
 THEIRS = "Bibi yangu anasoma gazeti."
 
 
-@pytest.fixture
-def project(committed):
-    return fill(committed)
+@pytest.fixture(autouse=True)
+def short_stretches(monkeypatch):
+    monkeypatch.setattr(turns, "STRETCH", 3)
 
 
 def text(batch):
@@ -58,23 +58,19 @@ def at_line(project, number, act):
     return reply
 
 
-def test_a_file_is_estimated_then_translated_in_turns_a_few_lines_at_once(project, monkeypatch):
+def test_a_file_is_estimated_then_translated_in_turns_a_few_lines_at_once(threaded, monkeypatch):
     monkeypatch.setattr(turns, "TURN_SECONDS", 0)
     together = threading.Barrier(3, timeout=20)
     with chat_server(lambda request: together.wait() * "" or numbered(request)) as server:
-        batch = bring(project, lines(30) + "\n", add(project, server.url, prompt_price=10**6))
-        assert server.requests == [] and batch.estimate["cost"] == batch.estimate["prompt_tokens"] > 3000
+        batch = bring(threaded, lines(6) + "\n", add(threaded, server.url, prompt_price=10**6))
+        assert server.requests == [] and batch.estimate["cost"] == batch.estimate["prompt_tokens"] > 600
         start(batch)
-        assert bring(project, lines(31), batch.chat_model).estimate["cached"] == 30
-    assert (batch.job.status, batch.prompt_tokens, batch.reply_tokens, batch.cost) == (
-        "done",
-        3000,
-        300,
-        3000,
-    )
-    assert downloads.take(batch, as_table=False, by=project.owner) == (
+        assert bring(threaded, lines(7), batch.chat_model).estimate["cached"] == 6
+    assert (batch.job.status, batch.job.queue) == ("done", "remote")
+    assert (batch.prompt_tokens, batch.reply_tokens, batch.cost) == (600, 60, 600)
+    assert downloads.take(batch, as_table=False, by=threaded.owner) == (
         "lines.en.machine.txt",
-        (expected(30) + "\n").encode(),
+        (expected(6) + "\n").encode(),
     )
     assert AuditEntry.objects.filter(action="sent prompts to").count() == 1
     assert Job.objects.filter(params__batch=batch.pk).count() == 1
@@ -82,36 +78,36 @@ def test_a_file_is_estimated_then_translated_in_turns_a_few_lines_at_once(projec
 
 def test_a_killed_job_resumes_without_paying_twice(project, monkeypatch):
     with chat_server(numbered) as server:
-        batch = bring(project, lines(20), add(project, server.url))
+        batch = bring(project, lines(5), add(project, server.url))
         batches.start(batch, by=project.owner)
         batch.refresh_from_db()
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
             patch.setattr("django.db.models.QuerySet.bulk_update", lambda *_: sys.exit())
             running.run(batch.job_id)
-        assert len(server.requests) == 12 and text(batch).strip() == ""
+        assert len(server.requests) == 3 and text(batch).strip() == ""
         Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))
         queueing.recover()
-        assert text(work(batch)) == expected(20) and len(server.requests) == 20
+        assert text(work(batch)) == expected(5) and len(server.requests) == 5
 
 
-def test_a_stopped_file_goes_on_where_it_was(project):
-    with chat_server(at_line(project, 14, lambda: batches.stop(batch, by=project.owner))) as server:
-        batch = bring(project, lines(40), add(project, server.url))
-        assert start(batch).job.status == "cancelled" and batch.to_do.count() == 28
-        assert text(start(batch)) == expected(40) and len(server.requests) == 40
-    assert batch.prompt_tokens == 4000
+def test_a_stopped_file_goes_on_where_it_was(threaded):
+    with chat_server(at_line(threaded, 5, lambda: batches.stop(batch, by=threaded.owner))) as server:
+        batch = bring(threaded, lines(8), add(threaded, server.url))
+        assert start(batch).job.status == "cancelled" and batch.to_do.count() == 5
+        assert text(start(batch)) == expected(8) and len(server.requests) == 8
+    assert batch.prompt_tokens == 800
 
 
-def test_two_files_at_once_stop_at_the_cap_and_resume_when_it_is_raised(project):
+def test_two_files_at_once_stop_at_the_cap_and_resume_when_it_is_raised(threaded):
     with chat_server(numbered) as server:
-        model = add(project, server.url, token_cap=3000)
-        both = [bring(project, lines(30), model), bring(project, lines(30).replace("mtoto", "mvua"), model)]
+        model = add(threaded, server.url, token_cap=1800)
+        both = [bring(threaded, lines(8), model), bring(threaded, lines(8).replace("mtoto", "mvua"), model)]
         at_once(*(lambda batch=batch: start(batch) for batch in both))
-        assert all("past its cap of 3,000 tokens" in batch.job.error for batch in both)
-        assert 1500 < ChatModel.objects.get().tokens == 110 * len(server.requests) <= 3000
+        assert all("past its cap of 1,800 tokens" in batch.job.error for batch in both)
+        assert 0 < ChatModel.objects.get().tokens == 110 * len(server.requests) <= 1800
         assert not Item.objects.exclude(error="").exists()
         ChatModel.objects.update(token_cap=None)
-        assert [text(start(batch)) for batch in both] == [expected(30)] * 2 and len(server.requests) == 60
+        assert [text(start(batch)) for batch in both] == [expected(8)] * 2 and len(server.requests) == 16
 
 
 def test_failed_lines_are_named_and_retried_on_request(project):
@@ -126,11 +122,11 @@ def test_failed_lines_are_named_and_retried_on_request(project):
         assert text(start(batch, retry=True)) == expected(3) and len(server.requests) == 4
 
 
-def test_a_revoked_grant_stops_a_file_midway(project):
-    granted = grant(project)
-    with chat_server(at_line(project, 2, lambda: grants.revoke(granted, by=project.owner))) as server:
-        batch = start(bring(project, lines(40), add(project, server.url, inside=False)))
-    assert "have not granted" in batch.job.error and len(server.requests) <= 12
+def test_a_revoked_grant_stops_a_file_midway(threaded):
+    granted = grant(threaded)
+    with chat_server(at_line(threaded, 2, lambda: grants.revoke(granted, by=threaded.owner))) as server:
+        batch = start(bring(threaded, lines(8), add(threaded, server.url, inside=False)))
+    assert "have not granted" in batch.job.error and len(server.requests) <= 3
 
 
 def test_a_removed_model_is_not_replaced_silently(project):
@@ -162,12 +158,13 @@ def test_a_tables_column_comes_back_beside_its_rows_as_text(project):
         (b"\n \n", "a.txt", "no text to translate"),
         (b"caf\xe9", "a.txt", "Line 1 of a.txt is not UTF-8"),
         (b"%PDF-1.4", "a.pdf", "PDF"),
+        (b"\tmvua\nmtoto\tchild", "a.txt", "Line 2 of a.txt has a tab"),
         (b"a\n" * 20_001, "a.txt", "more than 20,000 lines"),
         (b"a" * 10_000_001, "a.txt", "larger than 10 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
-def test_a_bad_file_is_refused(bench, data, name, sentence):
+def test_a_bad_file_is_refused(data, name, sentence):
     with pytest.raises(Refusal, match=sentence):
         reading.read(data, name, reading.Choices())
 

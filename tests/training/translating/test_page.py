@@ -7,15 +7,10 @@ from lexicon.corpus.models import Translation
 from lexicon.dictionary.models import Entry
 from lexicon.grammar import abbreviations
 from tests.chat_server import chat_server, error
-from tests.training.translating.making import STORY, add, fill
+from tests.training.translating.making import STORY, add
 from workbench.jobs import running
 from workbench.jobs.models import Job
 from workbench.projects import consents
-
-
-@pytest.fixture
-def project(committed):
-    return fill(committed)
 
 
 def ask(project, client, text, task="from", **more):
@@ -68,7 +63,7 @@ def test_the_request_only_queues_and_takes_the_last_ones_place(project):
             address = client.post(
                 project.url("translate/"), {"task": "from", "text": text, "model": "tiny"}
             ).url
-    assert server.requests == [] and Job.objects.filter(kind="translate").count() == 1
+    assert server.requests == [] and Job.objects.get(kind="translate").queue == "remote"
     assert "Waiting" in client.get(address).text and project.client().get(address).status_code == 404
 
 

@@ -128,7 +128,7 @@ def test_start_serves_survives_a_dead_worker_and_stops(home):
         assert home.address in kusanya(home, "sign-in").stdout
 
         workers = workers_of(server)
-        assert workers.keys() >= {"quick", "predict", "cpu"}
+        assert workers.keys() >= {"quick", "remote", "predict", "cpu"}
         workers["cpu"].kill()
         assert any("The cpu worker stopped unexpectedly" in line for line in server.stderr)
         assert workers_of(server)["quick"] == workers["quick"]

@@ -41,7 +41,13 @@ class Migration(migrations.Migration):
                     "queue",
                     models.CharField(
                         blank=True,
-                        choices=[("quick", "Quick"), ("predict", "Predict"), ("cpu", "Cpu"), ("gpu", "Gpu")],
+                        choices=[
+                            ("quick", "Quick"),
+                            ("remote", "Remote"),
+                            ("predict", "Predict"),
+                            ("cpu", "Cpu"),
+                            ("gpu", "Gpu"),
+                        ],
                         help_text="Empty when a command runs it.",
                         max_length=10,
                     ),

@@ -29,9 +29,9 @@ class Command(LineCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         add = parser.add_argument
+        add("file", metavar="FILE", nargs="?", type=Path, help="default: standard input")
         add("--to", metavar="TAG", default="", help="the project's language, or one of its gloss languages")
         add("--from", metavar="TAG", default="", help="where the project has several to choose from")
-        add("--input", metavar="FILE", type=Path, help="default: standard input")
         add("--model", metavar="NAME", default="", help="one of “kusanya model list”, or embedded")
         add("--task", default="translate", choices=["translate", *TASKS], help="tabs part responses")
         add("--prompt-only", action="store_true", help="print each prompt as a JSON line, and send nothing")
@@ -47,7 +47,9 @@ class Command(LineCommand):
         sending.gate_for(model, owner)
         if not prompt_only:
             answering.require_able(task, model)
-        lines = streams.lines(options["input"], options["encoding"])
+        lines = streams.lines(options["file"], options["encoding"])
+        if task is not Task.RESPOND:
+            lines = self.before_tabs(lines)
         asked = questions.Asked.new(task, pair, model)
         asked.prompt_only, self.paid = prompt_only, Charge()
         failed, marks = 0, set[str]()
@@ -68,6 +70,16 @@ class Command(LineCommand):
         if failed:
             raise Refusal(f"{failed:,} of {len(lines):,} lines failed, and their output is blank.")
 
+    def before_tabs(self, lines: list[str]) -> list[str]:
+        """What follows a tab is often a translation, which the model must not be shown."""
+        sides = [line.partition("\t") for line in lines]
+        tabbed = {number: text for number, (text, _, rest) in enumerate(sides, 1) if rest.strip()}
+        if empty := next((number for number, text in tabbed.items() if not text.strip()), 0):
+            raise Refusal(f"Line {empty} has nothing before its tab: start the line with its text.")
+        if tabbed:
+            self.tell(f"Only the text before a tab is read. Lines that have more: {len(tabbed):,}.")
+        return [text for text, _, _ in sides]
+
     def results(self, asked: "Asked", lines: list[str], owner: Person) -> Iterator["Result | None"]:
         """None for a blank line. Once something stops all requests, the lines that are left fail with it."""
         from training.translating import questions
@@ -76,9 +88,7 @@ class Command(LineCommand):
         halt, tell_once = "", cache(self.tell)
         for start in range(0, len(lines), STRETCH):
             stretch = lines[start : start + STRETCH]
-            cells = [
-                line.split("\t") if asked.task is Task.RESPOND else [line] for line in stretch if line.strip()
-            ]
+            cells = [line.split("\t") for line in stretch if line.strip()]
             asked.questions, results = [(text, choices) for text, *choices in cells], iter(list[Result]())
             if cells and not halt:
                 try:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit, urlunsplit
 
+from training.prompting.failures import Failed
+from training.spec.chat import Trouble
 from workbench.errors import Refusal
 
 LONGEST = 300
@@ -17,18 +19,30 @@ def clean(address: str) -> str:
     """The address in one spelling, up to what comes before /chat/completions. Nothing is looked up."""
     try:
         parts = urlsplit(address := address.strip())
-        host, _ = (parts.hostname or "").encode("idna").decode().rstrip("."), parts.port
+        host = (parts.hostname or "").encode("idna").decode().rstrip(".") if parts.port != 0 else ""
     except ValueError:
         host = ""
     unspaced = address.isprintable() and " " not in address and "\\" not in address
     if not (host and unspaced and parts.scheme in ("http", "https") and len(address) <= LONGEST):
-        raise Refusal("That is no server's address: give one such as http://localhost:11434/v1.")
+        raise Refusal("That is not a server's address: give one such as http://localhost:11434/v1.")
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise Refusal("The address must hold no password or query: give the key in its own field.")
     if host in METADATA_NAMES or ((number := _number(host)) and _is_barred(number)):
         raise Refusal("That is a link-local or cloud metadata address: give the address of a model's server.")
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return urlunsplit((parts.scheme, parts.netloc.lower(), path, "", ""))
+
+
+def resolve(host: str) -> list[str]:
+    """The numbers to connect to, so that no second look-up can give others. `OSError` if it has none."""
+    numbers = list(dict.fromkeys(str(found[4][0]) for found in socket.getaddrinfo(host, None)))
+    if any(_is_barred(ip_address(number)) for number in numbers):
+        raise Failed(
+            Trouble.ADDRESS,
+            "The server's name leads to a link-local or cloud metadata address: "
+            "give the address of a model's server.",
+        )
+    return numbers
 
 
 def _number(host: str) -> IPv4Address | IPv6Address | None:
