@@ -33,6 +33,7 @@ FILES = {
     "sentences.txt": Choices("sentences", machine=True),
     "parallel.tsv": Choices("parallel", machine=True),
     "market-day.txt": Choices("interlinear", machine=True),
+    "grammar.md": Choices("grammar", machine=True),
     "english-pos.conll": Choices("labelled", language="en", task="pos", machine=True),
     "swahili-pos-test.conll": Choices("labelled", task="pos", split="test", machine=True),
 }

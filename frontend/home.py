@@ -22,8 +22,12 @@ from collection.tasks.models import Campaign, Contribution
 from collection.whatsapp import lines
 from collection.whatsapp.models import Line
 from frontend import demo
-from lexicon.corpus.models import Annotation, Recording, Sentence, Translation
+from lexicon.corpus.models import Annotation, Document, Recording, Sentence, Translation
 from lexicon.dictionary.models import Entry
+from lexicon.exchange import decisions
+from lexicon.grammar.models import Note
+from lexicon.interlinear.sheet import SOUGHT
+from lexicon.texts.models import Line as TextLine
 from training.runs.models import Run
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
@@ -59,6 +63,7 @@ def project(request: ProjectRequest) -> HttpResponse:
     }
     steps = list(_steps(person, has_data=any(counts.values())))
     counts["recordings"] = gate.filter(Recording.objects.all()).count()
+    counts["texts"] = gate.filter(Document.objects.all()).count()
     return render(
         request, "home.html", {"counts": counts, "steps": steps, "is_demo": demo.is_demo(person.project)}
     )
@@ -94,8 +99,12 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
     if person.can(Permission.CURATE) and not has_data and (system := unlettered.first()):
         detail = "Phones then show keys for its special letters."
         yield Step("Set the alphabet", detail, reverse("alphabet", args=[system.pk]))
+    if person.can(Permission.CURATE):
+        yield from _curating(person)
     if person.can(Permission.COORDINATE):
         yield from _gathering()
+    if has_data:
+        yield from _reading(person)
     if person.can(Permission.TRAIN) and has_data:
         yield Step(
             "Train a model", "Choose a recipe and a time budget, and press Start.", reverse("admin:runs-add")
@@ -105,11 +114,42 @@ def _steps(person: Person, *, has_data: bool) -> Iterator[Step]:
             detail = scores or f"{run.job.get_status_display()}."
             yield Step("The latest run", detail, reverse("admin:runs-page", args=[run.pk]))
     if person.can(Permission.IMPORT):
-        yield Step("Import a file", "A dictionary, texts, translations, a grammar or labelled data.", reverse("import"))
+        detail = "A dictionary, texts, translations, a grammar or labelled data."
+        yield Step("Import a file", detail, reverse("import"))
     if person.can(Permission.COORDINATE):
         yield Step(
             "Add a person", "Someone on the team, or an elder with no phone.", reverse("admin:people-add")
         )
+
+
+def _curating(person: Person) -> Iterator[Step]:
+    gate = Gate(person, Purpose.SHOW)
+    if clashes := decisions.waiting(person)[: eligible.MANY].count():
+        detail = f"{_roughly(clashes)} change{pluralize(clashes)} to the dictionary, held back from a file."
+        yield Step("Decide on a file's changes", detail, reverse("decisions"))
+    seen = gate.filter(TextLine.objects.select_related("document")).order_by("-pk")
+    if line := seen.filter(SOUGHT["rival"]).first():
+        detail = f"A file differs from what was edited in “{line.document.title}”."
+        yield Step("Decide on a sentence", detail, _in_text(line, "rival"))
+    if line := seen.filter(SOUGHT["unfinished"]).first():
+        detail = f"“{line.document.title}” has words that nobody has confirmed."
+        yield Step("Go on glossing", detail, _in_text(line, "unfinished"))
+    else:
+        yield Step("Gloss a text", "Paste one. The glosser learns from each word.", reverse("new-text"))
+    if drafts := gate.filter(Note.objects.filter(status=Note.Status.DRAFT))[: eligible.MANY].count():
+        detail = f"{_roughly(drafts)} draft{pluralize(drafts)} to write up and accept."
+        yield Step("Write up the grammar", detail, reverse("grammar", query={"show": "drafts"}))
+
+
+def _in_text(line: TextLine, sought: str) -> str:
+    return reverse("text", args=[line.document_id], query={"line": sought})
+
+
+def _reading(person: Person) -> Iterator[Step]:
+    yield Step("Translate", "See a sentence's glosses, entries and similar sentences.", reverse("translate"))
+    gate = Gate(person, Purpose.SHOW)
+    if not person.can(Permission.CURATE) and gate.filter(Document.objects.all()).exists():
+        yield Step("Read the texts", "With their glosses, translations and recordings.", reverse("texts"))
 
 
 def _appeals(person: Person) -> Iterator[Step]:

@@ -1,4 +1,4 @@
-"""The menu: each page that the person's roles let them open."""
+"""The menu: each page that the person's roles let them open. Also what any page of a project may show."""
 
 from functools import cache
 from typing import Any
@@ -7,20 +7,30 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from collection.pay import policies
+from lexicon.interlinear.reach import special_letters
 from workbench.projects.roles import Permission
 
+MOST_UNFOLDED = 18
+"""A menu with more links folds each group but that of the open page."""
 MENU = {
-    "": [("Home", "home", Permission.READ)],
-    "Gather": [
+    "": [
+        ("Home", "home", Permission.READ),
         ("Contribute", "contribute", Permission.CONTRIBUTE),
         ("Review", "review", Permission.REVIEW),
+        ("Dictionary", "dictionary", Permission.READ),
+        ("Texts", "texts", Permission.READ),
+        ("Concordance", "concordance", Permission.READ),
+        ("Grammar", "grammar", Permission.READ),
+        ("Translate", "translate", Permission.READ),
+        ("Import", "import", Permission.IMPORT),
+        ("Export", "export", Permission.IMPORT),
+    ],
+    "Gather": [
         ("Campaigns", "admin:campaigns", Permission.COORDINATE),
         ("Progress", "progress", Permission.COORDINATE),
         ("Invitations", "admin:invitations", Permission.COORDINATE),
         ("WhatsApp", "whatsapp", Permission.COORDINATE),
         ("Bring in an outbox", "outbox", Permission.COORDINATE),
-        ("Import", "import", Permission.IMPORT),
-        ("Export", "export", Permission.IMPORT),
     ],
     "Pay": [
         ("Balances", "balances", Permission.ACCOUNT),
@@ -32,24 +42,17 @@ MENU = {
         ("My pay", "my-pay", Permission.READ),
     ],
     "Language": [
-        ("Dictionary", "dictionary", Permission.READ),
-        ("Texts", "texts", Permission.READ),
-        ("Concordance", "concordance", Permission.READ),
         ("Suggestions", "suggestions", Permission.CURATE),
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),
-        ("Grammar", "grammar", Permission.READ),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Recordings", "admin:recordings", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
         ("Dialects", "admin:dialects", Permission.CURATE),
     ],
-    "Translate": [
-        ("Translate", "translate", Permission.READ),
-        ("Files", "translated-files", Permission.IMPORT),
+    "Translate and train": [
+        ("Translate a file", "translated-files", Permission.IMPORT),
         ("Models", "chat-models", Permission.GOVERN),
-    ],
-    "Train": [
         ("Runs", "admin:runs", Permission.TRAIN),
         ("Snapshots", "admin:snapshots", Permission.TRAIN),
         ("Held-out sets", "admin:held-out", Permission.IMPORT),
@@ -77,7 +80,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
 
     paying = cache(lambda: policies.current() is not None)
 
-    def menu() -> list[tuple[str, list[tuple[str, str, bool]]]]:
+    def menu() -> list[tuple[str, list[tuple[str, str, bool]], bool]]:
         groups = {
             heading: [(label, reverse(name)) for label, name, needs in pages if person.can(needs)]
             for heading, pages in MENU.items()
@@ -85,10 +88,11 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         }
         above = (url for links in groups.values() for _, url in links if request.path.startswith(url))
         here = max(above, key=len, default="")
+        short = sum(map(len, groups.values())) <= MOST_UNFOLDED
         return [
-            (heading, [(*link, link[1] == here) for link in links])
+            (heading, [(*link, link[1] == here) for link in links], short or here in dict(links).values())
             for heading, links in groups.items()
             if links
         ]
 
-    return {"project": person.project, "menu": menu, "paying": paying}
+    return {"project": person.project, "menu": menu, "paying": paying, "palette": cache(special_letters)}

@@ -12,6 +12,8 @@ from lexicon.texts import wording
 from lexicon.texts.models import Line
 
 MOST = 5
+DOUBTFUL = 0.1
+"""A suggestion with less confidence is not accepted along with its sentence."""
 ORIGINS = {
     "text": "texts",
     "dictionary": "dictionary",
@@ -31,6 +33,7 @@ class Choice(msgspec.Struct):
     """None for those that the word has."""
     caption: str
     complete: bool
+    doubtful: bool = False
 
 
 def offered(line: Line, glosser: Glosser | None) -> Aligned:
@@ -67,7 +70,8 @@ def _options(word: Word, suggested: list[Suggestion]) -> list[tuple[Word, Choice
         if morphs and not word.guess:
             other.gloss = word.gloss or other.gloss
         if not any(_same(other, earlier) for earlier, _ in options):
-            options.append((other, _choice(other, morphs, f"{each.confidence:.0%} {ORIGINS[each.origin]}")))
+            choice = _choice(other, morphs, f"{each.confidence:.0%} {ORIGINS[each.origin]}")
+            options.append((other, replace(choice, doubtful=each.confidence < DOUBTFUL)))
     return options or [(word, _choice(word, None, "unknown" if suggested else ""))]
 
 

@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from lexicon.interlinear import reach, sheet
+from lexicon.interlinear import sheet
 from lexicon.texts import links, searching, wording
 from lexicon.texts.models import Line
 from lexicon.texts.searching import Search
@@ -25,7 +25,7 @@ def page(request: ProjectRequest) -> HttpResponse:
     entry = next(iter(links.targets(gate, [uuid]).values()), None)
     if uuid and not entry:
         raise Http404
-    context = {"form": form, "gloss": gloss, "entry": entry, "palette": reach.special_letters()}
+    context = {"form": form, "gloss": gloss, "entry": entry}
     try:
         if form or gloss or entry:
             context |= _results(Search(form, gloss, entry), gate, request.GET.get("page"))

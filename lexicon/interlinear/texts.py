@@ -47,7 +47,7 @@ def listing(request: ProjectRequest) -> HttpResponse:
 
 def new(request: ProjectRequest) -> HttpResponse:
     request.person.require(Permission.CURATE)
-    return form_page(request, forms.PastedForm(request), pasting=True, palette=reach.special_letters())
+    return form_page(request, forms.PastedForm(request), pasting=True)
 
 
 def gather(request: ProjectRequest) -> HttpResponse:
@@ -95,7 +95,10 @@ def recording(request: ProjectRequest, pk: int) -> HttpResponseBase:
 def attach(request: ProjectRequest, pk: int) -> HttpResponse:
     """The recording is the request's body, since a form's file is read whole before it can be refused."""
     text = reach.text(Gate(request.person, Purpose.SHOW), pk)
-    stored = None if "remove" in request.GET else media.receive_long(request)
-    documents.attach(text, stored, by=request.person)
-    messages.success(request, "The recording is attached." if stored else "The recording is deleted.")
+    if "remove" in request.GET:
+        documents.detach(text, by=request.person)
+        messages.success(request, "The recording is deleted.")
+    else:
+        documents.attach(text, media.receive_long(request), by=request.person)
+        messages.success(request, "The recording is attached.")
     return JsonResponse({"next": reverse("text", args=[pk])})

@@ -26,7 +26,11 @@ def press(page, name):
 
 
 def open_page(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+    menu = page.get_by_role("navigation", name="Main")
+    link = menu.get_by_role("link", name=name, exact=True, include_hidden=True)
+    if link.evaluate("link => link.matches('details:not([open]) a')"):
+        link.locator("xpath=../summary").click()
+    link.click()
 
 
 def test_from_a_contribution_to_an_adapter_that_loads_elsewhere(visit, tmp_path):

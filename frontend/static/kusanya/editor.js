@@ -1,39 +1,30 @@
-// The dictionary's keyboard, its palette of letters, and care for unsaved work.
+// The dictionary's keyboard, and care for unsaved work.
+import "./palette.js";
+
 const byId = (id) => document.getElementById(id);
 const rows = () => [...document.querySelectorAll("#rows a")];
 const isUnsaved = () => byId("editor")?.hasAttribute("data-unsaved");
-let lastBox = null;
 
 function markOpenRow() {
   for (const row of rows()) row.ariaCurrent = row.pathname === location.pathname ? "true" : null;
 }
 
-function type(letter) {
-  const box = lastBox?.isConnected ? lastBox : byId("search");
-  box.focus();
-  box.setRangeText(letter, box.selectionStart, box.selectionEnd, "end");
-  box.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
 function step(among, from, key) {
-  return among[among.indexOf(from) + (["ArrowDown", "ArrowRight"].includes(key) ? 1 : -1)];
+  return among[among.indexOf(from) + (key === "ArrowDown" ? 1 : -1)];
 }
 
 function shortcut({ altKey, ctrlKey, metaKey, code, key, target }) {
   const vertical = key === "ArrowDown" || key === "ArrowUp";
-  const palette = [...document.querySelectorAll(".palette button")];
   // AltGr and a Mac's Option type letters of the language, and are never taken for a shortcut.
   if (altKey && !ctrlKey) {
     if (key === "/") return () => byId("search").select();
     if (key === "n") return () => byId("new").click();
-    if (/^[1-9]$/.test(key) && palette[key - 1]) return () => palette[key - 1].click();
     if (vertical) return () => step(rows(), document.querySelector("#rows [aria-current]"), key)?.click();
   }
   if ((ctrlKey || metaKey) && !altKey && code === "KeyS") return () => byId("save")?.click();
   if (target.id === "search" && key === "ArrowDown") return () => rows()[0]?.focus();
   if (target.closest("#rows a") && vertical)
     return () => (step(rows(), target, key) ?? byId("search")).focus();
-  if (palette.includes(target) && key.startsWith("Arrow")) return () => step(palette, target, key)?.focus();
   return null;
 }
 
@@ -43,12 +34,6 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     act();
   }
-});
-addEventListener("focusin", ({ target }) => {
-  if (typeof target.selectionStart === "number") lastBox = target;
-});
-addEventListener("click", ({ target }) => {
-  if (target.matches(".palette button")) type(target.textContent);
 });
 addEventListener("input", ({ target }) => {
   if (target.form?.id !== "editor" || target.name.startsWith("add-")) return;

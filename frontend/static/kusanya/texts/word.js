@@ -1,6 +1,7 @@
 // The boxes of the word in hand: its suggestions, what is typed for it, and its links to the dictionary.
+
+import { aim } from "../palette.js";
 import { advance, allWords, current, find, hold, isOpen, keyOf, lineAbove, mark, saving } from "./cursor.js";
-import { aim } from "./palette.js";
 import { ask } from "./server.js";
 import { addresses, byId, say, send, warn, wordsOf } from "./sheet.js";
 
@@ -143,7 +144,10 @@ async function save(word, kept, { stay = false, also = [] } = {}) {
   again.focus();
   again.classList.add("drafted");
   fill(again);
-  if (typed) edit("glosses");
+  if (!typed) return;
+  edit("glosses");
+  // They are to mend the line, so the next key must not replace all of it.
+  if (!boxes.glosses.value.includes(UNKNOWN)) boxes.glosses.selectionStart = boxes.glosses.value.length;
 }
 
 export function accept(word) {
@@ -164,7 +168,8 @@ export function choose(word, index) {
 
 export function acceptSentence(word) {
   const words = wordsOf(lineAbove(word));
-  const isReady = (each) => drafts.has(keyOf(each)) || (isOpen(each) && choicesOf(each)[0].complete);
+  const isLikely = ({ complete, doubtful }) => complete && !doubtful;
+  const isReady = (each) => drafts.has(keyOf(each)) || (isOpen(each) && isLikely(choicesOf(each)[0]));
   const [first, ...also] = words.filter(isReady);
   const left = words.find((each) => isOpen(each) && !isReady(each));
   if (first) save(first, present(first), { stay: true, also });
