@@ -12,7 +12,7 @@ from lexicon.corpus.models import Document
 from lexicon.dictionary.models import Entry
 from lexicon.documents.interlinear import UNKNOWN, Item, Morph, Phrase, Word
 from lexicon.interlinear import times
-from workbench.writing import tags
+from workbench.writing.text import direction
 
 NAMES = {"pos": "Category", "literal": "Literally", "citation": "Headword"}
 SEGMENT = "segnum"
@@ -42,7 +42,7 @@ class Aligned:
 
     @property
     def direction(self) -> str:
-        return "rtl" if tags.is_right_to_left(self.document.writing_system.tag) else "ltr"
+        return direction("".join(column.form for column in self.columns))
 
     @property
     def segment(self) -> str:

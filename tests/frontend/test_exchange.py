@@ -31,7 +31,7 @@ def exported(page, format_):
 
 
 def test_a_text_is_decoded_mapped_imported_and_exported(server, visit):
-    server.run("project", "create", "tiers", "--language", "sw")
+    server.run("project", "create", "tiers", "--language", "sw-Arab")
     page = visit()
     page.goto("/p/tiers/")
     preview(page, "story.txt", TOOLBOX.encode("cp1252"), "Interlinear texts")
@@ -51,6 +51,7 @@ def test_a_text_is_decoded_mapped_imported_and_exported(server, visit):
     page.get_by_role("link", name="Open the texts").click()
     page.get_by_role("link", name="Story").click()
     expect(page.locator(".free[lang=fr]")).to_have_text("Les élèves jouent.")
+    expect(page.locator(".words")).to_have_attribute("dir", "ltr")  # Whatever script the tag names.
 
     open_page(page, "Export")
     tabs = page.get_by_role("navigation", name="What to export").get_by_role("link")

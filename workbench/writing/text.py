@@ -47,3 +47,9 @@ def fingerprints(text: str) -> list[int]:
     ]
     digests = (hashlib.blake2b(key.encode(), digest_size=8).digest() for key in dict.fromkeys(keys))
     return [int.from_bytes(digest, signed=True) for digest in digests]
+
+
+def direction(text: str) -> str:
+    """`rtl` or `ltr`, by most of its letters. A tag cannot tell: linguists write any language in Latin."""
+    kinds = [unicodedata.bidirectional(sign) for sign in text]
+    return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"

@@ -6,7 +6,7 @@ from typing import IO
 
 from lexicon.documents.interlinear import Story
 from lexicon.formats.interlinear.examples import Example, example, pieces
-from workbench.writing.tags import is_right_to_left
+from workbench.writing.text import direction
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -39,30 +39,30 @@ def write(stories: Iterable[Story], out: IO[bytes]) -> None:
     title = stories[0].title if len(stories) == 1 else ""
     out.write(_HEAD.format(title=escape(title or "Interlinear texts")).encode())
     for story in stories:
-        tags = {story.language, story.gloss_language}.union(*(p.translations for p in story.phrases))
-        spoken = {
-            tag: f'lang="{escape(tag)}" dir="{"rtl" if is_right_to_left(tag) else "ltr"}"' for tag in tags
-        }
-        out.write(
-            f'<h1 dir="auto">{escape(story.title or "Text")}</h1>\n<ol {spoken[story.language]}>\n'.encode()
-        )
+        spoken = _spoken(story.language, "".join(phrase.text for phrase in story.phrases))
+        out.write(f'<h1 dir="auto">{escape(story.title or "Text")}</h1>\n<ol {spoken}>\n'.encode())
         for phrase in story.phrases:
-            out.write(_item(example(phrase, story.gloss_language), story.gloss_language, spoken).encode())
+            out.write(_item(example(phrase, story.gloss_language), story.gloss_language).encode())
         out.write(b"</ol>\n")
     out.write(b"</main>\n</body>\n</html>\n")
 
 
-def _item(shown: Example, gloss_language: str, spoken: dict[str, str]) -> str:
+def _spoken(tag: str, text: str) -> str:
+    return f'lang="{escape(tag)}" dir="{direction(text)}"'
+
+
+def _item(shown: Example, gloss_language: str) -> str:
     lines = [f'<p class="text">{escape(shown.text)}</p>'] if shown.text else []
     words = [
         f'<span class="word"><span>{escape(segments)}</span> '
-        f"<span {spoken[gloss_language]}>{_gloss(glosses)}</span></span>"
+        f"<span {_spoken(gloss_language, glosses)}>{_gloss(glosses)}</span></span>"
         for segments, glosses in shown.columns
     ]
     if words:
         lines += ['<p class="words">', *words, "</p>"]
     lines += [
-        f"<p><bdi {spoken[tag]}>\u2018{escape(text)}\u2019</bdi></p>" for tag, text in shown.translations
+        f"<p><bdi {_spoken(tag, text)}>\u2018{escape(text)}\u2019</bdi></p>"
+        for tag, text in shown.translations
     ]
     if shown.source:
         lines.append(f'<p class="source"><bdi>({escape(shown.source)})</bdi></p>')

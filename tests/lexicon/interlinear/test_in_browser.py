@@ -53,7 +53,7 @@ def test_a_correction_is_suggested_in_the_next_sentence(server, visit, tmp_path,
     expect(page.get_by_text("has 3 morphemes and “3SG-cook” has 2")).to_be_visible()
     expect(page.get_by_label("Glosses")).to_be_focused()
     sound_page(page)
-    keys(page, ["3SG-PRS-cook"], "Enter")
+    keys(page, *["ArrowLeft"] * 4, ["PRS-"], "Enter")
     expect(word(page, 2, 1)).to_have_text(re.compile(r"a-\s+3SG\s+na-\s+PRS\s+pika\s+cook\s+\d+% texts"))
     expect(word(page, 2, 1)).to_have_class("word suggested")
     expect(word(page, 1, 2)).to_be_focused()

@@ -46,9 +46,11 @@ def test_html_pairs_each_word_with_its_gloss():
     assert page.find_class("source")[0].text_content() == "(AB, 1:01)"
 
 
-def test_html_gives_each_language_its_direction():
-    page = markup.fromstring(written(html, awkward("كتب", "ar")))
-    assert page.xpath("//ol/@lang | //ol/@dir | //bdi/@dir") == ["ar", "rtl", "ltr"]
+def test_html_takes_its_direction_from_the_letters():
+    for text, direction in (("كتب", "rtl"), ("kataba", "ltr")):
+        story = Story("", "ar", "en", phrases=[Phrase(text, "", [], {"en": "He wrote."})])
+        page = markup.fromstring(written(html, story))
+        assert page.xpath("//ol/@lang | //ol/@dir | //bdi/@dir") == ["ar", direction, "ltr"]
 
 
 def test_text_is_no_html():
