@@ -47,7 +47,7 @@ def tiny_t5(folder: Path, texts: Iterable[str]) -> Path:
     pieces = ["<pad>", "</s>", "<unk>", "▁", *sorted(set("".join(words))), *(f"▁{word}" for word in words)]
     T5Tokenizer(vocab=[(piece, -5.0) for piece in pieces], extra_ids=0).save_pretrained(folder)
 
-    sizes = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 1, "num_heads": 4}
+    sizes = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 1, "num_heads": 4, "dropout_rate": 0.0}
     config = T5Config(
         vocab_size=len(pieces) + 3, feed_forward_proj="gated-gelu", decoder_start_token_id=0, **sizes
     )

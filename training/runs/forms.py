@@ -56,7 +56,10 @@ class StartForm(OperationForm):
         return [
             ("Dictionary entries with a gloss", gate.filter(Entry.objects.filter(glossed=True)).count()),
             ("Lines of text", gate.filter(Sentence.objects.filter(writing_system__own=True)).count()),
-            ("Translated sentences", gate.filter(Translation.objects.all()).count()),
+            (
+                "Translated sentences",
+                gate.filter(Translation.objects.all()).values("sentence__fingerprint").distinct().count(),
+            ),
             ("Glossed sentences", gate.filter(Line.objects.filter(confirmed__gt=0)).count()),
             *(
                 (

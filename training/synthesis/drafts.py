@@ -17,7 +17,7 @@ from workbench.writing import words
 from workbench.writing.text import letters
 
 SURE = 0.3
-SILENT = 0.75
+SILENT = 0.7
 """A word is left out if it says nothing of its own more often than this."""
 TRUST = 2.0
 """How many examples the wider context, or at last the dictionary, counts for."""

@@ -59,7 +59,7 @@ def test_a_name_resolves_to_its_commit_and_offline_to_the_cached_one(hub, monkey
         ("org/unknown", "check the spelling"),
         ("no/such/folder", "check the spelling"),
         ("org/empty", "no readable config.json"),
-        ("org/gpt2", "need a masked encoder"),
+        ("org/gpt2", "needs a masked encoder"),
     ],
 )
 def test_a_model_that_cannot_be_used_is_refused_with_the_cause(hub, name, cause):
