@@ -1,21 +1,28 @@
 """Merging what a file now says of a sentence with what has been done to it here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
+
+import regex
 
 from lexicon.documents import interlinear
 from lexicon.documents.interlinear import Phrase
 
 LINKS = ("entry", "sense")
+AROUND = regex.compile(r"^\p{P}+|\p{P}+$")
 Json = Any
 
 
-def merge(base: Phrase, ours: Phrase, theirs: Phrase, seen: Sequence[Phrase] = ()) -> tuple[Phrase, bool]:
-    """The merged phrase, and whether both sides changed one thing. Ours then stands.
+def merge(
+    base: Phrase, ours: Phrase, theirs: Phrase, seen: Sequence[Phrase] = (), *, yielding: bool = False
+) -> tuple[Phrase, bool]:
+    """The merged phrase, and whether both sides changed one thing. Ours then stands, unless `yielding`.
 
     `seen` is how `base` and `ours` look in the file's format, so that what it cannot carry is no deletion.
     """
-    merging = _Merging()
+    merging = _Merging(yielding)
     sides = [interlinear.dump(phrase) for phrase in (base, ours, theirs)]
     merged = merging.phrase(sides[0], sides[1], sides[2], [sides[0], *map(interlinear.dump, seen)])
     return interlinear.load(merged), merging.clashed
@@ -34,14 +41,28 @@ def _analysis(word: Json) -> Json:
     return morphs, word.get("gloss"), word.get("guess")
 
 
+def _spelt_as(ours: Json, words: Json) -> Json:
+    """The same words with our punctuation, which formats cut off or leave on as they please."""
+    mine, given = ([word for word in each or () if not word.get("punctuation")] for each in (ours, words))
+    bare = [[AROUND.sub("", form) for form in _forms(each)] for each in (mine, given)]
+    if not mine or bare[0] != bare[1] or _forms(ours) == _forms(words):
+        return words
+    rest = iter(given)
+    return [word if word.get("punctuation") else next(rest) | {"form": word["form"]} for word in ours]
+
+
+@dataclass
 class _Merging:
-    clashed = False
+    yielding: bool
+    clashed: bool = False
+
+    def takes_theirs(self, *, untouched: bool) -> bool:
+        self.clashed |= not untouched
+        return untouched or self.yielding
 
     def value(self, base: Json, ours: Json, theirs: Json, seen: list[Json]) -> Json:
-        if theirs == ours or theirs in seen:
-            return ours
-        self.clashed |= ours != base
-        return theirs if ours == base else ours
+        news = theirs != ours and theirs not in seen
+        return theirs if news and self.takes_theirs(untouched=ours == base) else ours
 
     def fields(self, base: Json, ours: Json, theirs: Json, seen: list[Json], **decided: Json) -> Json:
         merged = {}
@@ -55,16 +76,30 @@ class _Merging:
         was, mine, given, *views = _at([base, ours, theirs, *seen], "words")
         text_was, text_mine, text_given, *texts = _at([base, ours, theirs, *seen], "text")
         retyped = text_given not in (text_mine, *texts)
+        if not retyped:
+            given, *views = (_spelt_as(mine, words) for words in (given, *views))
         if mine and _forms(mine) == _forms(given):
-            words = self.each(self.word, was, mine, given, views)
-        elif not retyped and (not given or given in views):
-            words = mine
-        elif _forms(mine) == _forms(was) and text_mine == text_was and self._untouched(was, mine):
-            words = given
-        else:  # A text and its words go together.
-            self.clashed = True
+            return self.fields(base, ours, theirs, seen, words=self.each(self.word, was, mine, given, views))
+        if not retyped and (not given or given in views):
+            return self.fields(base, ours, theirs, seen, words=mine)
+
+        # A text and its words go together.
+        blocks = SequenceMatcher(None, _forms(mine), _forms(given), autojunk=False).get_matching_blocks()
+        staying = {block.a + n: block.b + n for block in blocks for n in range(block.size)}
+        going = [word for n, word in enumerate(mine or ()) if n not in staying]
+        outdated = not retyped and text_given != text_mine and any(_forms(given) == _forms(v) for v in views)
+        untouched = (
+            (text_mine in (text_was, text_given) and not outdated)
+            and all(_says_nothing(word) or (given and _is_among(word, was)) for word in going)
+            and (not mine or not was or _forms(mine) == _forms(was))
+        )
+        if not self.takes_theirs(untouched=untouched):
             return self.fields(base, ours, theirs, seen, text=text_mine, words=mine)
-        return self.fields(base, ours, theirs, seen, words=words)
+        facing = [given[staying[n]] if n in staying else word for n, word in enumerate(mine or ())]
+        merged, words = self.each(self.word, was, mine, facing, views), list(given or ())
+        for old, new in staying.items():
+            words[new] = merged[old]
+        return self.fields(base, ours, theirs, seen, text=text_given, words=words)
 
     def each(self, how: Any, base: Json, ours: Json, theirs: Json, seen: list[Json]) -> Json:
         """For lists of the same words or morphemes. Where the base had others, ours are all new."""
@@ -79,11 +114,9 @@ class _Merging:
             return ours
         was, mine, given = map(_analysis, (base, ours, theirs))
         standing = {key: ours.get(key) for key in ("morphs", "gloss", "guess")}
-        if given != mine and given not in map(_analysis, seen):
-            if mine == was:
-                standing = {key: theirs.get(key) for key in standing}
-            else:
-                self.clashed = True
+        news = given != mine and given not in map(_analysis, seen)
+        if news and self.takes_theirs(untouched=mine == was):
+            standing = {key: theirs.get(key) for key in standing}
         if standing["morphs"] and _forms(standing["morphs"]) == _forms(ours.get("morphs")) == _forms(
             theirs.get("morphs")
         ):
@@ -99,9 +132,13 @@ class _Merging:
     def morph(self, base: Json, ours: Json, theirs: Json, seen: list[Json]) -> Json:
         return self.fields(base, ours, theirs, seen, gloss=None, entry=None, sense=None)
 
-    @staticmethod
-    def _untouched(base: Json, ours: Json) -> bool:
-        return list(map(_analysis, base or ())) == list(map(_analysis, ours or ()))
+
+def _says_nothing(word: Json) -> bool:
+    return not any(_analysis(word))
+
+
+def _is_among(word: Json, words: Json) -> bool:
+    return any((each["form"], _analysis(each)) == (word["form"], _analysis(word)) for each in words or ())
 
 
 def _says_less(theirs: Json, ours: Json) -> bool:

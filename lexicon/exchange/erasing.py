@@ -1,9 +1,10 @@
 """Erasing from exports, and from what is remembered of the files that came back with a person's words."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from lexicon.corpus.models import Sentence
 from lexicon.dictionary import erasing as dictionary
@@ -13,17 +14,23 @@ from lexicon.exchange import exporting
 from lexicon.exchange.matching import Match
 from lexicon.exchange.models import Decision, Import, Link, Upload
 from lexicon.grammar.models import Note
+from lexicon.texts.models import Line
 from workbench.jobs import erasing as jobs
 from workbench.jobs.models import Job
 from workbench.projects import files
 from workbench.projects.models import Person, Revision
-from workbench.writing.mentions import Mentions
+from workbench.writing.mentions import MASK, Mentions
+
+QUOTATION = re.compile("“.*”", re.DOTALL)
 
 
 def erase(person: Person, sources: frozenset[int]) -> None:
     losses = dictionary.losses(sources)
     if losses or any(model.objects.filter(source__in=sources).exists() for model in (Sentence, Note)):
         _delete_files()
+    if Line.objects.filter(source__in=sources).exists():
+        # These quote single words, cut short and out of their sentences, so theirs cannot be told apart.
+        _clean_reports("interlinear", lambda text: QUOTATION.sub(MASK, text))
     if not losses:
         return
     lost = {loss.entry.pk: Mentions(loss.texts) for loss in losses}
@@ -37,7 +44,7 @@ def erase(person: Person, sources: frozenset[int]) -> None:
         link.headword, link.key = mentions.mask(link.headword), mentions.mask(link.key)
         link.base = link.base and parts.dump(_cleaned(parts.load(link.base), mentions))
     Link.objects.bulk_update(links, ["headword", "key", "base"], batch_size=200)
-    _clean_reports(Mentions({text for loss in losses for text in loss.texts}))
+    _clean_reports("dictionary", Mentions({text for loss in losses for text in loss.texts}).mask)
 
 
 def outdated(matches: Sequence[Match]) -> set[Match]:
@@ -72,17 +79,20 @@ def _cleaned(base: Part, mentions: Mentions) -> Part:
     return base
 
 
-def _clean_reports(mentions: Mentions) -> None:
+def _clean_reports(kind: str, mask: Callable[[str], str]) -> None:
     """A report or refusal can quote a record."""
 
     def masked(report: Any) -> Any:
-        skipped = [{name: mentions.mask(text) for name, text in skip.items()} for skip in report["skipped"]]
-        return report | {"skipped": skipped, "notes": [mentions.mask(note) for note in report["notes"]]}
+        skipped = [{name: mask(text) for name, text in skip.items()} for skip in report["skipped"]]
+        return report | {"skipped": skipped, "notes": [mask(note) for note in report["notes"]]}
 
-    for pk, report in Import.objects.exclude(Q(format="") | Q(report={})).values_list("pk", "report"):
+    for pk, report in (
+        Import.objects.filter(choices__kind=kind).exclude(report={}).values_list("pk", "report")
+    ):
         Import.objects.filter(pk=pk).update(report=masked(report))
-    uploaded = Upload.objects.exclude(choices__kind="dictionary").exclude(job=None).values("job")
+    uploaded = Upload.objects.exclude(choices__kind=kind).exclude(job=None).values("job")
     for job in Job.objects.filter(kind="import").exclude(pk__in=uploaded):
-        if mentions.inside([job.result, job.error]):
-            job.result, job.error = job.result and masked(job.result), mentions.mask(job.error)
+        cleaned = job.result and masked(job.result), mask(job.error)
+        if cleaned != (job.result, job.error):
+            job.result, job.error = cleaned
             job.save(update_fields=["result", "error"])

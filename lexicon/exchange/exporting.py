@@ -66,7 +66,10 @@ def export(
     written = wanted.write(Asked(format_, out, gate, by.project, texts, progress))
     if not written.total:
         raise Refusal(f"{wanted.label}: there are no {wanted.unit} to export, so add or import some first.")
-    audit.record(by, "exported", by.project, kind=kind, format=format_, **{wanted.unit: written.total})
+    chosen = {"texts": [str(pk) for pk in texts]} if kind == "interlinear" else {}
+    audit.record(
+        by, "exported", by.project, kind=kind, format=format_, **{wanted.unit: written.total}, **chosen
+    )
     return written._replace(suffix=written.suffix or wanted.formats[format_].suffix)
 
 

@@ -13,6 +13,7 @@ from lexicon.texts import stories
 from lexicon.texts.models import Line
 
 TABLES = {"xlsx": Format("Excel", ".xlsx"), "csv": Format("CSV", ".csv"), "tsv": Format("TSV", ".tsv")}
+ONE_TEXT_A_FILE = ("elan", "backslash")
 PLAIN = {"txt": Format("Plain text, a sentence a line", ".txt"), **TABLES}
 
 
@@ -30,7 +31,7 @@ def interlinear(asked: Asked) -> Written:
             sources.update(line.source_id for line in ours)
             yield stories.story(document, ((line, line.phrase) for line in ours), asked.format)
 
-    zipped = asked.format == "elan" and len(documents) > 1
+    zipped = asked.format in ONE_TEXT_A_FILE and len(documents) > 1
     if documents:
         files.write(asked.format, told(), asked.out, zipped=zipped)
     return Written(sum(sizes), sources, ".zip" if zipped else "")

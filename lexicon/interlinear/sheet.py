@@ -22,7 +22,7 @@ from workbench.jobs import queueing
 from workbench.jobs.models import Job
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
-from workbench.projects.models import Person, Purpose, Record, WritingSystem
+from workbench.projects.models import Person, Purpose, WritingSystem
 from workbench.projects.pages import number
 from workbench.projects.roles import Permission
 
@@ -107,6 +107,6 @@ def compared(phrase: Phrase, other: Phrase | None, document: Document) -> Aligne
 
 
 def audible(gate: Gate, document: Document) -> bool:
-    """A recording holds every line, so nobody hears it who may not see them all."""
-    standing = document.lines.exclude(status=Record.Status.DELETED)
-    return document.media_id is not None and not standing.exclude(Line.passing(gate)).exists()
+    """A recording holds every line, deleted or not, so nobody hears it who may not see them all."""
+    seen = Line.passing(Gate(gate.reader, gate.purpose, with_deleted=True))
+    return document.media_id is not None and not document.lines.exclude(seen).exists()

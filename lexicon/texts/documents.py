@@ -148,15 +148,32 @@ def restore(document: Document, *, by: Person) -> None:
     _revise(document, lines, "restored", by)
 
 
-def attach(document: Document, recording: Media | None, *, by: Person) -> None:
-    """The recording that it had is deleted, unless something else has it too."""
+def attach(document: Document, recording: Media, *, by: Person) -> None:
+    """Never in place of another, which may be the only copy."""
     by.require(Permission.CURATE)
     with transaction.atomic():
         store.hold()
         document = Document.objects.get(pk=document.pk)
-        earlier, document.media = document.media, recording
-        _revise(document, [], "attached a recording to" if recording else "removed the recording of", by)
-        erasing.release([earlier.hash] if earlier else [])
+        if taken := document.media_id not in (None, recording.pk):
+            erasing.release([recording.hash])
+        else:
+            document.media = recording
+            _revise(document, [], "attached a recording to", by)
+    if taken:
+        files.sweep()
+        raise Refusal("This text has a recording already: delete that one first.")
+
+
+def detach(document: Document, *, by: Person) -> None:
+    """The recording is deleted, unless something else has it too."""
+    by.require(Permission.CURATE)
+    with transaction.atomic():
+        store.hold()
+        document = Document.objects.get(pk=document.pk)
+        if recording := document.media:
+            document.media = None
+            _revise(document, [], "removed the recording of", by)
+            erasing.release([recording.hash])
     files.sweep()
 
 

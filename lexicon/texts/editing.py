@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from lexicon.corpus.models import Document, Sentence
 from lexicon.documents import interlinear
 from lexicon.documents.interlinear import Item, Phrase, Word
+from lexicon.documents.line_merging import merge
 from lexicon.texts import history, store, terms, wording
-from lexicon.texts.models import Line
+from lexicon.texts.models import LACKING, Line
 from workbench.errors import Refusal
 from workbench.projects import audit, sources
 from workbench.projects.gate import Gate
@@ -116,7 +117,7 @@ def _inserted(document: Document, phrase: Phrase, position: int, **columns: Any)
     """Its `base` says that its text's file lacks it, so that importing that again does not delete it."""
     for table in (Line, Sentence):
         table.objects.filter(document=document, position__gte=position).update(position=F("position") + 1)
-    return store.new(document, phrase, position, base={} if document.format else None, **columns)
+    return store.new(document, phrase, position, base=LACKING if document.format else None, **columns)
 
 
 @transaction.atomic
@@ -174,12 +175,12 @@ def settle(line: Line, *, take: bool, version: int, by: Person) -> Line:
     line = _present(line, by, version)
     if line.rival is None:
         raise Refusal("This sentence no longer differs from its file.")
-    if take and line.rival:
-        line.phrase = interlinear.load(line.rival)
+    if line.rival == LACKING:
+        line.base, line.status = LACKING, DELETED if take else line.status
     elif take:
-        line.status = DELETED
-    line.base, line.rival = line.rival, None
-    return _store([line], "took the file's" if take else "kept ours", by, from_file=True)
+        line.phrase = interlinear.load(line.rival)
+    line.rival = None
+    return _store([line], "took the file's" if take else "kept ours", by)
 
 
 def _present(line: Line, by: Person, exactly: int | None = None) -> Line:
@@ -196,11 +197,13 @@ def _present(line: Line, by: Person, exactly: int | None = None) -> Line:
 def _rewrite(line: Line, phrase: Phrase, action: str, by: Person) -> Line:
     if phrase == line.phrase:
         return line
+    if line.rival:  # Taking the file's later must not undo this.
+        line.rival = interlinear.dump(merge(line.phrase, interlinear.load(line.rival), phrase)[0])
     line.phrase = phrase
     return _store([line], action, by)
 
 
-def _store(lines: list[Line], action: str, by: Person, *, from_file: bool = False) -> Line:
-    store.save(lines, Change.objects.create(by=by, action=action), from_file=from_file)
+def _store(lines: list[Line], action: str, by: Person) -> Line:
+    store.save(lines, Change.objects.create(by=by, action=action))
     audit.record(by, action, lines[0])
     return lines[0]

@@ -29,4 +29,9 @@ def forms(word: Word) -> set[str]:
 def glosses(word: Word) -> set[str]:
     """`go.PFV` is found as itself, as `go` and as `PFV`."""
     whole = [] if word.punctuation else [word.gloss, word.glosses, *(morph.gloss for morph in word.morphs)]
-    return {gloss(part) for text in whole for part in (text, *BETWEEN_GLOSSES.split(text))} - {""}
+    return set().union(*map(_gloss_and_parts, whole))
+
+
+@lru_cache(maxsize=50_000)
+def _gloss_and_parts(text: str) -> frozenset[str]:
+    return frozenset(map(gloss, (text, *BETWEEN_GLOSSES.split(text)))) - {""}

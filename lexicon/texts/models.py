@@ -11,6 +11,9 @@ from lexicon.documents.interlinear import Phrase
 from workbench.projects.gate import Gate
 from workbench.projects.models import Record, Visibility
 
+LACKING: dict[str, object] = {}
+"""As a line's `base` or `rival`: the text's file has no such sentence."""
+
 
 class Line(Record):
     """A sentence of a text, with its analysis. Write lines through `lexicon.texts.store`.

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
 import regex
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import BooleanField, Q, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
@@ -31,7 +33,7 @@ class Pattern:
         self.column, self.pieces = column, [key(piece) for piece in text.split(WILDCARD)]
         if not any(self.pieces) or len(self.pieces) > MOST_WILDCARDS + 1:
             raise Refusal(f"Search for at least one letter, with up to {MOST_WILDCARDS} of {WILDCARD}.")
-        self.fits = regex.compile(".*".join(map(regex.escape, self.pieces)), regex.S).fullmatch
+        self.fits = cache(regex.compile(".*".join(map(regex.escape, self.pieces)), regex.S).fullmatch)
 
     def lines(self) -> Q:
         if len(self.pieces) == 1:
@@ -67,8 +69,16 @@ class Search:
         self.form = Pattern("forms", form, keys.form) if form else None
         self.gloss = Pattern("glosses", gloss, keys.gloss) if gloss else None
         self.entries = links.leading_to(entry) if entry else set()
+        self._judged: dict[tuple, bool] = {}
 
     def fits(self, word: Word) -> bool:
+        """Most words of a text are repeats, so each analysis is judged once."""
+        key = word.form, word.gloss, word.punctuation, *[(m.form, m.gloss, m.entry) for m in word.morphs]
+        if (known := self._judged.get(key)) is None:
+            known = self._judged[key] = self._fits(word)
+        return known
+
+    def _fits(self, word: Word) -> bool:
         return (
             (not self.form or any(map(self.form.fits, keys.forms(word))))
             and (not self.gloss or any(map(self.gloss.fits, keys.glosses(word))))
@@ -78,8 +88,8 @@ class Search:
     def run(self, gate: Gate) -> Found:
         conditions = [pattern.lines() for pattern in (self.form, self.gloss) if pattern]
         conditions += [Q(entries__overlap=sorted(self.entries))] if self.entries else []
-        rows = gate.filter(Line.objects.filter(*conditions)).values_list("document", "position", "pk")
-        ids = [pk for *_, pk in sorted(rows)]
+        in_order = ArrayAgg("pk", order_by=("document", "position"), default=[])
+        ids = gate.filter(Line.objects.filter(*conditions)).aggregate(ids=in_order)["ids"]
         # The index does not know whether a line's form and its gloss are those of one word.
         exact = len(conditions) == 1
         sample = ids[:: -(-len(ids) // READ) or 1] if exact else ids[:READ]

@@ -12,7 +12,7 @@ from lexicon.documents.interlinear import Phrase
 from lexicon.texts import keys
 from lexicon.texts.models import Line
 from workbench.projects import languages, revisions
-from workbench.projects.models import Change, Channel, Record, Source, WritingSystem
+from workbench.projects.models import Change, Record, WritingSystem
 from workbench.projects.scoping import lock
 
 BATCH = 2000
@@ -33,19 +33,18 @@ def new(document: Document, phrase: Phrase, position: int, **columns: Any) -> Li
 
 
 @transaction.atomic
-def save(lines: Sequence[Line], change: Change, *, from_file: bool = False) -> None:
+def save(lines: Sequence[Line], change: Change) -> None:
     """Store new and changed lines as their `phrase` now stands, and refuse any that is stale.
 
-    An edit keeps what the line's file said as its `base`. A caller that speaks `from_file` sets that itself.
+    A line with no `base` was as its file said, so that is kept as its `base`.
     """
     hold()
     documents = Document.objects.select_related("writing_system").in_bulk({ln.document_id for ln in lines})
-    files = set(Source.objects.filter(channel=Channel.IMPORT).values_list("pk", flat=True))
     for start in range(0, len(lines), BATCH):
         batch = lines[start : start + BATCH]
         for line in batch:
             line.document = documents[line.document_id]
-            if line.pk and line.base is None and line.source_id in files and not from_file:
+            if line.pk and line.base is None and line.document.format:
                 line.base = line.data
             _derive(line)
         _mirror(batch, change)
@@ -68,6 +67,8 @@ def _derive(line: Line) -> None:
     line.data = interlinear.dump(phrase)
     if line.base == line.data:
         line.base = None
+    if line.rival == line.data:
+        line.rival = None
     words = [word for word in phrase.words or unanalysed(phrase, line.document) if not word.punctuation]
     line.forms = sorted(set().union(*map(keys.forms, words)))
     line.glosses = sorted(set().union(*map(keys.glosses, words)))

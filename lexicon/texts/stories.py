@@ -29,8 +29,9 @@ def is_uuid(text: str) -> bool:
     return True
 
 
-def is_own_id(text: str) -> bool:
-    return is_uuid(text) and UUID(text).version == 8
+def named_by(text: str) -> UUID | None:
+    """The UUID of the record whose `own_id` this is, if it is such an id."""
+    return UUID(text, version=4) if is_uuid(text) and UUID(text).version == 8 else None
 
 
 def header(story: Story) -> dict[str, object]:

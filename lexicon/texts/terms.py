@@ -16,5 +16,7 @@ def source(given: Collection[int]) -> int:
     """The project's own editing rests on no one's consent, so it adds nothing to another source."""
     if len(others := set(given) - {sources.editorial().pk}) < 2:
         return min(others or given)
-    leading = Source.objects.filter(pk__in=others).order_by("-machine", "people", "pk")[0]
-    return sources.joint(leading, others).pk
+    ranked = Source.objects.filter(pk__in=others).order_by("-machine", "people", "pk")
+    if not ranked.exclude(people=None).exists():  # A joint source would have no file's licence or credit.
+        return ranked[0].pk
+    return sources.joint(ranked[0], others).pk

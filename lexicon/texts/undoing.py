@@ -21,22 +21,26 @@ def undo(change: Change, undoing: Change) -> Counter[str]:
     after = dict(outlived.values_list("record", "document"))
     touched = Q(change=change) | Q(uuid__in=outlived.values("record"))
     counts, changed = Counter[str](), []
-    for line in Line.objects.filter(touched).exclude(status=Record.Status.DELETED):
+    for line in (
+        Line.objects.filter(touched).exclude(status=Record.Status.DELETED).prefetch_related("document")
+    ):
         made, earlier = after.get(line.uuid, {}).get("data", line.data), before.get(line.uuid)
         if earlier:
             line.phrase, kept = merge(interlinear.load(made), line.phrase, interlinear.load(earlier["data"]))
             if made == line.data:
                 line.phrase = interlinear.load(earlier["data"])
-            line.base, line.rival = earlier["base"] or earlier["data"], earlier["rival"]
+            line.base, line.rival = earlier["base"], earlier["rival"]
+            if line.base is None and line.document.format:
+                line.base = earlier["data"]
         elif not (kept := made != line.data):
             line.status = Record.Status.DELETED
         if earlier or not kept:
             changed.append(line)
         counts["kept" if kept else "undone"] += 1
-    store.save(changed, undoing, from_file=True)
+    store.save(changed, undoing)
 
     documents = []
-    for document in Document.objects.filter(touched):
+    for document in Document.objects.filter(touched).exclude(status=Record.Status.DELETED):
         if earlier := before.get(document.uuid):
             document.header = earlier["header"]
         elif document.lines.exclude(status=Record.Status.DELETED).exists():

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from lexicon.corpus.models import Document
 from lexicon.documents.interlinear import Phrase, Word
+from lexicon.documents.line_merging import AROUND
 from lexicon.texts import store
 from workbench.errors import Refusal
 from workbench.projects.models import WritingSystem
 from workbench.writing.words import UNSPACED
 
-AROUND = regex.compile(r"^\p{P}+|\p{P}+$")
 # A quotation that ends a sentence is followed by no small letter, as “Go!” he said is.
 ENDING = regex.compile(
     r"""(\p{Sentence_Terminal}+)(?:[\p{Pe}\p{Pf}"']+\s++(?!\p{Ll})|\s+)|([。！？]+)\p{Pe}*"""

@@ -80,7 +80,7 @@ def _add(found: Stories, more: Stories, path: str) -> None:
 
 
 def write(format_: str, stories: Iterable[Story], out: IO[bytes], *, zipped: bool = False) -> None:
-    """`zipped` gives each text a file of its own, as ELAN needs."""
+    """`zipped` gives each text a file of its own, as some formats need."""
     if not zipped:
         module(format_).write(stories, out)
         return

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from lexicon.corpus import media
 from lexicon.corpus.models import Media
 from lexicon.interlinear import times
-from lexicon.texts import documents, searching
+from lexicon.texts import documents, editing, searching
 from lexicon.texts.searching import Search
 from tests.lexicon.lines import blank, gloss, lines, text
 from tests.sounds import sound
@@ -135,11 +135,15 @@ def test_a_recording_comes_and_goes_in_pieces_behind_the_gate(bench, monkeypatch
 
     assert "not a recording" in attach(b"words")["error"]
     assert attach(content) == {"next": address}
+    assert "delete that one first" in attach(content + bytes(2))["error"]
+    assert Media.objects.get().size == len(content)
     assert (part("5-").content, part("-3").content) == (content[5:10_005], content[-3:])
     assert part("5-")["Content-Range"] == f"bytes 5-10004/{len(content)}"
     assert part(f"{len(content)}-").status_code == 416
     monkeypatch.setattr(media, "MAX_LONG_BYTES", 100)
     assert "up to 2 GB" in attach(content)["error"]
+    editing.delete(lines(story)[0], version=1, by=bench.owner)
+    assert part("0-").status_code == 206
     consents.withdraw(speaker, by=speaker)
     assert part("0-").status_code == 404
     attach(b"", "?remove")

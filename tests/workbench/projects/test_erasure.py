@@ -36,8 +36,13 @@ from lexicon.documents.rewriting import Condition, Spot
 from lexicon.exchange import exporting, uploads
 from lexicon.exchange.choices import Choices
 from lexicon.formats.dictionaries import WRITERS
+from lexicon.learned import evidence, glossers
+from lexicon.learned.models import Build
+from lexicon.texts import documents
+from lexicon.texts import editing as lines
 from tests.collection.sync.test_outboxes import carry, counts, outbox
 from tests.collection.sync.test_outboxes import recording as carried
+from tests.lexicon import lines as texts
 from tests.lexicon.dictionary.tidying import fresh, worked
 from tests.phones import Phone, answer, sha
 from tests.projects import new_project
@@ -299,6 +304,35 @@ def test_an_old_export_does_not_bring_their_work_back(bench, speaker, format_):
     report = bench.load(old, "dictionary", "old" + WRITERS[format_].suffix)
     assert "has since been erased: 1." in " ".join(report["notes"])
     assert traces(bench, [1]) == []
+
+
+def test_nothing_is_left_of_their_line_in_a_text(bench, speaker):
+    bench.give(speaker, "sentence", "I sleep.", "Zuzqa zuzqb lala.")
+    bench.give(bench.person(), "sentence", "It rains.", "Mvua inanyesha.")
+    story = documents.from_sentences(texts.blank(bench), 2, by=bench.owner)
+    documents.attach(story, media.store(tone(1)), by=bench.owner)
+    theirs = texts.gloss(bench, texts.lines(story)[0], 0, "zuzq-a", "zuzqc-FV")
+    glossers.built(Gate(bench.owner, Purpose.TRAIN), evidence.main_pair(bench.project))
+    copies = {}
+    for format_ in ("flextext", "backslash"):
+        queueing.enqueue("export", "", by=bench.owner, format=format_, holds="interlinear")
+        with default_storage.open(worked().result["download"]) as file:
+            copies[format_] = file.read()
+    theirs = texts.gloss(bench, theirs, 0, "zuzq-a", "zuzqd-FV")
+    bench.load(copies["flextext"].replace(b"zuzqc", b"zuzqe"), "interlinear", "back.flextext")
+    assert texts.lines(story)[0].rival
+    bench.load(copies["flextext"], "interlinear", "copy.flextext", separate=True)
+    misaligned = copies["backslash"].replace(b"zuzqc-FV", b"zuzqf").replace(b"It rains", b"Rain")
+    assert MARK in str(bench.load(misaligned, "interlinear", "back.txt")["skipped"])
+    second = lines.split(theirs, 1, version=texts.lines(story)[0].version, by=bench.owner)
+    lines.delete(second, version=1, by=bench.owner)
+
+    erase(bench, speaker)
+    assert traces(bench, [1]) == [] and not Build.objects.exists()
+    assert texts.written(story) == ["Mvua inanyesha."]
+    assert bench.client().get(bench.url(f"texts/{story.pk}/recording/")).status_code == 404
+    bench.load(copies["flextext"] + b"\n", "interlinear", "old.flextext")
+    assert traces(bench) == []
 
 
 def test_a_word_that_someone_else_gave_too_stays(bench, speaker):

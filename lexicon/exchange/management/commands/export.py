@@ -73,7 +73,7 @@ class Command(ProjectCommand):
                 total, sources, suffix = exporting.export(format_, out, by=owner, kind=kind, texts=chosen)
             if kind == "interlinear" and suffix == ".zip" != output.suffix.lower():
                 raise Refusal(
-                    "An ELAN file holds one text: choose it with --text, or name a file that ends in .zip."
+                    "Such a file holds one text: choose it with --text, or name a file that ends in .zip."
                 )
             partial.replace(output)
         except OSError as error:
