@@ -59,12 +59,17 @@ class Sentence(Record):
     def withheld(cls) -> list[int]:
         """Those that hold held-out text or a translation of it, from whichever source they came.
 
-        Two plain scans find them. As subqueries, the planner expects no row to pass and goes quadratic.
+        They are looked up first. As subqueries, the planner expects no row to pass and goes quadratic.
         """
 
         def holding(wanted: set[int]) -> list[int]:
-            rows = cls.objects.values_list("pk", "fingerprints").iterator(10_000) if wanted else ()
-            return [pk for pk, prints in rows if not wanted.isdisjoint(prints)]
+            if not wanted:
+                return []
+            whole = cls.objects.filter(fingerprint__in=wanted).values_list("pk", flat=True)
+            longer = cls.objects.filter(fingerprints__len__gt=1).values_list("pk", "fingerprints")
+            return list(
+                {*whole, *(pk for pk, prints in longer.iterator(10_000) if not wanted.isdisjoint(prints))}
+            )
 
         held = holding(held_out.fingerprints())
         translations: set[int] = set()

@@ -112,7 +112,8 @@ class Texts:
         self.spoken = {stories.own_id(line): line for line in passing.filter(people)}
         # An id that names no line is an erased one's, unless the text came from another project.
         ids = document.lines.values_list(KT("data__id"), flat=True) if document else ()
-        made_here = Document.objects.filter(uuid=stories.named_by(story.id)).exists()
+        named = stories.named_by(story.id)
+        made_here = named and Document.objects.filter(uuid=named).exists()
         ours = made_here or (document and not any(stories.named_by(each or "") for each in ids))
         barred = (set(uuids.values()) if ours else _uuids(left)) - _uuids(passing)
         allowed = [phrase for phrase in story.phrases if uuids.get(phrase.id) not in barred]

@@ -49,7 +49,7 @@ def text_of(content: Node | str) -> str:
 
 def legal(text: str) -> str:
     """XML cannot hold most control characters, even escaped, so each becomes its symbol: ␛ for escape."""
-    return _ILLEGAL.sub(_symbol, text)
+    return text if text.isprintable() else _ILLEGAL.sub(_symbol, text)
 
 
 def _symbol(match: re.Match[str]) -> str:

@@ -217,6 +217,16 @@ def test_texts_that_share_an_id_each_come_back_to_their_own(bench):
     assert load(bench, file + "\n") == (0, 0, 2)
 
 
+def test_one_list_asked_of_two_speakers_is_two_texts_though_the_files_share_a_name(bench):
+    file = (
+        '<document><interlinear-text><paragraphs><paragraph><phrases><phrase speaker="{0}">'
+        '<item type="txt" lang="sw">jua kali</item></phrase></phrases></paragraph></paragraphs>'
+        '<media-files><media guid="1" location="{0}.wav"/></media-files></interlinear-text></document>'
+    )
+    assert [load(bench, file.format(speaker)) for speaker in "AB"] == [(1, 0, 0)] * 2
+    assert load(bench, file.format("A") + "\n") == (0, 0, 1)
+
+
 def test_a_copy_of_a_speakers_lines_rests_on_their_consent_and_never_returns_without_it(bench):
     bench.give(speaker := bench.person(), "sentence", "I am reading.", "Ninasoma.")
     documents.from_sentences(blank(bench), 1, by=bench.owner)
