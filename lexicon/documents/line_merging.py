@@ -28,6 +28,17 @@ def merge(
     return interlinear.load(merged), merging.clashed
 
 
+def look_alike(one: Phrase, other: Phrase) -> bool:
+    """Whether they differ at most in what a person is never shown, such as a file's numbering."""
+    return _shown(interlinear.dump(one)) == _shown(interlinear.dump(other))
+
+
+def _shown(part: Json) -> Json:
+    if not isinstance(part, dict):
+        return list(map(_shown, part or ()))
+    return part | {key: _shown(part.get(key)) for key in ("words", "morphs")} | {"id": None, "kept": None}
+
+
 def _forms(parts: Json) -> list[str]:
     return [part["form"] for part in parts or ()]
 
@@ -80,7 +91,7 @@ class _Merging:
             given, *views = (_spelt_as(mine, words) for words in (given, *views))
         if mine and _forms(mine) == _forms(given):
             return self.fields(base, ours, theirs, seen, words=self.each(self.word, was, mine, given, views))
-        if not retyped and (not given or given in views):
+        if not retyped and (not given or _shown(given) in map(_shown, views)):
             return self.fields(base, ours, theirs, seen, words=mine)
 
         # A text and its words go together.

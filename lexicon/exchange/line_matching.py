@@ -63,9 +63,9 @@ def _shared(story: Story, found: Document) -> float:
 
 def _with_the_same_sentences(story: Story, among: QuerySet[Document]) -> Document | None:
     prints = {fingerprints(phrase.text)[0] for phrase in story.phrases if phrase.text}
-    standing = ~Q(status=DELETED) | Q(document__status=DELETED)
-    live = Sentence.objects.filter(standing, document__in=among, writing_system__own=True)
-    held = live.filter(fingerprint__in=prints).values_list("document", "fingerprint").distinct()
+    sentences = Sentence.objects.filter(document__in=among, writing_system__own=True)
+    live = sentences.filter(~Q(status=DELETED) | Q(document__status=DELETED))
+    held = sentences.filter(fingerprint__in=prints).values_list("document", "fingerprint").distinct()
     counts = Counter(pk for pk, _ in held)
     likely = among.filter(pk__in=[pk for pk, shared in counts.most_common(3) if shared * 10 >= len(prints)])
     for found in sorted(likely, key=lambda each: (each.status, -counts[each.pk], -each.pk)):

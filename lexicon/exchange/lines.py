@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from lexicon.corpus.models import Document
 from lexicon.documents import interlinear
 from lexicon.documents.interlinear import Phrase, Story
+from lexicon.documents.line_merging import look_alike
 from lexicon.exchange import line_matching
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.line_updating import Copy, Update
@@ -162,13 +163,15 @@ class Texts:
             self.outcomes.update(gone=1, unchanged=1)
             return False
         merged, offered = update.merged, update.offered
+        if not own_format and look_alike(merged, line.phrase):
+            merged = line.phrase
         updated, earlier = merged != line.phrase, line.rival
-        if offered != merged:
+        if clashed := not look_alike(offered, merged):
             line.rival = interlinear.dump(offered)
         elif line.rival:
             line.rival = None
         self.outcomes["updated" if updated else "unchanged"] += 1
-        self.outcomes.update(clashes=offered != merged, noted=line.rival != earlier)
+        self.outcomes.update(clashes=clashed, noted=line.rival != earlier)
         if own_format:  # A copy in another format says nothing of what the text's own file holds.
             line.base = interlinear.dump(update.theirs)
         line.phrase = merged

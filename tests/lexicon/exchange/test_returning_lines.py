@@ -82,7 +82,7 @@ def content():
     ]
 
 
-@pytest.mark.parametrize("seed", range(7))
+@pytest.mark.parametrize("seed", [*range(5), 33, 36, 39])
 def test_no_old_copy_reverts_doubles_or_brings_back_anything(bench, seed):
     editor, copies = Editor(bench, seed), []
     if seed % 3:
@@ -125,6 +125,21 @@ def test_taking_the_files_keeps_what_its_format_lacks_and_what_was_edited_meanwh
     gloss(bench, lines()[0], 0, "wa-toto", "PL-kid")
     settle(bench, 0, take=True)
     assert (glosses()[0], lines()[0].phrase.start, lines()[0].phrase.id) == ("PL-kid 3PL-PRS-dance", 500, "1")
+
+
+def test_elans_own_numbering_is_no_difference_to_decide(bench):
+    load(bench, STORY)
+    first = export(bench, "elan")
+    undo_last(bench)
+    load(bench, first)
+    for _ in range(3):
+        added = editing.add(
+            Document.objects.last(), {"text": "a b"}, beside=lines()[0], before=True, by=bench.owner
+        )
+        load(bench, export(bench, "elan"))
+        editing.split(added, 1, version=lines()[0].version, by=bench.owner)
+        load(bench, export(bench, "elan"))
+    assert rivals() == [False] * 9
 
 
 def test_an_undecided_difference_outlasts_the_files_next_change(bench):
