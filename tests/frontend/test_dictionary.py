@@ -15,7 +15,7 @@ TOOLBOX = (
 
 def import_(page, content):
     open_page(page, "Import")
-    page.get_by_label("File").set_input_files(
+    page.get_by_label("File", exact=True).set_input_files(
         {"name": "words.sfm", "mimeType": "text/plain", "buffer": content}
     )
     press(page, "Preview")

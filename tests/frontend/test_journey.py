@@ -106,7 +106,9 @@ def test_a_new_project_imports_a_legacy_file_by_its_preview(visit):
     page.get_by_role("link", name="Import a file").click()
 
     def upload(name, content):
-        page.get_by_label("File").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        page.get_by_label("File", exact=True).set_input_files(
+            {"name": name, "mimeType": "text/plain", "buffer": content}
+        )
         press(page, "Preview")
 
     upload("words.pdf", b"%PDF-1.7 and so on")
