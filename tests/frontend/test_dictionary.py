@@ -31,7 +31,7 @@ def test_a_linguist_imports_searches_edits_merges_undoes_and_exports(server, vis
     page = visit()
     page.goto("/p/lexicon/")
     import_(page, TOOLBOX.encode())
-    page.get_by_label("Language of \\dn").fill("fr")
+    page.get_by_label("Language of dn").fill("fr")
     assert accessible(page) is True
     press(page, "Import")
     page.get_by_role("link", name="Open the dictionary").click()
