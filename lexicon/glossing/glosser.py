@@ -43,6 +43,8 @@ AT_ONCE = 200
 """Sentences."""
 WORTH_GUESSING = 0.05
 """A stem is left unglossed unless some gloss is at least this likely, beside its being unknown."""
+WORTH_SAYING = {"translation": 0.1, "text": 0.02}
+"""Below this confidence, a guess or a word pieced together from known morphemes comes after "unknown"."""
 CORRECTED = 0.6
 """The least confidence in a word's newest correction."""
 
@@ -200,6 +202,8 @@ class Glosser:
     ) -> list[Suggestion]:
         ranked = [(chance, *each[:2]) for each, chance in zip(candidates, chances, strict=True)]
         ranked.sort(key=lambda each: -each[0] * (WORTH_GUESSING if each[2] == "unknown" else 1))
+        if any(source == "unknown" for *_, source in ranked):
+            ranked.sort(key=lambda each: each[0] < WORTH_SAYING.get(each[2], 0))
         corrected = self._corrected.get(exact(token.word))
         if corrected and (not token.segmented or len(corrected.units) == len(word.morphs)):
             before = sum(chance for chance, reading, _ in ranked if identity(reading) == identity(corrected))

@@ -256,3 +256,10 @@ def test_any_text_is_learned_and_glossed(rows):
 
 def test_a_very_long_word_is_unknown(swahili):
     assert glosses(swahili, "nili" * 5000) == glosses(swahili, "a-" * 5000, segmented=True) == "_"
+
+
+def test_a_long_shot_from_the_translation_comes_after_saying_that_the_word_is_unknown(swahili):
+    many = "Seven tall traders carried baskets, ropes, nets, mats, pots and drums towards distant markets."
+    first, *others = swahili.suggest([Word("xqzzx")], many, most=3)[0]
+    assert (first.origin, first.word.glosses) == ("unknown", "")
+    assert [(each.origin, each.confidence < 0.1) for each in others] == [("translation", True)] * 2

@@ -52,11 +52,15 @@ class Command(LineCommand):
         lines = streams.lines(options["file"], options["encoding"])
         sentences = [(text.strip(), translation.strip()) for text, _, translation in map(_sides, lines)]
         glosser = glossers.built(gate, pair, self.stages())
+        guessed = 0
         for words in glosser.gloss(sentences, segmented=options["segmented"]):
+            guessed += sum(word.origin in ("near", "translation") for word in words)
             if options["json"]:
                 self.stdout.write(json.dumps([described(word) for word in words], ensure_ascii=False))
             else:
                 self.stdout.write(" ".join(map(gloss, words)))
+        if guessed and not options["json"]:
+            self.tell(f"Guessed from a near match or the translation: {guessed:,} words. --json says which.")
 
 
 def _sides(line: str) -> tuple[str, str, str]:
