@@ -2,8 +2,8 @@ import io
 
 from lexicon.exchange import undoing
 from lexicon.exchange.models import Import
-from lexicon.grammar import abbreviations, books, editing
-from lexicon.grammar.models import Note
+from lexicon.grammar import abbreviations, books, editing, erasing
+from lexicon.grammar.models import Abbreviation, Note
 from tests.lexicon.grammar.notes import edit, line, standing, write
 from tests.projects import Bench, new_project
 from workbench.projects.gate import Gate
@@ -121,3 +121,10 @@ def test_a_books_abbreviations_never_overrule_a_persons(bench):
     assert abbreviations.meanings(gate) == {"PL": "more than two", "SG": "singular"}
     undo_last(bench)
     assert abbreviations.meanings(Gate(bench.owner, Purpose.SHOW))["SG"] == "single"
+
+
+def test_an_erasure_takes_a_books_abbreviations_with_its_sections(bench):
+    load(bench, f"{BOOK}\n# Abbreviations\n\nERG ergative\nABS absolutive\nPL plural\n")
+    assert Abbreviation.objects.count() == 3
+    erasing.erase(bench.owner, frozenset(Note.objects.values_list("source", flat=True)))
+    assert not Note.objects.exists() and not Abbreviation.objects.exists()

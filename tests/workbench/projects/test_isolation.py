@@ -16,8 +16,10 @@ from lexicon.dictionary import suggesting
 from lexicon.dictionary.models import Entry
 from lexicon.exchange import uploads
 from lexicon.exchange.choices import Choices
+from lexicon.grammar.models import Note
 from tests.collection.managing.making import START
 from tests.projects import Bench, new_project
+from tests.training.translating import making
 from training.runs.models import Run
 from workbench import project_urls
 from workbench.jobs.models import Job
@@ -81,6 +83,9 @@ def fill(bench):
     bench.campaign("word", "SECRET one", "SECRET two")
     bench.answer(speaker := bench.person(), "SECRET")
     uploads.receive(b"SECRET", "a.txt", Choices("sentences"), by=bench.owner)
+    bench.load("# SECRET\n\nSECRET", "grammar", "SECRET.md")
+    making.add(bench, "http://models.invalid", name="SECRET")
+    making.bring(bench, "SECRET", None, "SECRET.txt")
     grants.approve("take_out", None, by=bench.owner)
     job = Job.objects.create(kind="train", by=bench.owner, heartbeat_at=timezone.now() + timedelta(days=1))
     Run.objects.create(job=job, recipe="pretrain", model="SECRET", minutes=1, seed=0, log=["SECRET"])
@@ -149,9 +154,8 @@ def test_a_contributor_reaches_only_a_members_pages(bench):
     fill(bench)
     client = bench.client(bench.person())
     before = rows(bench.project)
-    for address in (
-        addresses(ids(bench.project)) - FOR_EVERY_MEMBER - {f"dictionary/{Entry.objects.get().uuid}/"}
-    ):
+    records = {f"dictionary/{Entry.objects.get().uuid}/", f"grammar/{Note.objects.get().pk}/"}
+    for address in addresses(ids(bench.project)) - FOR_EVERY_MEMBER - records:
         for method in (client.get, client.post):
             assert method(bench.url(address)).status_code in (403, 404, 405), address
     assert rows(bench.project) == before
