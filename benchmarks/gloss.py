@@ -53,9 +53,9 @@ def answers(
     ]
     # A fresh copy has analysed no word yet.
     glosser = Glosser.load(glosser.dump())
-    started = time.process_time()
+    started = time.perf_counter()
     suggested = list(glosser.suggest_all(asked))
-    seconds = time.process_time() - started
+    seconds = time.perf_counter() - started
     found = []
     for phrase, sentence, glosses in zip(phrases, suggested, gold(path), strict=True):
         best = [each[0] for each in sentence] + [Suggestion(Word(""), 0, "unknown")] * len(glosses)
@@ -86,9 +86,9 @@ def shared_task(folder: Path, mode: str, figures: Figures) -> None:
         train, dev, test = (
             folder / language / f"{code}-{split}-track{track}-uncovered" for split in ("train", "dev", "test")
         )
-        phrases, started = read(train), time.process_time()
+        phrases, started = read(train), time.perf_counter()
         glosser = Glosser.train(Evidence("en", phrases=phrases))
-        training.append(time.process_time() - started)
+        training.append(time.perf_counter() - started)
         found, seconds = answers(glosser, test, phrases, track == 2)
         unseen = [answer for answer in found if answer.unseen]
         tuned = answers(glosser, dev, phrases, track == 2)[0]

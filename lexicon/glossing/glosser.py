@@ -202,7 +202,7 @@ class Glosser:
     ) -> list[Suggestion]:
         ranked = [(chance, *each[:2]) for each, chance in zip(candidates, chances, strict=True)]
         ranked.sort(key=lambda each: -each[0] * (WORTH_GUESSING if each[2] == "unknown" else 1))
-        if any(source == "unknown" for *_, source in ranked):
+        if ranked[0][0] < WORTH_SAYING.get(ranked[0][2], 0) and any(each[2] == "unknown" for each in ranked):
             ranked.sort(key=lambda each: each[0] < WORTH_SAYING.get(each[2], 0))
         corrected = self._corrected.get(exact(token.word))
         if corrected and (not token.segmented or len(corrected.units) == len(word.morphs)):

@@ -63,7 +63,7 @@ class Translator:
         return [" ".join(text) if all(text) else "" for text in parts]
 
     def write(self, sentences: Sequence[list[Cue]], side: Side, draws: int) -> list[str]:
-        """Of the model's likely outputs, the one that agrees best with the rest."""
+        """Of the model's likely outputs, the one that agrees best with the rest and with the draft."""
         texts = [side.input(sentence) for sentence in sentences]
         inputs = {at: ids for at, ids in enumerate(self.model.encode(texts)) if len(ids) <= LONGEST_INPUT}
         places, lengths = list(inputs), [len(ids) for ids in inputs.values()]
@@ -77,7 +77,7 @@ class Translator:
                 sound = {text: count for text, count in found.items() if is_sound(text, texts[at])}
                 # What is left when most samples fail is the model's least likely output.
                 if 2 * sum(sound.values()) >= draws:
-                    written[at] = consensus(sound)
+                    written[at] = consensus(sound, side.drafter.draft(sentences[at]))
         return written
 
 

@@ -6,20 +6,27 @@ from sacrebleu.metrics.chrf import CHRF
 
 LONGEST_RUN, LONGEST_PHRASE = 6, 2
 RECALL_WEIGHT = 4
+WITNESS_WEIGHT = 0.5
 
 
 def chrf(translations: Sequence[str], references: Sequence[str]) -> float:
     return CHRF(word_order=LONGEST_PHRASE).corpus_score(translations, [references]).score
 
 
-def consensus(candidates: Mapping[str, float]) -> str:
-    """The candidate that scores best against the others, each weighted by how likely it is."""
+def consensus(candidates: Mapping[str, float], witness: str = "") -> str:
+    """The candidate that scores best against the others, each weighted by how likely it is.
+
+    A `witness` is another system's translation. It has a say, but is never chosen.
+    """
     if len(candidates) == 1:
         return next(iter(candidates))
-    grams = {text: _grams(text) for text in candidates}
+    votes = [*candidates.items()]
+    if witness.strip():
+        votes.append((witness, WITNESS_WEIGHT * sum(candidates.values())))
+    grams = {text: _grams(text) for text, _ in votes}
 
     def expected(text: str) -> float:
-        return sum(weight * _agreement(grams[text], grams[other]) for other, weight in candidates.items())
+        return sum(weight * _agreement(grams[text], grams[other]) for other, weight in votes)
 
     return max(candidates, key=expected)
 

@@ -93,3 +93,8 @@ def test_the_consensus_is_what_most_candidates_share():
         consensus({"Nothing alike": 4, "the dog ran": 3, "the dog ran off": 3, "a dog ran off": 2})
         == "the dog ran off"
     )
+
+
+def test_a_witness_sways_the_consensus_but_is_never_chosen():
+    samples = {"the dog ran": 5, "the cat ran": 4}
+    assert (consensus(samples), consensus(samples, "cat run")) == ("the dog ran", "the cat ran")
