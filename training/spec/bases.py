@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Literal
 
 from huggingface_hub import errors, hf_hub_download
 
@@ -13,20 +14,37 @@ SUGGESTED = {
     "google-bert/bert-base-multilingual-cased": "104 languages, 0.7 GB; twice as deep and half as quick",
     "FacebookAI/xlm-roberta-base": "100 languages and more scripts, 1.1 GB; for a GPU or a long run",
 }
-MASKED_ENCODERS = frozenset(
-    {"bert", "camembert", "deberta-v2", "distilbert", "electra", "modernbert", "roberta", "xlm-roberta"}
-)
 DEFAULT_TRANSLATOR = "google/flan-t5-base"
 SUGGESTED_TRANSLATORS = {
     DEFAULT_TRANSLATOR: "for a translator, 1 GB; mostly English, with some French, German and Romanian",
     "google/flan-t5-small": "for a translator, 0.3 GB; four times as quick, and worse",
     "google/mt5-base": "for a translator, 2.3 GB; 101 gloss languages, for a GPU",
 }
-SEQUENCE_TO_SEQUENCE = frozenset({"mt5", "t5"})
+DEFAULT_WRITER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SUGGESTED_WRITERS = {
+    DEFAULT_WRITER: "for instructions, 0.3 GB; English, and small enough to train without a GPU",
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "for instructions, 0.7 GB; better, and a third as quick",
+}
+
+Family = Literal["encoder", "decoder", "encoder-decoder"]
+TYPES: dict[Family, tuple[str, ...]] = {
+    "encoder": (
+        *("bert", "camembert", "deberta-v2", "distilbert", "electra", "modernbert"),
+        *("roberta", "xlm-roberta"),
+    ),
+    "decoder": ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3", "gemma2", "gemma3_text"),
+    "encoder-decoder": ("mt5", "t5"),
+}
+FAMILY = {kind: family for family, kinds in TYPES.items() for kind in kinds}
+_NEEDS: dict[str, tuple[Family, str]] = {
+    "dictionary": ("encoder", "this recipe needs a masked encoder of the BERT family"),
+    "translator": ("encoder-decoder", "a translator needs a sequence-to-sequence model of the T5 family"),
+    "instruct": ("decoder", "instruction tuning needs a decoder of the Llama, Qwen, Gemma or GPT families"),
+}
 
 
 def default(recipe: str) -> str:
-    return DEFAULT_TRANSLATOR if recipe == "translator" else DEFAULT_MODEL
+    return {"translator": DEFAULT_TRANSLATOR, "instruct": DEFAULT_WRITER}.get(recipe, DEFAULT_MODEL)
 
 
 def resolve(name: str, recipe: str = "pretrain") -> str | None:
@@ -37,15 +55,12 @@ def resolve(name: str, recipe: str = "pretrain") -> str | None:
         kind = str(json.loads(config.read_bytes())["model_type"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise Refusal(_not_a_model(name)) from error
-    if recipe == "translator" and kind not in SEQUENCE_TO_SEQUENCE:
+    if recipe in _NEEDS and FAMILY.get(kind) != _NEEDS[recipe][0]:
+        raise Refusal(f"“{name}” is a {kind} model, and {_NEEDS[recipe][1]}, such as {default(recipe)}.")
+    if kind not in FAMILY:
         raise Refusal(
-            f"“{name}” is a {kind} model, and a translator needs a sequence-to-sequence model of the T5 "
-            f"family, such as {DEFAULT_TRANSLATOR}."
-        )
-    if recipe != "translator" and kind not in MASKED_ENCODERS:
-        raise Refusal(
-            f"“{name}” is a {kind} model, and this recipe needs a masked encoder of the BERT family, "
-            f"such as {DEFAULT_MODEL}."
+            f"“{name}” is a {kind} model, which Kusanya cannot train: choose one of the types "
+            f"{', '.join(sorted(FAMILY))}, such as {DEFAULT_MODEL}."
         )
     return None if local else config.parent.name
 

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from training.spec.events import Result
-from training.spec.orders import Recipe
+from training.spec.options import Recipe
 from training.spec.rows import Task
 
 

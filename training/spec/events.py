@@ -9,10 +9,31 @@ from training.spec.translating import Translated
 
 
 class Log(BaseModel):
-    """A sentence for the researcher, such as an automatic choice and its reason."""
+    """A sentence for the researcher."""
 
     event: Literal["log"] = "log"
     message: str
+
+
+class Choice(BaseModel):
+    """A setting of the run, by its name in `Options` if it has one, and why it has this value."""
+
+    event: Literal["choice"] = "choice"
+    name: str
+    value: JsonValue
+    reason: str
+
+    def __str__(self) -> str:
+        value = ", ".join(map(str, self.value)) or "none" if isinstance(self.value, list) else self.value
+        return f"{self.name} = {value}: {self.reason}."
+
+
+class Saved(BaseModel):
+    """The checkpoint file has been replaced."""
+
+    event: Literal["saved"] = "saved"
+    seconds: float
+    """Of the budget, spent in all attempts."""
 
 
 class Progress(BaseModel):
@@ -24,7 +45,8 @@ class Progress(BaseModel):
 
 class Loss(BaseModel):
     event: Literal["loss"] = "loss"
-    series: Literal["before", "after"]
+    series: str
+    """The stage of the recipe."""
     step: int
     loss: float
 
@@ -50,6 +72,39 @@ class Result(BaseModel):
     notes: list[str] = []
     """What the reader must know to trust the scores, such as what could not be measured."""
     settings: dict[str, JsonValue] = {}
+    """Each `Choice`'s value by its name, and the steps taken."""
+    decisions: dict[str, JsonValue] = {}
+    """All that the clock decided."""
+
+    @property
+    def is_worse(self) -> bool:
+        if self.before is None or self.after is None:
+            return False
+        return self.after > self.before if self.metric == "bits_per_byte" else self.after < self.before
+
+
+class Reading(BaseModel):
+    """How one base model reads the project's text. Shares are from 0 to 1."""
+
+    model: str
+    tokens_a_word: float | None = None
+    unknown: float | None = None
+    """The share of the text's letters that fall in unknown tokens."""
+    script_coverage: float | None = None
+    """The share of the text's distinct letters that the vocabulary holds as letters, not as bytes."""
+    bits_per_byte: float | None = None
+    family: str = ""
+    extended_tokens_a_word: float | None = None
+    """With the pieces that a run would add."""
+    remark: str = ""
+    """Why a figure is missing or flatters the model."""
+
+
+class Surveyed(BaseModel):
+    event: Literal["surveyed"] = "surveyed"
+    readings: list[Reading]
+    recommended: str | None
+    reason: str
 
 
 class Guess(BaseModel):
@@ -71,5 +126,18 @@ class Failure(BaseModel):
     message: str
 
 
-Event = Log | Progress | Loss | Result | Answer | Translated | Measured | Completed | Failure
+Event = (
+    Log
+    | Choice
+    | Saved
+    | Progress
+    | Loss
+    | Result
+    | Surveyed
+    | Answer
+    | Translated
+    | Measured
+    | Completed
+    | Failure
+)
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])

@@ -11,7 +11,7 @@ from langcodes import Language
 
 from lexicon.documents import interlinear
 from lexicon.glossing.evidence import Evidence, Lexeme
-from training.spec.orders import Recipe
+from training.spec.options import Recipe
 from training.spec.rows import (
     ExampleRow,
     GlossedRow,

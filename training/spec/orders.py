@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
+from training.spec.options import Options, Recipe
 from training.spec.rows import Task
-
-Recipe = Literal["dictionary", "pretrain", "translator"]
 
 
 class Train(BaseModel):
@@ -22,6 +21,22 @@ class Train(BaseModel):
     output: Path
     seconds: float
     seed: int = 0
+    options: Options = Options()
+    parent: Path | None = None
+    """The folder of a `pretrain` adapter on the same base model, to start from."""
+    checkpoint: Path | None = None
+    """A file that the engine replaces as it goes. If it exists, the run goes on from it with the time left."""
+    decisions: dict[str, JsonValue] = {}
+    """An earlier `Result.decisions`, to repeat that run step for step, however long it takes."""
+
+
+class Survey(BaseModel):
+    """Measure how well each of `models` reads the snapshot's text, and end with a `Surveyed`."""
+
+    do: Literal["survey"] = "survey"
+    models: list[str]
+    snapshot: Path
+    seconds: float
 
 
 class Serve(BaseModel):
@@ -44,5 +59,5 @@ class Question(BaseModel):
     """The text split by its writing system's rules, punctuation included."""
 
 
-Order = Train | Serve | Chat
+Order = Train | Survey | Serve | Chat
 ORDER: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])

@@ -5,13 +5,16 @@ from typing import Self
 
 from training.spec.rows import LabelledRow
 
+Label = str | dict[str, float] | None
+"""One label, a probability for each of several, or None where it is unknown."""
+
 
 @dataclass(frozen=True)
 class Sentence:
-    """Tokens with a label each, or a whole text as one token with one label. None is a label unknown."""
+    """Tokens with a label each, or a whole text as one token with one label."""
 
     tokens: list[str]
-    labels: list[str | None]
+    labels: list[Label]
 
     @classmethod
     def of(cls, row: LabelledRow) -> Self:
