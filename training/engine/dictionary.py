@@ -13,10 +13,10 @@ from training.engine.run import Run
 from training.metrics import reports
 from training.spec import needs
 from training.spec.events import Result
+from training.spec.options import Options
 from training.spec.rows import Task
 from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
-from workbench.errors import Refusal
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ SENTENCES_TO_CHECK = 32
 
 def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
     data, seed = needs.labelled(run.order.task, run.order.snapshot), run.order.seed
-    mixture = _mix(run, data)
+    mixture = Mixture(data, Options(), seed)
+    for note in mixture.notes:
+        run.log(note)
     rows = [*chain(*data.source.values()), *data.own]
     after = load(sorted({label for row in rows for label in row.labels}))
 
@@ -50,11 +52,11 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
     method = METHODS[data.task]
     plan = Plan.sized(run, after, method.rate, method.batch, words, "words")
 
-    def learner(series: Series, model: Model, stream: Callable[[int], Iterator[Sentence]]) -> Learner:
+    def learner(series: Series, model: Model, stream: Callable[[], Iterator[Sentence]]) -> Learner:
         if method.from_prior:
-            sample = islice(stream(seed), SENTENCES_FOR_PRIOR)
+            sample = islice(stream(), SENTENCES_FOR_PRIOR)
             model.expect(Counter(label for sentence in sample for label in sentence.labels))
-        examples = labelling.training_examples(model, stream(seed))
+        examples = labelling.training_examples(model, stream())
         return Learner(series, model, training_batches(examples, plan.batch, seed, method.pooled))
 
     learners = []
@@ -64,7 +66,7 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
         sentences = [Sentence.of(row) for row in data.test]
     else:
         run.log("There is no test set, so no baseline is trained.")
-        sentences = list(islice(mixture.after(seed), SENTENCES_TO_CHECK))
+        sentences = list(islice(mixture.after(), SENTENCES_TO_CHECK))
     learners.append(learner("after", after, mixture.after))
     inputs = [labelling.windows(after, sentence.tokens) for sentence in sentences]
     steps = fit(run, learners, plan, len(learners) * sum(len(part.ids) for part in chain(*inputs)))
@@ -79,19 +81,3 @@ def train(run: Run, load: Callable[[list[str]], Model]) -> tuple[Model, Result]:
         result = reports.without_labels(data.task, taught, new)
     result.settings = plan.settings(steps) | {"own_share": round(mixture.own_share, 3)}
     return after, result
-
-
-def _mix(run: Run, data: needs.Labelled) -> Mixture:
-    mixture = Mixture(data)
-    routes = list(chain(*mixture.routes.values()))
-    if not routes and not data.own:
-        raise Refusal(
-            "None of the dictionary's glosses occurs in the labelled sentences: check that its headword and "
-            "gloss columns are not swapped, or import more words (--as dictionary)."
-        )
-    run.log(f"{len(mixture.source):,} labelled sentences are in a language of the dictionary's glosses.")
-    for route in routes:
-        run.log(f"From {route.name}, the dictionary covers {route.coverage:.0%} of their words.")
-    if data.own:
-        run.log(f"The language's own {len(data.own):,} make up {mixture.own_share:.0%} of the training.")
-    return mixture

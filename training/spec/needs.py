@@ -2,7 +2,7 @@
 
 from base64 import b64decode
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +40,11 @@ class Labelled:
     source: dict[str, list[LabelledRow]]
     own: list[LabelledRow]
     test: list[LabelledRow]
+    dev: list[LabelledRow] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    """The language's running text that may train."""
+    pairs: list[PairRow] = field(default_factory=list)
+    """Training sentences of the language, translated into a language of `source`."""
 
 
 @dataclass(frozen=True)
@@ -135,17 +140,15 @@ def labelled(task: Task | None, snapshot: Path) -> Labelled:
         )
 
     systems = Manifest.read(snapshot).writing_systems
-    source, own, test = defaultdict(list), [], []
+    source, own = defaultdict(list), defaultdict(list)
     for row in LabelledRow.read(snapshot):
         if row.task != task or not _is_whole(row):
             continue
         if row.language not in systems:
             if row.split == "train" and (language := written_language(row.language)) in words:
                 source[language].append(row)
-        elif row.split == "train":
-            own.append(row)
-        elif row.split == "test":
-            test.append(row)
+        else:
+            own[row.split].append(row)
 
     rows = [row for group in source.values() for row in group]
     glossed_in = [group[0].gloss_language for group in sorted(words.values(), key=len, reverse=True)]
@@ -161,7 +164,22 @@ def labelled(task: Task | None, snapshot: Path) -> Labelled:
             f"Every training sentence has the one label “{labels.pop()}”, so there is nothing to tell apart: "
             f"import data with at least two labels {cure}."
         )
-    return Labelled(task, {language: words[language] for language in source}, dict(source), own, test)
+    return Labelled(
+        task,
+        {language: words[language] for language in source},
+        dict(source),
+        own["train"],
+        own["test"],
+        own["dev"],
+        [row.text for row in TextRow.read(snapshot) if row.split == "train" and row.language in systems],
+        [
+            row
+            for row in PairRow.read(snapshot)
+            if row.split == "train"
+            and row.language in systems
+            and written_language(row.translation_language) in source
+        ],
+    )
 
 
 @cache

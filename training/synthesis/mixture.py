@@ -1,85 +1,105 @@
 """Endless streams of training sentences: the gloss language's alone, and with the project's data."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from random import Random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from typing import TypeVar
 
+from training.spec.events import Choice
 from training.spec.needs import Labelled
-from training.spec.rows import LabelledRow, Task
-from training.synthesis import classes, names, parts_of_speech
-from training.synthesis.glosses import WORD
-from training.synthesis.lexicon import Lexicon
+from training.spec.options import Options
+from training.synthesis import classes, tagging
 from training.synthesis.sentence import Sentence
+from training.synthesis.streams import Maker, Material, Stream, epochs
+from training.synthesis.teacher import Teacher
+from workbench.errors import Refusal
+
+__all__ = ["Mixture", "epochs"]
 
 T = TypeVar("T")
-Rewrite = Callable[[Sentence, Random], Sentence]
 
 OWN_SENTENCES_FOR_HALF = 200
 MOST_OWN_SHARE = 0.8
-
-
-@dataclass(frozen=True)
-class Route:
-    """From one gloss language into one writing system, so that no sentence mixes two."""
-
-    name: str
-    coverage: float
-    rewrite: Rewrite
+MOST_EPOCHS = 4
+SOURCE_WEIGHT = 0.5
+"""Of the source as it is, against its rewriting, in translate-train-all."""
+PSEUDO_SENTENCES = 20_000
 
 
 class Mixture:
-    def __init__(self, data: Labelled) -> None:
-        self.own = _sentences(data.task, data.own)
-        self.source: list[tuple[str, Sentence]] = []
-        self.routes: dict[str, list[Route]] = defaultdict(list)
-        for language, rows in data.source.items():
-            sentences = _sentences(data.task, rows)
-            self.source += [(language, sentence) for sentence in sentences]
-            sample = rows[:: 1 + len(rows) // 2000]
-            tokens = [WORD.findall(row.text) if data.task == "classify" else row.tokens for row in sample]
-            for system in sorted({word.language for word in data.words[language]}):
-                lexicon = Lexicon(word for word in data.words[language] if word.language == system)
-                if coverage := lexicon.coverage(tokens):
-                    rewrite = _rewriter(data.task, lexicon, sentences)
-                    self.routes[language].append(
-                        Route(f"{rows[0].language} into {system}", coverage, rewrite)
-                    )
-        half = min(OWN_SENTENCES_FOR_HALF, sum(map(len, data.source.values())))
-        self.own_share = min(MOST_OWN_SHARE, len(data.own) / (len(data.own) + half))
+    """`seconds` is the run's budget: a short run prepares less. The clock is never read."""
 
-    def before(self, seed: int) -> Iterator[Sentence]:
-        return (sentence for _, sentence in epochs(self.source, Random(seed)))
+    def __init__(self, data: Labelled, options: Options, seed: int, seconds: float = 1200) -> None:
+        self.material = material = Material(data, seed, seconds)
+        if not material.routes and not data.own and options.transfer != "zero-shot":
+            raise Refusal(
+                "None of the dictionary's glosses occurs in the labelled sentences: check that its headword "
+                "and gloss columns are not swapped, or import more words (--as dictionary)."
+            )
+        self.maker: Maker = classes.Maker(material) if data.task == "classify" else tagging.Maker(material)
+        self.choices: list[Choice] = []
+        self.transfer = self._choose("transfer", options.transfer, *self.maker.transfer())
+        methods = ([], "zero-shot uses the source alone") if self.transfer == "zero-shot" else None
+        self.methods = self._choose("methods", options.methods, *(methods or self.maker.methods()))
+        self.wants_teacher = "distillation" in self.methods
+        self.source = {language: self.maker.balanced(some) for language, some in material.source.items()}
 
-    def after(self, seed: int) -> Iterator[Sentence]:
-        """The sentences of `before`, rewritten afresh on each pass, among the language's own."""
-        random = Random(f"after {seed}")
-        source, own = epochs(self.source, Random(seed)), epochs(self.own, random)
+        source = list(chain(*material.source.values()))
+        self.labels = sorted(
+            {label for row in chain(*data.source.values(), data.own) for label in row.labels}
+        )
+        words = sum(len(material.words(sentence)) for sentence in chain(source, material.own))
+        self.words = MOST_EPOCHS * words + self.maker.words(self.methods)
+        half = min(OWN_SENTENCES_FOR_HALF, len(source))
+        own = 0 if self.transfer == "zero-shot" else len(data.own)
+        self.own_share = min(MOST_OWN_SHARE, own / (own + half))
+
+        self.notes = [f"{len(source):,} labelled sentences are in a language of the dictionary's glosses."]
+        self.notes += [
+            f"From {route.name}, the dictionary covers {route.coverage:.0%} of their words."
+            for route in material.routes
+        ]
+        self.notes += self.maker.notes(self.methods)
+        if own:
+            self.notes.append(f"The language's own {own:,} make up {self.own_share:.0%} of the training.")
+
+    def texts(self) -> list[str]:
+        """Text of the language for the masked objective and the vocabulary."""
+        texts = list(self.material.data.texts) if "text" in self.methods else []
+        if "pseudo-text" in self.methods:
+            count = min(PSEUDO_SENTENCES, sum(map(len, self.source.values())))
+            texts += [" ".join(sentence.tokens) for sentence in islice(self._rewritten("text"), count)]
+        return texts
+
+    def before(self) -> Iterator[Sentence]:
+        return epochs(list(chain(*self.source.values())), self.material.random("before"))
+
+    def after(self, teacher: Teacher | None = None) -> Iterator[Sentence]:
+        streams, random = self.streams(teacher), self.material.random("after")
+        weights = [stream.weight for stream in streams]
         while True:
-            if random.random() < self.own_share:
-                yield next(own)
-                continue
-            language, sentence = next(source)
-            if routes := self.routes.get(language):
-                (route,) = random.choices(routes, [route.coverage for route in routes])
-                sentence = route.rewrite(sentence, random)
-            yield sentence
+            yield next(random.choices(streams, weights)[0].sentences)
 
+    def streams(self, teacher: Teacher | None) -> list[Stream]:
+        streams = []
+        if self.transfer != "zero-shot" and self.material.routes:
+            streams.append(Stream("rewritten", 1, self._rewritten("rewritten")))
+        if self.transfer != "translate-train" or not streams:
+            streams.append(Stream("source", SOURCE_WEIGHT, self.before()))
+        streams += self.maker.streams(self.methods, teacher)
+        if self.own_share:
+            weight = sum(stream.weight for stream in streams) * self.own_share / (1 - self.own_share)
+            own = epochs(self.maker.balanced(self.material.own), self.material.random("own"))
+            streams.append(Stream("own", weight, own))
+        return streams
 
-def epochs(items: Sequence[T], random: Random) -> Iterator[T]:
-    """Pass over the items for ever, in a new order each time."""
-    while items:
-        yield from random.sample(items, len(items))
+    def _rewritten(self, purpose: str) -> Iterator[Sentence]:
+        random = self.material.random(purpose)
+        for route, sentence in self.material.routed(self.source, random):
+            yield replace(self.maker.rewritten(route, sentence, random), source=" ".join(sentence.tokens))
 
-
-def _sentences(task: Task, rows: list[LabelledRow]) -> list[Sentence]:
-    sentences = [Sentence.of(row) for row in rows]
-    return names.with_more_names(sentences) if task == "ner" else sentences
-
-
-def _rewriter(task: Task, lexicon: Lexicon, sentences: list[Sentence]) -> Rewrite:
-    if task == "pos":
-        return parts_of_speech.Rewriter(lexicon, sentences)
-    return partial(names.rewrite if task == "ner" else classes.rewrite, lexicon)
+    def _choose(self, name: str, given: T | None, default: T, reason: str) -> T:
+        value = default if given is None else given
+        reason = reason if given is None else "you set it"
+        self.choices.append(Choice.model_validate({"name": name, "value": value, "reason": reason}))
+        return value

@@ -1,6 +1,6 @@
 """The record that synthesis takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from training.spec.rows import LabelledRow
@@ -15,6 +15,8 @@ class Sentence:
 
     tokens: list[str]
     labels: list[Label]
+    source: str = field(default="", compare=False)
+    """The sentence that it was made from, if any, to show in a preview."""
 
     @classmethod
     def of(cls, row: LabelledRow) -> Self:

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from training.spec.needs import Labelled
+from training.spec.options import Options
 from training.spec.rows import LabelledRow, WordRow
 from training.synthesis import classes, names
 from training.synthesis.glosses import forms, meanings
@@ -141,6 +142,6 @@ def test_a_sentence_stays_in_one_writing_system_and_the_baseline_sees_no_project
     ]
     source = LabelledRow(language="en", task="classify", text="big dog", label="a")
     own = LabelledRow(language="sw", task="classify", text="paka", label="b")
-    mixture = Mixture(Labelled("classify", {"en": words}, {"en": [source]}, [own], []))
-    assert {s.tokens[0] for s in islice(mixture.after(0), 50)} == {"kubwa mbwa", "كب مب", "paka"}
-    assert {s.tokens[0] for s in islice(mixture.before(0), 50)} == {"big dog"}
+    mixture = Mixture(Labelled("classify", {"en": words}, {"en": [source]}, [own], []), Options(), 0)
+    assert {s.tokens[0] for s in islice(mixture.after(), 50)} == {"kubwa mbwa", "كب مب", "paka"}
+    assert {s.tokens[0] for s in islice(mixture.before(), 50)} == {"big dog"}

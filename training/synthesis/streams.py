@@ -1,0 +1,105 @@
+"""What the `dictionary` recipe's mixture asks of each task, and what it gives them to work with."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Protocol, TypeVar
+
+from training.spec.needs import Labelled
+from training.spec.options import Method, Transfer
+from training.synthesis.glosses import WORD
+from training.synthesis.lexicon import Lexicon
+from training.synthesis.sentence import Sentence
+from training.synthesis.teacher import Teacher
+
+T = TypeVar("T")
+
+SENTENCES_FOR_COVERAGE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """From one gloss language into one writing system, so that no sentence mixes two."""
+
+    name: str
+    language: str
+    """A key of `Labelled.source`."""
+    lexicon: Lexicon
+    coverage: float
+
+
+@dataclass(frozen=True)
+class Stream:
+    """One kind of training sentence."""
+
+    name: str
+    weight: float
+    """How often its sentences are drawn, against the other streams'."""
+    sentences: Iterator[Sentence]
+    """Endless."""
+
+
+class Material:
+    """A run's data, with the dictionary turned round. `seconds` is the run's budget, and scales the work."""
+
+    def __init__(self, data: Labelled, seed: int, seconds: float) -> None:
+        self.data, self.seed, self.seconds = data, seed, seconds
+        self.source = {language: list(map(Sentence.of, rows)) for language, rows in data.source.items()}
+        self.own = list(map(Sentence.of, data.own))
+        self.routes: list[Route] = []
+        for language, rows in data.source.items():
+            for system in sorted({word.language for word in data.words[language]}):
+                lexicon = Lexicon(word for word in data.words[language] if word.language == system)
+                if coverage := lexicon.coverage(self.sample(language)):
+                    self.routes.append(
+                        Route(f"{rows[0].language} into {system}", language, lexicon, coverage)
+                    )
+
+    def words(self, sentence: Sentence) -> list[str]:
+        return WORD.findall(sentence.tokens[0]) if self.data.task == "classify" else sentence.tokens
+
+    def sample(self, language: str) -> list[list[str]]:
+        """The words of evenly spaced source sentences."""
+        sentences = self.source[language]
+        return list(map(self.words, sentences[:: 1 + len(sentences) // SENTENCES_FOR_COVERAGE]))
+
+    def random(self, purpose: str) -> Random:
+        return Random(f"{purpose} {self.seed}")
+
+    def routed(self, source: dict[str, list[Sentence]], random: Random) -> Iterator[tuple[Route, Sentence]]:
+        """For ever, each source sentence with a route out of its language. Wider routes come more often."""
+        routes = {language: [r for r in self.routes if r.language == language] for language in source}
+        pool = [(routes[language], s) for language in source if routes[language] for s in source[language]]
+        for some, sentence in epochs(pool, random):
+            yield random.choices(some, [route.coverage for route in some])[0], sentence
+
+
+class Maker(Protocol):
+    """Makes one task's training sentences from a `Material`. It does no slow work until asked."""
+
+    def transfer(self) -> tuple[Transfer, str]:
+        """The default, and a clause that says why."""
+
+    def methods(self) -> tuple[list[Method], str]:
+        """The default, and a clause that says why."""
+
+    def notes(self, methods: Sequence[Method]) -> list[str]:
+        """Sentences for the log."""
+
+    def balanced(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Labelled sentences as often as a model should see them."""
+
+    def rewritten(self, route: Route, sentence: Sentence, random: Random) -> Sentence:
+        """A source sentence in the dictionary's words."""
+
+    def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
+        """What the methods add to the rewritten source, whose weight is 1."""
+
+    def words(self, methods: Sequence[Method]) -> int:
+        """How many words of those streams are worth training on."""
+
+
+def epochs(items: Sequence[T], random: Random) -> Iterator[T]:
+    """Pass over the items for ever, in a new order each time."""
+    while items:
+        yield from random.sample(items, len(items))
