@@ -11,6 +11,8 @@ INCIDENTAL = regex.compile(r"[[^\p{L}\p{M}\p{N}]\p{Lm}\p{Script=Inherited}]+", r
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}]+")
 NOT_TEXT = regex.compile(r"[[\p{Cc}\p{Cs}]--[\n\t]]", regex.V1)
 SENTENCE_END = regex.compile(r'[\p{Sentence_Terminal}:;"“”„«»]+')
+LETTER = regex.compile(r"\p{L}")
+LATIN = regex.compile(r"[\p{L}&&[\p{scx=Latin}\p{scx=Common}]]", regex.V1)
 # Shorter stretches, such as "Thank you", recur by chance and identify no sentence.
 DISTINCTIVE_BYTES = 12
 
@@ -53,3 +55,8 @@ def direction(text: str) -> str:
     """`rtl` or `ltr`, by most of its letters. A tag cannot tell: linguists write any language in Latin."""
     kinds = [unicodedata.bidirectional(sign) for sign in text]
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
+
+
+def is_latin(text: str) -> bool:
+    """By most of its letters."""
+    return 2 * len(LATIN.findall(text)) >= len(LETTER.findall(text))
