@@ -1,9 +1,10 @@
 from django.db import models
-from django.db.models import F, Func, QuerySet
+from django.db.models import F, Func, Q, QuerySet
 
 from lexicon.corpus.models import Annotation
 from lexicon.learned.evidence import Pair, pair_of
 from training.snapshots.models import Lesson, Snapshot
+from training.spec.events import Choice, Result
 from training.spec.rows import ExampleRow, GlossedRow, GlosserRow, PairRow, SenseRow, TextRow, WordRow
 from workbench.jobs.models import Job
 from workbench.projects.models import HeldOut, Scoped
@@ -17,40 +18,66 @@ class Run(Scoped):
         DICTIONARY = "dictionary", "Tagger or classifier from the dictionary"
         PRETRAIN = "pretrain", "Pretraining on the project's text"
         TRANSLATOR = "translator", "Translator from glosses"
+        INSTRUCT = "instruct", "Chat model that follows instructions"
+
+    PAIRED = (Recipe.TRANSLATOR, Recipe.INSTRUCT)
+    """The recipes that join one writing system and one gloss language."""
 
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     recipe = models.CharField(max_length=20, choices=Recipe)
     task = models.CharField(max_length=20, choices=Annotation.Task, blank=True)
-    language = models.CharField(max_length=MAX_TAG, blank=True, help_text="Of a translator.")
-    gloss_language = models.CharField(max_length=MAX_TAG, blank=True, help_text="Of a translator.")
+    language = models.CharField(max_length=MAX_TAG, blank=True, help_text="Of a recipe that has a pair.")
+    gloss_language = models.CharField(
+        max_length=MAX_TAG, blank=True, help_text="Of a recipe that has a pair."
+    )
     model = models.CharField(max_length=500)
     revision = models.CharField(max_length=64, blank=True)
     minutes = models.FloatField()
     seed = models.PositiveIntegerField()
+    options = models.JSONField(default=dict, help_text="The fields of Options that were set.")
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", help_text="The pretraining that it starts from."
+    )
+    writer = models.CharField(max_length=60, blank=True, help_text="A chat model that writes task data.")
+    repeats = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    elsewhere = models.BooleanField(
+        default=False, help_text="Trained from a bundle, with scores as reported."
+    )
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
+    test_set = models.CharField(max_length=64, blank=True, help_text="A hash of the rows that score it.")
+    choices = models.JSONField(default=list, help_text="The engine's Choices, each name once.")
     log = models.JSONField(default=list)
     losses = models.JSONField(default=dict, help_text="For each series, a list of [step, loss].")
     result = models.JSONField(default=dict, help_text="The engine's Result, once there is one.")
     seconds = models.FloatField(null=True)
     artifact = models.FileField(max_length=200, blank=True)
+    checkpoint = models.FileField(max_length=200, blank=True)
+    spent = models.FloatField(default=0, help_text="Seconds of the budget, up to the checkpoint.")
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
 
     @property
     def pair(self) -> Pair | None:
-        """The languages that a translator joins."""
+        """The languages that a translator or a chat model joins."""
         return pair_of(self.project, self.language, self.gloss_language) if self.language else None
 
     @property
+    def lineage(self) -> list["Run"]:
+        """Itself, and the runs that its model started from."""
+        return [self, *(self.parent.lineage if self.parent else ())]
+
+    @property
     def topics(self) -> list[str]:
-        if self.recipe == self.Recipe.TRANSLATOR:
-            return [kind.part for kind in (PairRow, ExampleRow, SenseRow, GlossedRow, GlosserRow)]
-        return [TextRow.part] if self.recipe == self.Recipe.PRETRAIN else [WordRow.part, self.task]
+        if self.recipe in self.PAIRED:
+            paired = [kind.part for kind in (PairRow, ExampleRow, SenseRow, GlossedRow, GlosserRow)]
+            return paired if self.recipe == self.Recipe.TRANSLATOR else [*paired, WordRow.part, "generate"]
+        return [WordRow.part, TextRow.part, PairRow.part, self.task]
 
     @property
     def lessons(self) -> QuerySet[Lesson]:
-        return Lesson.objects.filter(snapshot=self.snapshot, topic__in=self.topics)
+        taught = [Q(snapshot=run.snapshot_id, topic__in=run.topics) for run in self.lineage]
+        return Lesson.objects.filter(Q(*taught, _connector=Q.OR))
 
     @property
     def sources(self) -> set[int]:
@@ -59,8 +86,12 @@ class Run(Scoped):
     @property
     def saw_held_out(self) -> bool:
         """Whether text that it trained on has since been put in a development or test set."""
-        learnt = self.lessons.values(learnt=Func(F("fingerprints"), function="unnest"))
-        return HeldOut.objects.filter(fingerprint__in=learnt).exists()
+        return _held_out(self.lessons)
+
+    @property
+    def holds_held_out(self) -> bool:
+        """The same of its own snapshot, whatever its parent saw."""
+        return _held_out(Lesson.objects.filter(snapshot=self.snapshot, topic__in=self.topics))
 
     @property
     def metric(self) -> str:
@@ -76,3 +107,34 @@ class Run(Scoped):
         if self.result.get("after") is None:
             return []
         return [f"{self.result[when]:.{3 if self.lower_is_better else 1}f}" for when in ("before", "after")]
+
+    @property
+    def is_worse(self) -> bool:
+        return bool(self.result) and Result.model_construct(**self.result).is_worse
+
+    @property
+    def chosen(self) -> list[Choice]:
+        return [Choice.model_validate(choice) for choice in self.choices]
+
+    @property
+    def yardstick(self) -> tuple[str, ...]:
+        """Two runs' scores can be compared only if this is equal.
+
+        Bits per byte also depend on the base model, since a masked one sees both sides of each token.
+        """
+        return self.recipe, self.task, self.test_set, self.model if self.lower_is_better else ""
+
+    @property
+    def is_away(self) -> bool:
+        """Whether it waits for the result of its bundle."""
+        return self.job.status == Job.Status.ELSEWHERE
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether it was cancelled or failed, so that it may be resumed."""
+        return self.job.status in (Job.Status.FAILED, Job.Status.CANCELLED)
+
+
+def _held_out(lessons: QuerySet[Lesson]) -> bool:
+    learnt = lessons.values(learnt=Func(F("fingerprints"), function="unnest"))
+    return HeldOut.objects.filter(fingerprint__in=learnt).exists()

@@ -1,23 +1,39 @@
-"""Starting a run."""
+"""Starting a run, repeating one, and resuming one that stopped."""
 
+from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
 
-from lexicon.corpus.models import Annotation
 from lexicon.learned.evidence import pair_of
 from training.runs.models import Run
+from training.runs.options import checked
+from training.runs.taking import require_snapshot, require_usable
 from training.spec import bases
+from training.spec.options import Options
 from workbench.errors import Refusal
 from workbench.jobs import queueing
-from workbench.jobs.models import Queue, Worker
+from workbench.jobs.models import Job, Queue, Worker
 from workbench.projects import audit
-from workbench.projects.models import Person
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
 from workbench.projects.roles import Forbidden, Permission
 
 DEFAULT_MINUTES = 5
 SHORTEST, LONGEST = 0.25, 7 * 24 * 60
 MAX_SEED = 2**31 - 1
+TASKS = ("pos", "ner", "classify")
+"""Of the dictionary recipe."""
+QUIET = timedelta(seconds=4)
+"""After this long without a heartbeat, a command's run can be taken over."""
+REPEATED = (
+    *("recipe", "task", "language", "gloss_language", "model", "revision", "minutes", "seed"),
+    *("options", "parent", "writer", "snapshot", "test_set"),
+)
 
 
 def start(
@@ -29,45 +45,132 @@ def start(
     seed: int = 0,
     language: str = "",
     gloss_language: str = "",
+    options: Options | Mapping[str, object] | None = None,
+    parent: Run | None = None,
+    writer: str = "",
+    elsewhere: bool = False,
     by: Person,
     queued: bool = True,
 ) -> Run:
-    """Check what can be checked at once, and make the run. Unless it is `queued`, the caller runs its job."""
+    """Check what can be checked at once, and make the run. Unless it is `queued`, the caller runs its job.
+
+    The job of a run for `elsewhere` only freezes the data. The run then waits for its bundle's result.
+    """
     by.require(Permission.TRAIN)
-    if recipe == Run.Recipe.DICTIONARY and task not in Annotation.Task.values:
-        raise Refusal(f"The dictionary recipe needs a task (--task): {', '.join(Annotation.Task.values)}.")
-    if recipe == Run.Recipe.PRETRAIN and task:
-        raise Refusal("Pretraining has no task: leave it out.")
-    if recipe == Run.Recipe.TRANSLATOR:
-        if task:
-            raise Refusal("A translator has no task: leave it out.")
+    if recipe not in Run.Recipe.values:
+        raise Refusal(f"Choose a recipe (--recipe): {', '.join(Run.Recipe.values)}.")
+    if recipe == Run.Recipe.DICTIONARY and task not in TASKS:
+        raise Refusal(f"The dictionary recipe needs a task (--task): {', '.join(TASKS)}.")
+    if recipe == Run.Recipe.INSTRUCT and task == "generate":
+        task = ""
+    if recipe != Run.Recipe.DICTIONARY and task:
+        what = {"pretrain": "Pretraining", "translator": "A translator"}.get(recipe, "Instruction tuning")
+        raise Refusal(f"{what} has no task: leave it out.")
+    if recipe in Run.PAIRED:
         language, gloss_language = (system.tag for system in pair_of(by.project, language, gloss_language))
     elif language or gloss_language:
-        raise Refusal("Only a translator is for one pair of languages: leave them out.")
+        raise Refusal("Only a translator or a chat model is for one pair of languages: leave them out.")
+    if writer and task != "classify":
+        raise Refusal("A chat model writes data only for a classifier (--task classify): leave it out.")
+    if len(writer) > (Run._meta.get_field("writer").max_length or 0):
+        raise Refusal("No chat model has so long a name: “kusanya model list” shows them.")
     if not SHORTEST <= minutes <= LONGEST:
         raise Refusal(f"The time budget must be from {SHORTEST} to {LONGEST:,} minutes.")
     if not 0 <= seed <= MAX_SEED:
         raise Refusal(f"The seed must be from 0 to {MAX_SEED:,}.")
+    settings = checked(options or {}, recipe)
+    if elsewhere:
+        Gate(by, Purpose.TAKE_OUT).require(parent.sources if parent else ())
+    model, revision = _base_of(parent, model, recipe, by) if parent else _base(model, recipe, by)
+    return _create(
+        by,
+        queued,
+        recipe=recipe,
+        task=task,
+        language=language,
+        gloss_language=gloss_language,
+        model=model,
+        revision=revision,
+        minutes=minutes,
+        seed=seed,
+        options=settings,
+        parent=parent,
+        writer=writer,
+        elsewhere=elsewhere,
+    )
+
+
+def repeat(run: Run, *, elsewhere: bool = False, by: Person, queued: bool = True) -> Run:
+    """Make a run with the same snapshot, settings and seed, which takes the same steps."""
+    by.require(Permission.TRAIN)
+    if not run.result:
+        raise Refusal(f"{run} has not finished, so it cannot be repeated: resume it, or start another.")
+    require_snapshot(run, *([Purpose.TAKE_OUT] if elsewhere else []), by=by)
+    same = {name: getattr(run, name) for name in REPEATED}
+    return _create(by, queued, **same, repeats=run, elsewhere=elsewhere)
+
+
+@transaction.atomic
+def resume(run: Run, *, by: Person, queued: bool = True) -> Run:
+    """Go on here with a run that was cancelled, failed or bundled, from its checkpoint if it has one."""
+    by.require(Permission.TRAIN)
+    run = locked(run)
+    abandoned(run).update(status=Job.Status.FAILED)
+    run.job.refresh_from_db()
+    if not (run.is_stopped or run.is_away):
+        cure = "wait for it, or cancel it first" if run.job.live else "repeat it, or start another"
+        raise Refusal(f"{run} {'is still going' if run.job.live else 'has finished'}: {cure}.")
+    if run.snapshot:
+        require_snapshot(run, by=by)
+    Job.objects.filter(pk=run.job_id, status=Job.Status.ELSEWHERE).update(status=Job.Status.CANCELLED)
+    queueing.tidy(run.job)
+    run.job, run.elsewhere = _job(by, queued, elsewhere=False), False
+    run.save(update_fields=["job", "elsewhere"])
+    audit.record(by, "resumed", run)
+    return run
+
+
+def locked(run: Run) -> Run:
+    """The run as it is now, with its job and then its own row locked, in the order that erasure takes."""
+    list(
+        Job.objects.filter(pk__in=Run.objects.filter(pk=run.pk).values("job")).select_for_update(no_key=True)
+    )
+    return Run.objects.select_for_update(no_key=True).get(pk=run.pk)
+
+
+def abandoned(run: Run) -> QuerySet[Job]:
+    """The run's job, if the command that ran it has died."""
+    live = [Job.Status.QUEUED, Job.Status.RUNNING]
+    return Job.objects.filter(pk=run.job_id, queue="", status__in=live, heartbeat_at__lt=Now() - QUIET)
+
+
+def _base(model: str, recipe: str, by: Person) -> tuple[str, str]:
     if bases.is_folder(model := model or bases.default(recipe)):
         if not by.runs_server:
             raise Forbidden(
                 "Only whoever runs the server can train from a folder on it: name a published model."
             )
         model = str(Path(model).resolve())
-    revision = bases.resolve(model, recipe) or ""
-    queue = (Queue.GPU if Worker.serves(Queue.GPU) else Queue.CPU) if queued else ""
-    with transaction.atomic():
-        job = queueing.enqueue("train", queue, by=by)
-        run = Run.objects.create(
-            job=job,
-            recipe=recipe,
-            task=task,
-            language=language,
-            gloss_language=gloss_language,
-            model=model,
-            revision=revision,
-            minutes=minutes,
-            seed=seed,
-        )
-        audit.record(by, "started", run, recipe=recipe)
+    return model, bases.resolve(model, recipe) or ""
+
+
+def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str]:
+    """An adapter fits only the very weights that it was trained on."""
+    if parent.recipe != Run.Recipe.PRETRAIN:
+        raise Refusal(f"{parent} is not pretraining: a run can start only from a finished pretrain run.")
+    require_usable(parent, by=by)
+    if _base(model or parent.model, recipe, by)[0] != parent.model:
+        raise Refusal(f"{parent} adapted {parent.model}: use that base model, or leave the model out.")
+    return parent.model, parent.revision
+
+
+@transaction.atomic
+def _create(by: Person, queued: bool, **fields: Any) -> Run:
+    run = Run.objects.create(job=_job(by, queued, elsewhere=fields["elsewhere"]), **fields)
+    audit.record(by, "started", run, recipe=run.recipe)
     return run
+
+
+def _job(by: Person, queued: bool, *, elsewhere: bool) -> Job:
+    queue = Queue.QUICK if elsewhere else Queue.GPU if Worker.serves(Queue.GPU) else Queue.CPU
+    return queueing.enqueue("train", queue if queued else "", by=by)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lexicon.glossing.glosser import Glosser
 from lexicon.learned.evidence import Pair
+from training.runs import adopting
 from training.runs.models import Run
 from training.runs.warm import Warm
 from training.spec.translating import DIRECTIONS, Translate, Translated
@@ -16,21 +17,7 @@ AT_ONCE = 16
 
 
 def best(gate: Gate, pair: Pair, into_own: bool) -> Run | None:
-    """The highest scoring of those that the gate allows and that beat word by word, or else an unscored one.
-
-    A run learns from what the team sees, so it serves nobody else.
-    """
-    if not (gate.reader and gate.reader.on_team):
-        return None
-    runs = Run.objects.filter(language=pair.system.tag, gloss_language=pair.glossed_in.tag).exclude(
-        artifact=""
-    )
-    ranked = []
-    for run in runs.defer("log", "losses"):
-        score = next((each for each in run.result["scores"] if each["name"] == DIRECTIONS[into_own]), None)
-        if score is None or score["after"] > score["before"]:
-            ranked.append((score["after"] if score else 0, run.pk, run))
-    return next((run for *_, run in sorted(ranked, reverse=True) if gate.sources >= run.sources), None)
+    return adopting.current(gate, Run.Recipe.TRANSLATOR, pair=pair, score=DIRECTIONS[into_own])
 
 
 def translate(run: Run, glosser: Glosser, texts: Sequence[str], into_own: bool, claim: Claim) -> list[str]:

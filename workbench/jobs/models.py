@@ -22,6 +22,7 @@ class Job(Scoped):
     class Status(models.TextChoices):
         QUEUED = "queued", "Waiting"
         RUNNING = "running"
+        ELSEWHERE = "elsewhere", "Waiting for its bundle's result"
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"

@@ -26,6 +26,11 @@ def scratch(job: Job) -> Path:
     return settings.SCRATCH / f"job-{job.pk}-{job.attempt}"
 
 
+def tidy(job: Job) -> None:
+    """Remove the scratch files of its latest attempt, if they are on this machine."""
+    shutil.rmtree(scratch(job), ignore_errors=True)
+
+
 def send(job: Job) -> None:
     """Tell a worker. If the broker is down the job just waits, and `recover` sends it again."""
     from kombu.exceptions import OperationalError
@@ -51,8 +56,8 @@ def cancel(job: Job, *, by: Person) -> None:
     """End a job. Its worker notices at the next heartbeat, and stores nothing more."""
     if job.by_id != by.pk:
         by.require(Permission.GOVERN)
-    live = Job.objects.filter(pk=job.pk, status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
-    if live.update(status=Job.Status.CANCELLED):
+    unended = [Job.Status.QUEUED, Job.Status.RUNNING, Job.Status.ELSEWHERE]
+    if Job.objects.filter(pk=job.pk, status__in=unended).update(status=Job.Status.CANCELLED):
         audit.record(by, "cancelled", job)
 
 
@@ -62,7 +67,7 @@ def recover() -> None:
     """Deal with every silent job of every project: send it again, or mark it failed."""
     live = Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
     for job in live.filter(heartbeat_at__lt=Now() - SILENCE).select_for_update(skip_locked=True, no_key=True):
-        shutil.rmtree(scratch(job), ignore_errors=True)
+        tidy(job)
         if not job.queue:
             job.status, job.error = (
                 Job.Status.FAILED,

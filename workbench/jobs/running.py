@@ -1,7 +1,6 @@
 """Claiming a job and running it, in a worker or in a command."""
 
 import logging
-import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from django_scopes import scopes_disabled
 
 from workbench.errors import explain
 from workbench.jobs.models import Job
-from workbench.jobs.queueing import scratch
+from workbench.jobs.queueing import scratch, tidy
 from workbench.projects.scoping import within
 
 logger = logging.getLogger(__name__)
@@ -108,7 +107,7 @@ def run(job_id: int, tell: Callable[[str], None] = lambda news: None) -> None:
             pass
         except Exception as error:
             # Scratch files go first: on a full disk, recording the failure needs their room.
-            shutil.rmtree(scratch(job), ignore_errors=True)
+            tidy(job)
             if not (sentence := explain(error)):
                 logger.exception("Job %s failed", job.pk)
             claim.row.update(status=Job.Status.FAILED, error=sentence or FAULT)
@@ -116,4 +115,4 @@ def run(job_id: int, tell: Callable[[str], None] = lambda news: None) -> None:
             claim.row.update(status=Job.Status.CANCELLED)
             raise
         finally:
-            shutil.rmtree(scratch(job), ignore_errors=True)
+            tidy(job)

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                             ("dictionary", "Tagger or classifier from the dictionary"),
                             ("pretrain", "Pretraining on the project's text"),
                             ("translator", "Translator from glosses"),
+                            ("instruct", "Chat model that follows instructions"),
                         ],
                         max_length=20,
                     ),
@@ -46,12 +47,41 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("language", models.CharField(blank=True, help_text="Of a translator.", max_length=64)),
-                ("gloss_language", models.CharField(blank=True, help_text="Of a translator.", max_length=64)),
+                (
+                    "language",
+                    models.CharField(blank=True, help_text="Of a recipe that has a pair.", max_length=64),
+                ),
+                (
+                    "gloss_language",
+                    models.CharField(blank=True, help_text="Of a recipe that has a pair.", max_length=64),
+                ),
                 ("model", models.CharField(max_length=500)),
                 ("revision", models.CharField(blank=True, max_length=64)),
                 ("minutes", models.FloatField()),
                 ("seed", models.PositiveIntegerField()),
+                ("options", models.JSONField(default=dict, help_text="The fields of Options that were set.")),
+                (
+                    "writer",
+                    models.CharField(
+                        blank=True, help_text="A chat model that writes task data.", max_length=60
+                    ),
+                ),
+                (
+                    "elsewhere",
+                    models.BooleanField(
+                        default=False, help_text="Trained from a bundle, with scores as reported."
+                    ),
+                ),
+                (
+                    "test_set",
+                    models.CharField(
+                        blank=True, help_text="A hash of the rows that score it.", max_length=64
+                    ),
+                ),
+                (
+                    "choices",
+                    models.JSONField(default=list, help_text="The engine's Choices, each name once."),
+                ),
                 ("log", models.JSONField(default=list)),
                 (
                     "losses",
@@ -63,10 +93,25 @@ class Migration(migrations.Migration):
                 ),
                 ("seconds", models.FloatField(null=True)),
                 ("artifact", models.FileField(blank=True, max_length=200, upload_to="")),
+                ("checkpoint", models.FileField(blank=True, max_length=200, upload_to="")),
+                (
+                    "spent",
+                    models.FloatField(default=0, help_text="Seconds of the budget, up to the checkpoint."),
+                ),
                 (
                     "job",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.job"
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        help_text="The pretraining that it starts from.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="runs.run",
                     ),
                 ),
                 (
@@ -77,6 +122,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="projects.project",
+                    ),
+                ),
+                (
+                    "repeats",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="runs.run",
                     ),
                 ),
                 (

@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Waiting"),
                             ("running", "Running"),
+                            ("elsewhere", "Waiting for its bundle's result"),
                             ("done", "Done"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),

@@ -1,0 +1,42 @@
+"""Which run is the project's model for a recipe and a task."""
+
+from lexicon.learned.evidence import Pair
+from training.runs.models import Run
+from workbench.projects.gate import Gate
+
+
+def current(
+    gate: Gate, recipe: str, task: str = "", *, pair: Pair | None = None, score: str = ""
+) -> Run | None:
+    """The best of the runs that the gate allows and that made nothing worse, or else an unscored one.
+
+    Scores on different test sets are never weighed against each other: the set of the latest run decides.
+    `score` names a further score to go by, which must have risen. A run learns from what the team sees, so
+    it serves nobody else.
+    """
+    if not (gate.reader and gate.reader.on_team):
+        return None
+    runs = Run.objects.filter(recipe=recipe, task=task).exclude(artifact="")
+    if pair:
+        runs = runs.filter(language=pair.system.tag, gloss_language=pair.glossed_in.tag)
+    scored: dict[tuple[str, ...], list[tuple[float, int, Run]]] = {}
+    unscored = []
+    for run in runs.defer("log", "losses", "choices").order_by("-pk"):
+        merit, harmed = _judge(run, score)
+        if harmed:
+            continue
+        # A parent that learnt the test text flatters the score.
+        if merit is None or (run.parent and run.parent.saw_held_out):
+            unscored.append(run)
+        else:
+            scored.setdefault(run.yardstick, []).append((merit, run.pk, run))
+    ranked = [run for rivals in scored.values() for *_, run in sorted(rivals, reverse=True)]
+    return next((run for run in (*ranked, *unscored) if gate.sources >= run.sources), None)
+
+
+def _judge(run: Run, name: str) -> tuple[float | None, bool]:
+    """Its score, where higher is better, and whether it is no use."""
+    if named := next((each for each in run.result.get("scores", ()) if each["name"] == name), None):
+        return named["after"], named["after"] <= named["before"]
+    after = None if name else run.result.get("after")
+    return -after if after and run.lower_is_better else after, run.is_worse
