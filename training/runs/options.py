@@ -38,13 +38,13 @@ def parsed(settings: Iterable[str]) -> dict[str, object]:
             raise Refusal(f"“{setting}” is not NAME=VALUE: write it as in --set rank=16.")
         name = _known(name.replace("-", "_"))
         items = [item.strip() for item in value.split(",") if item.strip() not in ("", "none")]
-        found[name] = items if _schema(name)["type"] == "array" else value
+        found[name] = items if schema_of(name)["type"] == "array" else value
     return found
 
 
 def values_of(name: str) -> str:
     """What an option may be, in words."""
-    schema = _schema(name)
+    schema = schema_of(name)
     if schema["type"] == "array":
         least = "one or more" if schema.get("minItems") else "none or some"
         if "enum" in schema["items"]:
@@ -58,7 +58,7 @@ def values_of(name: str) -> str:
     return " ".join([kind, *limits])
 
 
-def _schema(name: str) -> dict[str, Any]:
+def schema_of(name: str) -> dict[str, Any]:
     return Options.model_json_schema()["properties"][name]["anyOf"][0]
 
 

@@ -81,7 +81,7 @@ def start(
     settings = checked(options or {}, recipe)
     if elsewhere:
         Gate(by, Purpose.TAKE_OUT).require(parent.sources if parent else ())
-    model, revision = _base_of(parent, model, recipe, by) if parent else _base(model, recipe, by)
+    model, revision = _base_of(parent, model, recipe, by) if parent else base(model, recipe, by)
     return _create(
         by,
         queued,
@@ -144,7 +144,8 @@ def abandoned(run: Run) -> QuerySet[Job]:
     return Job.objects.filter(pk=run.job_id, queue="", status__in=live, heartbeat_at__lt=Now() - QUIET)
 
 
-def _base(model: str, recipe: str, by: Person) -> tuple[str, str]:
+def base(model: str, recipe: str, by: Person) -> tuple[str, str]:
+    """The name and revision of a base model that suits the recipe, and that this person may use."""
     if bases.is_folder(model := model or bases.default(recipe)):
         if not by.runs_server:
             raise Forbidden(
@@ -159,7 +160,7 @@ def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str
     if parent.recipe != Run.Recipe.PRETRAIN:
         raise Refusal(f"{parent} is not pretraining: a run can start only from a finished pretrain run.")
     require_usable(parent, by=by)
-    if _base(model or parent.model, recipe, by)[0] != parent.model:
+    if base(model or parent.model, recipe, by)[0] != parent.model:
         raise Refusal(f"{parent} adapted {parent.model}: use that base model, or leave the model out.")
     return parent.model, parent.revision
 
