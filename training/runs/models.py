@@ -3,14 +3,13 @@ from django.db.models import F, Func, Q, QuerySet
 
 from lexicon.corpus.models import Annotation
 from lexicon.learned.evidence import Pair, pair_of
+from training.runs.portable.journal import METRICS, Journal, figure
 from training.snapshots.models import Lesson, Snapshot
+from training.spec import needs
 from training.spec.events import Choice, Result
-from training.spec.rows import ExampleRow, GlossedRow, GlosserRow, PairRow, SenseRow, TextRow, WordRow
 from workbench.jobs.models import Job
 from workbench.projects.models import HeldOut, Scoped
 from workbench.writing.tags import MAX_TAG
-
-METRICS = {"accuracy": "Accuracy", "f1": "F1", "bits_per_byte": "Bits per byte", "chrf++": "chrF++"}
 
 
 class Run(Scoped):
@@ -69,10 +68,7 @@ class Run(Scoped):
 
     @property
     def topics(self) -> list[str]:
-        if self.recipe in self.PAIRED:
-            paired = [kind.part for kind in (PairRow, ExampleRow, SenseRow, GlossedRow, GlosserRow)]
-            return paired if self.recipe == self.Recipe.TRANSLATOR else [*paired, WordRow.part, "generate"]
-        return [WordRow.part, TextRow.part, PairRow.part, self.task]
+        return needs.topics(self.recipe, self.task)
 
     @property
     def lessons(self) -> QuerySet[Lesson]:
@@ -106,11 +102,15 @@ class Run(Scoped):
         """Before and after, as people read them; nothing if the run could not be scored."""
         if self.result.get("after") is None:
             return []
-        return [f"{self.result[when]:.{3 if self.lower_is_better else 1}f}" for when in ("before", "after")]
+        return [figure(self.result["metric"], self.result[when]) for when in ("before", "after")]
 
     @property
     def is_worse(self) -> bool:
         return bool(self.result) and Result.model_construct(**self.result).is_worse
+
+    @property
+    def journal(self) -> Journal:
+        return Journal(log=self.log, choices=self.choices, losses=self.losses)
 
     @property
     def chosen(self) -> list[Choice]:

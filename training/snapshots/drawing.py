@@ -1,4 +1,4 @@
-"""Drawing a test set for a project that has not imported one."""
+"""Drawing test and development sets for a project that has not imported them."""
 
 from itertools import chain
 
@@ -19,35 +19,41 @@ from workbench.writing.text import fingerprints
 
 SHARE = 0.1
 FEWEST, MOST = 5, 200
+DEV_SHARE, DEV_MOST = 0.05, 60
 
 
 @transaction.atomic
 def draw_text(*, by: Person) -> int:
-    """Hold out a tenth of the text of each writing system and dialect that has none held out, and count it.
+    """Hold out test and development text of each writing system and dialect that has none, and count it.
 
     Fingerprints are hashes, so their order is random and repeatable. Labelled and translated sentences are
     dearer, and are drawn last.
     """
     by.require(Permission.TRAIN)
     lock("corpus")
+    return _draw(Split.TEST, SHARE, MOST, by) + _draw(Split.DEV, DEV_SHARE, DEV_MOST, by)
+
+
+def _draw(split: Split, share: float, most: int, by: Person) -> int:
     ours = Sentence.objects.filter(writing_system__own=True)
-    tests = HeldOut.objects.filter(set__task=HeldOutSet.TEXT, set__split=Split.TEST, whole=True)
-    tested = Gate(by, Purpose.TRAIN, scoring=True).filter(
-        ours.filter(fingerprint__in=tests.values("fingerprint"))
+    members = HeldOut.objects.filter(set__task=HeldOutSet.TEXT, set__split=split, whole=True)
+    held = Gate(by, Purpose.TRAIN, scoring=True).filter(
+        ours.filter(fingerprint__in=members.values("fingerprint"))
     )
-    sizes = tested.values_list("writing_system", "dialect").annotate(Count("pk"))
+    sizes = held.values_list("writing_system", "dialect").annotate(Count("pk"))
     covered = {(system, dialect) for system, dialect, size in sizes if size >= FEWEST}
     free = Gate(by, Purpose.TRAIN).filter(ours)
     dear = [Exists(model.objects.filter(sentence=OuterRef("pk"))) for model in (Annotation, Translation)]
     drawn = 0
     for system, dialect, size in free.values_list("writing_system", "dialect").annotate(Count("pk")):
-        if (system, dialect) in covered or (wanted := min(int(size * SHARE), MOST)) < FEWEST:
+        if (system, dialect) in covered or (wanted := min(int(size * share), most)) < FEWEST:
             continue
         chosen = free.filter(writing_system=system, dialect=dialect).order_by(*dear, "fingerprint")[:wanted]
         texts = chosen.values_list("fingerprints", flat=True)
         writing_system = WritingSystem.objects.get(pk=system)
-        new = held_out.hold(texts, task=HeldOutSet.TEXT, writing_system=writing_system, split=Split.TEST)
-        audit.record(by, "drew test text", writing_system, sentences=len(new))
+        new = held_out.hold(texts, task=HeldOutSet.TEXT, writing_system=writing_system, split=split)
+        action = "drew test text" if split == Split.TEST else "drew development text"
+        audit.record(by, action, writing_system, sentences=len(new))
         drawn += len(new)
     return drawn
 

@@ -12,8 +12,10 @@ from training.snapshots.models import Lesson, Snapshot
 from training.snapshots.rows import Found, Rows
 from training.spec.rows import (
     ExampleRow,
+    ForeignRow,
     GlossedRow,
     GlosserRow,
+    InstructionRow,
     LabelledRow,
     Manifest,
     PairRow,
@@ -43,6 +45,7 @@ def freeze(
     rows, writer = Rows(by), Writer(folder)
     writer.write(WordRow, rows.words())
     writer.write(TextRow, rows.texts())
+    writer.write(ForeignRow, rows.foreign())
     writer.write(PairRow, rows.pairs())
     writer.write(LabelledRow, rows.labelled())
     if pair:
@@ -50,9 +53,12 @@ def freeze(
         writer.write(SenseRow, rows.senses(pair))
         writer.write(GlossedRow, rows.glossed(pair))
         writer.write(ExampleRow, rows.examples(pair))
+        writer.write(InstructionRow, rows.instructions())
+    systems = WritingSystem.objects.filter(own=True)
     manifest = Manifest(
         language=by.project.language,
-        writing_systems=list(WritingSystem.objects.filter(own=True).values_list("tag", flat=True)),
+        writing_systems=[system.tag for system in systems],
+        alphabet=[letter for system in systems for letter in system.alphabet],
         parts=writer.parts,
         sources=sorted(writer.sources),
     )

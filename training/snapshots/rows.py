@@ -1,14 +1,15 @@
 """Reading the project's records, through the gate, as a snapshot's rows."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain, product, tee
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from lexicon.corpus import unseen
 from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.dictionary.models import Entry
 from lexicon.documents import interlinear
@@ -16,10 +17,13 @@ from lexicon.documents.parts import Field, Part
 from lexicon.documents.reading import headword, senses
 from lexicon.learned import evidence
 from lexicon.learned.evidence import Pair
+from training.snapshots import documents, twins
 from training.spec.rows import (
     ExampleRow,
+    ForeignRow,
     GlossedRow,
     GlosserRow,
+    InstructionRow,
     LabelledRow,
     PairRow,
     Row,
@@ -64,13 +68,11 @@ class Rows:
                     yield Found(row, list(self.learning.sources & {*head.sources, *gloss.sources}), prints)
 
     def texts(self) -> Iterator[Found]:
-        ours = Sentence.objects.filter(writing_system__own=True)
-        columns = ("writing_system__tag", "text", "dialect__name", "source", "fingerprints")
-        for split, sentences in self._splits(ours, HeldOutSet.TEXT, "fingerprint"):
-            for tag, text, dialect, source, prints in sentences.values_list(*columns).iterator():
-                yield Found(
-                    TextRow(language=tag, text=text, dialect=dialect or "", split=split), [source], prints
-                )
+        return self._running(TextRow, Sentence.objects.filter(writing_system__own=True))
+
+    def foreign(self) -> Iterator[Found]:
+        telling = twins.fingerprints(self.learning.once(Sentence.withheld))
+        return self._running(ForeignRow, Sentence.objects.filter(writing_system__own=False), telling)
 
     def pairs(self) -> Iterator[Found]:
         sides = [
@@ -89,20 +91,31 @@ class Rows:
                 yield Found(row, [source, ours, theirs], prints + other_prints)
 
     def labelled(self) -> Iterator[Found]:
+        labels = self._annotated(Annotation.objects.exclude(task=Annotation.Task.GENERATE))
+        for task, split, data, source, tag, text, dialect, written_by, prints in labels:
+            row = LabelledRow(language=tag, task=task, text=text, split=split, dialect=dialect or "", **data)
+            yield Found(row, [source, written_by], prints)
+
+    def instructions(self) -> Iterator[Found]:
+        """The gate sees only the answer, and any part of an example may quote held-out text."""
+        held = held_out.fingerprints()
+        examples = self._annotated(Annotation.objects.filter(task=Annotation.Task.GENERATE))
+        for _, split, data, source, tag, text, _, written_by, _ in examples:
+            row = InstructionRow(language=tag, answer=text, split=split, **data)
+            texts = [row.prompt, row.answer, *(content for _, content in row.history)]
+            texts += [row.translation.prompt, row.translation.answer] if row.translation else []
+            asked = unseen.asked_print(row.prompt, row.history)
+            if split != Split.TRAIN or not (asked in held or unseen.withholds(self.learning, *texts)):
+                yield Found(row, [source, written_by], [asked, *chain(*map(fingerprints, texts))])
+
+    def _annotated(self, annotations: QuerySet[Annotation]) -> Iterator[tuple[Any, ...]]:
         columns = ("writing_system__tag", "text", "dialect__name", "source", "fingerprints")
-        train, held = (
-            Annotation.objects.filter(split=Split.TRAIN),
-            Annotation.objects.exclude(split=Split.TRAIN),
-        )
-        for annotations in (self.learning.filter(train), self.scoring.filter(held)):
-            values = annotations.order_by("pk").values_list(
+        train, held = annotations.filter(split=Split.TRAIN), annotations.exclude(split=Split.TRAIN)
+        for passed in (self.learning.filter(train), self.scoring.filter(held)):
+            values = passed.order_by("pk").values_list(
                 "task", "split", "data", "source", *(f"sentence__{column}" for column in columns)
             )
-            for task, split, data, source, tag, text, dialect, written_by, prints in values.iterator():
-                row = LabelledRow(
-                    language=tag, task=task, text=text, split=split, dialect=dialect or "", **data
-                )
-                yield Found(row, [source, written_by], prints)
+            yield from values.iterator()
 
     def glosser(self, pair: Pair) -> Iterator[Found]:
         analyser = evidence.analyser(self.learning, pair)
@@ -151,6 +164,34 @@ class Rows:
                             split=split,
                         )
                         yield Found(row, list(sources), prints + fingerprints(translation))
+
+    def _running(
+        self, kind: type[TextRow], sentences: QuerySet[Sentence], without: Set[int] = frozenset()
+    ) -> Iterator[Found]:
+        """Training text document by document, and then held-out text line by line."""
+        columns = ("writing_system__tag", "text", "dialect__name", "source", "fingerprints")
+        for split, chosen in self._splits(sentences, HeldOutSet.TEXT, "fingerprint"):
+            if split != Split.TRAIN:
+                for tag, text, dialect, source, prints in chosen.values_list(*columns).iterator():
+                    row = kind(language=tag, text=text, dialect=dialect or "", split=split)
+                    yield Found(row, [source], prints)
+                continue
+            # The editor's deleted lines keep their positions, but leave no gap in the text.
+            edited = sentences.exclude(document=None).exclude(status=Sentence.Status.DELETED)
+            in_order = edited.order_by("writing_system", "document", "position", "pk")
+            places = {pk: place for place, pk in enumerate(in_order.values_list("pk", flat=True))}
+            file = Case(When(document=None, then="source"))
+            values = chosen.order_by("writing_system", "document", file, "position", "pk").values_list(
+                *columns, "pk", "position", "document", "writing_system"
+            )
+            lines, again = tee(line for line in values.iterator() if without.isdisjoint(line[4]))
+            numbers = documents.numbered(
+                documents.Placed(text, places.get(pk, position), document, source, system)
+                for _, text, _, source, _, pk, position, document, system in again
+            )
+            for (tag, text, dialect, source, prints, *_), (number, line) in zip(lines, numbers, strict=True):
+                row = kind(language=tag, text=text, dialect=dialect or "", document=number, line=line)
+                yield Found(row, [source], prints)
 
     def _splits(self, records: QuerySet, task: str, fingerprint: str) -> Iterator[tuple[Any, QuerySet]]:
         yield Split.TRAIN.value, self.learning.filter(records).order_by("pk")

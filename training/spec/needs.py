@@ -3,19 +3,22 @@
 from base64 import b64decode
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import msgspec
-from langcodes import Language
 
 from lexicon.documents import interlinear
 from lexicon.glossing.evidence import Evidence, Lexeme
-from training.spec.options import Recipe
+from training.spec.corpora import Texts as Texts
+from training.spec.corpora import texts
+from training.spec.languages import written_language
+from training.spec.options import Options, Recipe
 from training.spec.rows import (
     ExampleRow,
+    ForeignRow,
     GlossedRow,
     GlosserRow,
+    InstructionRow,
     LabelledRow,
     Manifest,
     PairRow,
@@ -48,14 +51,6 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Texts:
-    """The rows of the `pretrain` recipe."""
-
-    train: list[TextRow]
-    test: list[TextRow]
-
-
-@dataclass(frozen=True)
 class Parallel:
     """The rows of the `translator` recipe."""
 
@@ -74,43 +69,79 @@ class Parallel:
         return found + found.upper() + found.lower()
 
 
-def check(recipe: Recipe, task: Task | None, snapshot: Path) -> None:
+@dataclass(frozen=True)
+class Instructing:
+    """The rows of the `instruct` recipe. Imported examples are `own` if they answer in the language."""
+
+    language: str
+    parallel: Parallel
+    own: list[InstructionRow]
+    foreign: list[InstructionRow]
+
+
+def topics(recipe: str, task: str | None) -> list[str]:
+    """Every topic of a snapshot that the recipe may learn from: a file, or one task's labels.
+
+    Consent, erasure and the mark for having seen held-out text go by this, so it must leave nothing out.
+    """
+    glosser = [ExampleRow.part, SenseRow.part, GlossedRow.part, GlosserRow.part]
+    further = {
+        "dictionary": [WordRow.part, task or "", "written"],
+        "pretrain": [WordRow.part, ForeignRow.part],
+        "translator": glosser,
+        "instruct": [WordRow.part, ForeignRow.part, *glosser, InstructionRow.part],
+    }
+    return [TextRow.part, PairRow.part, *further[recipe]]
+
+
+def check(recipe: Recipe, task: Task | None, snapshot: Path, options: Options | None = None) -> None:
     """Refuse, saying what to import, unless the snapshot holds enough for the recipe."""
     if recipe == "pretrain":
-        texts(snapshot)
+        texts(snapshot).check(options or Options())
     elif recipe == "translator":
         parallel(snapshot)
+    elif recipe == "instruct":
+        instructing(snapshot)
     else:
         labelled(task, snapshot)
 
 
-def texts(snapshot: Path) -> Texts:
-    rows = [row for row in TextRow.read(snapshot) if row.text.strip()]
-    train = [row for row in rows if row.split == "train"]
-    if len(train) < MIN_SENTENCES:
-        raise Refusal(
-            f"Pretraining needs at least {MIN_SENTENCES} sentences to learn from and has {len(train)}: "
-            "import running text in the language (--as sentences)."
-        )
-    return Texts(train, [row for row in rows if row.split == "test"])
-
-
 def parallel(snapshot: Path) -> Parallel:
+    language, data = _paired(snapshot, "a translator")
+    if len(data.train) < MIN_SENTENCES:
+        raise Refusal(
+            f"A translator needs at least {MIN_SENTENCES} sentences of {language} translated into "
+            f"{data.evidence.gloss_language} to learn from and has {len(data.train)}: import parallel text "
+            "(--as parallel), glossed texts, or a dictionary with examples."
+        )
+    return data
+
+
+def instructing(snapshot: Path) -> Instructing:
+    language, data = _paired(snapshot, "instruction tuning")
+    systems, rows = Manifest.read(snapshot).writing_systems, list(InstructionRow.read(snapshot))
+    own = [row for row in rows if row.language == language]
+    learnt = [*data.train, *data.evidence.lexemes, *data.evidence.phrases]
+    if (count := len(learnt) + sum(row.split == "train" for row in own)) < MIN_SENTENCES:
+        raise Refusal(
+            f"Instruction tuning needs at least {MIN_SENTENCES} words, sentences or examples in {language} "
+            f"to learn from and has {count}: import a dictionary, parallel text or glossed texts in "
+            f"{data.evidence.gloss_language}, or instructions with answers (--as labelled --task generate)."
+        )
+    return Instructing(language, data, own, [row for row in rows if row.language not in systems])
+
+
+def _paired(snapshot: Path, purpose: str) -> tuple[str, Parallel]:
+    """The writing system that the snapshot was frozen for, and all that joins it to the gloss language."""
     glosser = next(GlosserRow.read(snapshot), None) if GlosserRow.path(snapshot).is_file() else None
     if glosser is None:
-        raise Refusal("This snapshot was not frozen for a translator: it lacks what the glosser learns from.")
+        raise Refusal(f"This snapshot was not frozen for {purpose}: it lacks what the glosser learns from.")
     splits: dict[str, dict[tuple[str, str], PairRow]] = defaultdict(dict)
     for row in (*PairRow.read(snapshot), *ExampleRow.read(snapshot)):
         key = letters(row.text), letters(row.translation)
         if all(key) and joins(row, glosser.language, glosser.gloss_language):
             # A held-out sentence is scored once, against its first translation.
             splits[row.split].setdefault(key if row.split == "train" else (key[0], ""), row)
-    if len(splits["train"]) < MIN_SENTENCES:
-        raise Refusal(
-            f"A translator needs at least {MIN_SENTENCES} sentences of {glosser.language} translated into "
-            f"{glosser.gloss_language} to learn from and has {len(splits['train'])}: import parallel text "
-            "(--as parallel), glossed texts, or a dictionary with examples."
-        )
     evidence = Evidence(
         glosser.gloss_language,
         lexemes=[msgspec.convert(row.lexeme, Lexeme) for row in SenseRow.read(snapshot)],
@@ -119,7 +150,8 @@ def parallel(snapshot: Path) -> Parallel:
         letters=glosser.letters,
         confusables=glosser.confusables,
     )
-    return Parallel(evidence, *(list(splits[split].values()) for split in ("train", "dev", "test")))
+    by_split = (list(splits[split].values()) for split in ("train", "dev", "test"))
+    return glosser.language, Parallel(evidence, *by_split)
 
 
 def joins(row: PairRow, language: str, gloss_language: str) -> bool:
@@ -180,18 +212,6 @@ def labelled(task: Task | None, snapshot: Path) -> Labelled:
             and written_language(row.translation_language) in source
         ],
     )
-
-
-@cache
-def written_language(tag: str) -> str:
-    """Reduce a tag to its language and script: `en`, `eng` and `en-US` all give `en-Latn`."""
-    try:
-        given = Language.get(tag)
-    except ValueError:
-        return tag.lower()
-    if given.language is None or given.language.startswith("x-"):
-        return tag.lower()
-    return f"{given.language}-{given.maximize().script}"
 
 
 def _is_whole(row: LabelledRow) -> bool:

@@ -43,6 +43,16 @@ class TextRow(Row):
     text: str
     split: Split = "train"
     dialect: str = ""
+    document: int = 0
+    """Neighbouring rows with one number are one unbroken document. With 0 the row stands alone."""
+    line: int = 0
+    """Its place in that document."""
+
+
+class ForeignRow(TextRow):
+    """Text in any other language: imported as text, as a translation or with labels."""
+
+    part = "foreign"
 
 
 class PairRow(Row):
@@ -100,6 +110,25 @@ class LabelledRow(Row):
         return [self.label] if self.task == "classify" else self.tags
 
 
+class Rendering(BaseModel):
+    """An instruction and its answer in a gloss language."""
+
+    language: str
+    prompt: str
+    answer: str
+
+
+class InstructionRow(Row):
+    """An imported example. `language` is the answer's, and `history` has each earlier turn's role and text."""
+
+    part = "instructions"
+    prompt: str
+    answer: str
+    history: list[tuple[str, str]] = []
+    translation: Rendering | None = None
+    split: Split = "train"
+
+
 class Part(BaseModel):
     rows: int
     sha256: str
@@ -111,7 +140,9 @@ class Manifest(BaseModel):
     format: Literal[1] = 1
     language: str
     writing_systems: list[str]
-    """Tags of the project's own language. Rows in any other tag are in a gloss language."""
+    """Tags of the project's own language. Rows in any other tag are in a gloss or a related language."""
+    alphabet: list[str] = []
+    """The letters of those writing systems."""
     parts: dict[str, Part]
     sources: list[int]
 

@@ -4,8 +4,10 @@ import hashlib
 
 from training.spec.rows import (
     ExampleRow,
+    ForeignRow,
     GlossedRow,
     GlosserRow,
+    InstructionRow,
     LabelledRow,
     Manifest,
     PairRow,
@@ -19,7 +21,18 @@ from training.spec.rows import (
 def write_snapshot(folder, rows, systems=("sw",)):
     folder.mkdir(parents=True, exist_ok=True)
     parts = {}
-    for kind in (WordRow, TextRow, PairRow, LabelledRow, GlosserRow, SenseRow, GlossedRow, ExampleRow):
+    for kind in (
+        WordRow,
+        TextRow,
+        ForeignRow,
+        PairRow,
+        LabelledRow,
+        GlosserRow,
+        SenseRow,
+        GlossedRow,
+        ExampleRow,
+        InstructionRow,
+    ):
         lines = [row.model_dump_json().encode() + b"\n" for row in rows if type(row) is kind]
         kind.path(folder).write_bytes(b"".join(lines))
         parts[kind.part] = Part(rows=len(lines), sha256=hashlib.sha256(b"".join(lines)).hexdigest())
