@@ -1,5 +1,6 @@
 """Asking a model until there is an answer, or a named reason why not."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -54,10 +55,33 @@ def ask(
     spend: Callable[[Usage], None] = lambda usage: None,
     sleep: Callable[[float], None] = time.sleep,
 ) -> Outcome:
+    """`persist` with a request's prompt, and the reading of its reply."""
+    return persist(
+        model,
+        lambda budget: build(request, found, budget, model.count, parts),
+        lambda reply: parse(request, reply, found),
+        answer_tokens=answer_tokens,
+        allow=allow,
+        spend=spend,
+        sleep=sleep,
+    )
+
+
+def persist(
+    model: Model,
+    write: Callable[[Budget], Prompt],
+    read: Callable[[str], str],
+    *,
+    answer_tokens: int | None,
+    allow: Callable[[Usage], None],
+    spend: Callable[[Usage], None],
+    sleep: Callable[[float], None],
+    until: float = math.inf,
+) -> Outcome:
     """`allow` is told the most that the next try can cost, and may raise. `spend` is told what each did cost.
 
-    The first prompt is `build(request, found, Budget(model.context, answer_tokens), model.count, parts)`,
-    with more room for the answer if the model thinks. A given `answer_tokens` is never exceeded.
+    The first prompt is `write(Budget(model.context, answer_tokens))`, with more room for the answer if the
+    model thinks. A given `answer_tokens` is never exceeded. `write` and `read` may raise `Failed`.
     """
     costs: list[Usage] = []
 
@@ -77,7 +101,7 @@ def ask(
         budget = Budget(
             min(model.context, context), answer_tokens, THINKING_TOKENS if model.thinks else spare
         )
-        return build(request, found, budget, model.count, parts)
+        return write(budget)
 
     context, spare, text, met = model.context, 0, "", Counter[Trouble]()
     prompt: Prompt | None = None
@@ -94,10 +118,12 @@ def ask(
                         f"The model's reply was cut off at {prompt.answer_tokens:,} tokens: "
                         "allow it a longer reply and context, or use a model that says less.",
                     )
-                return Outcome(parse(request, text, found), None, prompt, text, sum(costs, FREE))
+                return Outcome(read(text), None, prompt, text, sum(costs, FREE))
             except Failed as failure:
                 met[trouble := failure.trouble] += 1
                 if met[trouble] > RETRIES.get(trouble, 0) or failure.wait > LONGEST_WAIT:
+                    raise
+                if time.monotonic() + (wait := max(failure.wait, 3 ** (met[trouble] - 1))) > until:
                     raise
                 taken = prompt.tokens + prompt.answer_tokens
                 if trouble is Trouble.CONTEXT and 0 < failure.context < taken:
@@ -109,7 +135,7 @@ def ask(
                     if fit().answer_tokens <= prompt.answer_tokens:
                         raise
                 else:
-                    sleep(max(failure.wait, 3 ** (met[trouble] - 1)))
+                    sleep(wait)
                 prompt = fit()
     except Failed as failure:
         return Outcome("", failure, prompt, text, sum(costs, FREE))

@@ -110,13 +110,13 @@ def _answer_room(request: Request) -> int:
 
 
 def _messages(request: Request, found: Found, pieces: Sequence[Piece]) -> list[Message]:
-    names = {"own": _inert(line(found.languages.own)), "gloss": _inert(line(found.languages.gloss))}
+    names = {"own": inert(line(found.languages.own)), "gloss": inert(line(found.languages.gloss))}
     messages = [
         Message(role="system", content=SYSTEM.format(goal=GOALS[request.task].format(**names), **names))
     ]
     texts = {part: [piece.text for piece in pieces if piece.part is part] for part in LAYOUT}
     evidence = [
-        _block(part, ("\n\n" if part in (Part.EXAMPLES, Part.GRAMMAR) else "\n").join(texts[part]))
+        block(part, ("\n\n" if part in (Part.EXAMPLES, Part.GRAMMAR) else "\n").join(texts[part]))
         for part in LAYOUT
         if texts[part]
     ]
@@ -125,7 +125,7 @@ def _messages(request: Request, found: Found, pieces: Sequence[Piece]) -> list[M
         responses = "\n".join(f"{number}. {choice}" for number, choice in enumerate(request.choices, 1))
         given = {"input": text, "word by word": glosses, "responses": responses}
         blocks = evidence if len(messages) == 1 else []
-        blocks = [*blocks, *(_block(name, said) for name, said in given.items() if said)]
+        blocks = [*blocks, *(block(name, said) for name, said in given.items() if said)]
         messages.append(
             Message(role="user", content="\n\n".join([*blocks, CUES[request.task].format(**names)]))
         )
@@ -138,7 +138,7 @@ def _messages(request: Request, found: Found, pieces: Sequence[Piece]) -> list[M
         else:
             ask(translation)
         answer = translation if request.task is Task.FROM else text
-        messages.append(Message(role="assistant", content=_inert(answer)))
+        messages.append(Message(role="assistant", content=inert(answer)))
     is_glossed = request.task is Task.FROM and len(texts[Part.GLOSSES]) == len(found.words)
     ask(request.text, _word_by_word(found) if is_glossed else "")
     return messages
@@ -149,10 +149,10 @@ def _word_by_word(found: Found) -> str:
     return " ".join(glosses) if set(glosses) != {UNKNOWN} else ""
 
 
-def _block(name: str, text: str) -> str:
+def block(name: str, text: str) -> str:
     """Every line is quoted, so none can pass for a heading. Small models copy tags instead of answering."""
-    return "\n".join([f"{name.capitalize()}:", *(f"> {each}".rstrip() for each in _inert(text).splitlines())])
+    return "\n".join([f"{name.capitalize()}:", *(f"> {each}".rstrip() for each in inert(text).splitlines())])
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return CONTROL.sub(lambda found: "‹" if found[0] == "<" else "［", text)

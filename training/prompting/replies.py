@@ -42,18 +42,24 @@ def has_thoughts(reply: str) -> bool:
     return bool(THINKING.search(reply) or THOUGHT.search(reply))
 
 
-def parse(request: Request, reply: str, found: Found) -> str:
-    """The translation, the chosen response, the number or the sentence. `Failed` if there is none."""
+def spoken(reply: str) -> tuple[str, list[str]]:
+    """The reply without its reasoning, and that as lines without markup. `Failed` if it has no words."""
     said = storable(THOUGHT.split(reply)[-1])
     if THINKING.search(said):
         raise Failed(Trouble.CUT, "The model stopped before it had done thinking: give it a longer context.")
     if not said:
         raise Failed(Trouble.EMPTY, "The model's reply was empty: try again, or use another model.")
     if len(said) > LONGEST_REPLY:
-        raise _unusable("is far too long")
+        raise unusable("is far too long")
     lines = _lines(said)
     if not any(map(letters, lines)):
-        raise _declined() if UNKNOWN in said else _unusable("has no words")
+        raise _declined() if UNKNOWN in said else unusable("has no words")
+    return said, lines
+
+
+def parse(request: Request, reply: str, found: Found) -> str:
+    """The translation, the chosen response, the number or the sentence. `Failed` if there is none."""
+    said, lines = spoken(reply)
     talk = Talk(request, found)
     if request.task is Task.RESPOND:
         answer, lacking = _choice(request, lines), "does not choose one response"
@@ -65,7 +71,7 @@ def parse(request: Request, reply: str, found: Found) -> str:
         answer, lacking = _sentence(request, lines, found, talk), "holds no one clear answer"
     if answer:
         return answer
-    raise _declined() if talk.declines(said) or said.endswith(UNKNOWN) else _unusable(lacking)
+    raise _declined() if talk.declines(said) or said.endswith(UNKNOWN) else unusable(lacking)
 
 
 def _lines(said: str) -> list[str]:
@@ -77,13 +83,13 @@ def _lines(said: str) -> list[str]:
     return [" ".join(line.split()) for line in said.splitlines() if line.strip()]
 
 
-def _unquoted(line: str) -> str:
+def unquoted(line: str) -> str:
     whole = QUOTED.fullmatch(line) or QUOTED.fullmatch(line.removesuffix("."))
     return whole[whole.lastindex].strip() if whole else line
 
 
 def _sentence(request: Request, lines: list[str], found: Found, talk: Talk) -> str:
-    offered = [_unquoted(line) for line in talk.offered(lines)]
+    offered = [unquoted(line) for line in talk.offered(lines)]
     fresh = [line for line in offered if not _is_echo(request, line, found)]
     if offered and not fresh:
         raise _echo()
@@ -94,14 +100,14 @@ def _sentence(request: Request, lines: list[str], found: Found, talk: Talk) -> s
     if _is_echo(request, answer, found):
         raise _echo()
     if UNKNOWN in answer and UNKNOWN not in request.text:
-        raise _unusable("leaves words unknown")
+        raise unusable("leaves words unknown")
     if request.task is Task.KEYWORDS:
         # They may be inflected, and some beyond recognition.
         used = [fuzz.partial_ratio(letters(word), letters(answer)) >= 75 for word in request.items]
         if sum(used) * 2 <= len(used):
-            raise _unusable("leaves out the keywords")
+            raise unusable("leaves out the keywords")
     elif len(answer) > 80 + 4 * len(request.text.encode()):
-        raise _unusable("is far longer than the text")
+        raise unusable("is far longer than the text")
     return answer if any(map(str.isalnum, answer)) else ""
 
 
@@ -133,7 +139,7 @@ def _resembles(asked: str, example: str) -> bool:
 
 def _choice(request: Request, lines: list[str]) -> str:
     named, quoted = set(), set()
-    for line in map(_unquoted, lines):
+    for line in map(unquoted, lines):
         named |= {int(first or second) for first, second in CHOICE.findall(line)}
         for number, choice in enumerate(request.choices, 1):
             if _key(line) == _key(choice) or letters(line) == f"{number}{letters(choice)}":
@@ -203,5 +209,5 @@ def _echo() -> Failed:
     return Failed(Trouble.ECHO, "The model only repeated a part of the prompt: use a larger model.")
 
 
-def _unusable(why: str) -> Failed:
+def unusable(why: str) -> Failed:
     return Failed(Trouble.UNUSABLE, f"The model's reply {why}: try again, or use a larger model.")

@@ -14,6 +14,8 @@ from workbench.errors import Refusal
 
 # A key shorter than this is a stand-in such as "ollama", which a real answer may contain.
 SHORTEST_SECRET = 12
+PATIENCE = 120
+"""The seconds that a reply may take."""
 MOST_TOKENS = 10**8
 """A server that counts more for one request is not believed."""
 
@@ -60,7 +62,7 @@ class Server:
     """
 
     def __init__(
-        self, url: str, model: str, key: str = "", *, context: int = 4096, seconds: float = 120
+        self, url: str, model: str, key: str = "", *, context: int = 4096, seconds: float = PATIENCE
     ) -> None:
         from training.prompting.wire import Wire
 

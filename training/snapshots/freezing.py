@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from django.db import transaction
@@ -24,6 +24,7 @@ from training.spec.rows import (
     SenseRow,
     TextRow,
     WordRow,
+    WrittenRow,
 )
 from workbench.projects import audit, files
 from workbench.projects.models import Person, Split, WritingSystem
@@ -33,11 +34,17 @@ from workbench.projects.scoping import lock
 
 @transaction.atomic
 def freeze(
-    folder: Path, *, by: Person, pair: Pair | None = None, check: Callable[[Path], None] = lambda folder: None
+    folder: Path,
+    *,
+    by: Person,
+    pair: Pair | None = None,
+    written: Sequence[Found] = (),
+    check: Callable[[Path], None] = lambda folder: None,
 ) -> Snapshot:
     """Write a snapshot into `folder`, and keep it unless `check` refuses. Equal data gives the same one.
 
-    With a `pair` of languages, it also holds what a translator between them learns from.
+    With a `pair` of languages, it also holds what a translator between them learns from. `written` is task
+    data from a language model.
     """
     by.require(Permission.TRAIN)
     lock("corpus")  # No test set may arrive between two of the files.
@@ -48,6 +55,8 @@ def freeze(
     writer.write(ForeignRow, rows.foreign())
     writer.write(PairRow, rows.pairs())
     writer.write(LabelledRow, rows.labelled())
+    if written:
+        writer.write(WrittenRow, rows.written(written))
     if pair:
         writer.write(GlosserRow, rows.glosser(pair))
         writer.write(SenseRow, rows.senses(pair))

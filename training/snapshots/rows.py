@@ -47,8 +47,8 @@ class Found(NamedTuple):
 class Rows:
     """Training rows pass the gate for learning. Development and test rows pass it only to be scored."""
 
-    def __init__(self, reader: Person) -> None:
-        self.learning = Gate(reader, Purpose.TRAIN)
+    def __init__(self, reader: Person, purpose: Purpose = Purpose.TRAIN) -> None:
+        self.learning = Gate(reader, purpose)
         self.scoring = Gate(reader, Purpose.TRAIN, scoring=True)
 
     def words(self) -> Iterator[Found]:
@@ -116,6 +116,12 @@ class Rows:
                 "task", "split", "data", "source", *(f"sentence__{column}" for column in columns)
             )
             yield from values.iterator()
+
+    def written(self, texts: Sequence[Found]) -> Iterator[Found]:
+        """A language model may have learnt a public test set, and write it out."""
+        self.learning.require({source for text in texts for source in text.sources})
+        held = held_out.fingerprints()
+        return (text for text in texts if held.isdisjoint(text.fingerprints))
 
     def glosser(self, pair: Pair) -> Iterator[Found]:
         analyser = evidence.analyser(self.learning, pair)

@@ -26,6 +26,7 @@ from training.spec.rows import (
     Task,
     TextRow,
     WordRow,
+    WrittenRow,
 )
 from workbench.errors import Refusal
 from workbench.writing.text import letters
@@ -48,6 +49,7 @@ class Labelled:
     """The language's running text that may train."""
     pairs: list[PairRow] = field(default_factory=list)
     """Training sentences of the language, translated into a language of `source`."""
+    written: list[WrittenRow] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -210,6 +212,11 @@ def labelled(task: Task | None, snapshot: Path) -> Labelled:
             if row.split == "train"
             and row.language in systems
             and written_language(row.translation_language) in source
+        ],
+        [
+            row
+            for row in (WrittenRow.read(snapshot) if WrittenRow.path(snapshot).is_file() else ())
+            if row.task == task and written_language(row.language) in source
         ],
     )
 

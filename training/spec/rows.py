@@ -129,6 +129,18 @@ class InstructionRow(Row):
     split: Split = "train"
 
 
+class WrittenRow(Row):
+    """A text that a language model wrote for a task, in a gloss language. No record holds it."""
+
+    part = "written"
+    task: Task
+    text: str
+    label: str = ""
+    """The class that was asked for, which the text may not deserve."""
+    machine: str
+    """The model that wrote it."""
+
+
 class Part(BaseModel):
     rows: int
     sha256: str

@@ -18,9 +18,13 @@ from training.translating.sending import Sender
 from training.translating.spending import Charge
 
 
+def stored(row: ChatModel, prompt: Prompt) -> Answer | None:
+    return Answer.objects.filter(chat_model=row, key=_key(row, prompt)).first()
+
+
 def recall(sender: Sender, request: Request, found: Found, prompt: Prompt) -> Result | None:
     row = sender.row
-    if (answer := Answer.objects.filter(chat_model=row, key=_key(row, prompt)).first()) is None:
+    if (answer := stored(row, prompt)) is None:
         return None
     if answer.kept < len(prompt.used):  # The server had less room than it was said to have.
         fewer = replace(found, pieces=prompt.used[: answer.kept])

@@ -1,7 +1,9 @@
 """Asking one of the project's language models: only through the gate, within its caps, and on the record."""
 
+import math
 import threading
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from typing import cast
 
@@ -12,7 +14,8 @@ from training.prompting.evidence import Found
 from training.prompting.failures import Usage
 from training.prompting.models import Local, Model
 from training.prompting.prompts import Budget, Prompt, build
-from training.prompting.server import Server
+from training.prompting.replies import parse
+from training.prompting.server import PATIENCE, Server
 from training.prompting.tasks import Request
 from training.runs.warm import Warm
 from training.spec.chat import Complete, Completed, Measure, Measured
@@ -41,9 +44,11 @@ def queue_for(row: ChatModel | None) -> Queue:
 
 
 @contextmanager
-def opened(row: ChatModel, claim: Claim) -> Iterator[Model]:
+def opened(row: ChatModel, claim: Claim, seconds: float = PATIENCE) -> Iterator[Model]:
+    """A server gets `seconds` for a reply, or its usual time if that is less."""
     if row.address:
-        with closing(Server(row.address, row.model, chat_models.key_of(row), context=row.context)) as server:
+        key, seconds = chat_models.key_of(row), min(seconds, PATIENCE)
+        with closing(Server(row.address, row.model, key, context=row.context, seconds=seconds)) as server:
             yield server
         return
 
@@ -63,14 +68,23 @@ class Sender:
 
     def __init__(self, row: ChatModel, model: Model, claim: Claim, sources: Collection[int] = ()) -> None:
         self.row, self.model, self.claim, self.sources = row, model, claim, sources
-        self.total, self._budget = Charge(), Budget(model.context, row.reply)
+        self.total, self.budget = Charge(), Budget(model.context, row.reply)
         self.logged, self._lock, self._home = False, threading.Lock(), threading.current_thread()
 
     def prompt(self, request: Request, found: Found) -> Prompt:
         """By the model's settings, whatever its server has since given away, so that the cache knows it."""
-        return build(request, found, self._budget, self.model.count)
+        return build(request, found, self.budget, self.model.count)
 
     def ask(self, request: Request, found: Found) -> tuple[asking.Outcome, Charge]:
+        return self.send(
+            lambda budget: build(request, found, budget, self.model.count),
+            lambda reply: parse(request, reply, found),
+        )
+
+    def send(
+        self, write: Callable[[Budget], Prompt], read: Callable[[str], str], until: float = math.inf
+    ) -> tuple[asking.Outcome, Charge]:
+        """A failure whose next try would come after `until`, by the monotonic clock, gets none."""
         held = paid = Charge()
 
         def allow(most: Usage) -> None:
@@ -89,14 +103,15 @@ class Sender:
                 self.total = self.total.plus(used)
             self._free_connection()
 
-        outcome = asking.ask(
+        outcome = asking.persist(
             self.model,
-            request,
-            found,
+            write,
+            read,
             answer_tokens=self.row.reply,
             allow=allow,
             spend=spend,
             sleep=self._sleep,
+            until=until,
         )
         return outcome, paid
 
