@@ -1,6 +1,11 @@
 """Read glosses and headwords as lexicographers write them: "to go", "house; home", "big (of things)"."""
 
+from collections.abc import Callable
+from functools import cache, lru_cache
+
 import regex
+import snowballstemmer
+from langcodes import Language
 
 from training.spec.needs import written_language
 
@@ -26,9 +31,20 @@ _OPENERS = {
 }
 
 
+@lru_cache(maxsize=200_000)
 def key(*words: str) -> Key:
     """What a gloss and a run of tokens share if they are the same words, however cased or tokenised."""
     return tuple(piece for word in words for piece in _PIECE.findall(word.casefold().replace("’", "'")))
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """Snowball's stemmer for the gloss language. Where it has none, words stay as they are."""
+    try:
+        name = Language.get(language).language_name("en").split()[0].lower()
+        return lru_cache(maxsize=200_000)(snowballstemmer.stemmer(name).stemWord)
+    except (KeyError, ValueError):
+        return str
 
 
 def meanings(gloss: str) -> list[str]:

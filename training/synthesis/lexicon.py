@@ -2,10 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from random import Random
 
 from training.spec.rows import WordRow
-from training.synthesis.glosses import Key, forms, key, meanings, without_opener
+from training.synthesis.glosses import Key, forms, key, meanings, stemmer, without_opener
+from training.synthesis.usage import Usage
+
+CONTEXT = 4
+"""How many of the words before have a say in the choice of a sense."""
+SHORTEST_STEM = 3
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,8 @@ class Sense:
     pos: str
     capitalised: bool
     """Whether the gloss has a capital, as `May` and `I` do."""
+    gloss: Key = field(default=(), compare=False)
+    """Without its opener."""
 
     def written_like(self, tokens: Sequence[str], start: int) -> list[str]:
         """The words, with the capitals that `tokens[start]` owes to its place and not to its spelling."""
@@ -32,28 +40,43 @@ class Span:
     start: int
     end: int
     senses: list[Sense]
+    inflected: bool = False
+    """Whether only the stems match."""
 
 
 class Lexicon:
-    def __init__(self, rows: Iterable[WordRow]) -> None:
+    def __init__(self, rows: Iterable[WordRow], usage: Usage | None = None) -> None:
+        self.usage = usage or Usage([], [], 0)
+        self._stem: Callable[[str], str] = str
+        stemmed: dict[Key, dict[Sense, None]] = defaultdict(dict)
         exact: dict[Key, dict[Sense, None]] = defaultdict(dict)
         bare: dict[Key, dict[Sense, None]] = defaultdict(dict)
         for row in rows:
+            self._stem = stemmer(row.gloss_language)
             for meaning in meanings(row.gloss):
+                short = key(without_opener(meaning, row.gloss_language))
                 for words in forms(row.headword):
-                    sense = Sense(words, row.pos, meaning[0].isupper())
+                    sense = Sense(words, row.pos, meaning[0].isupper(), short)
                     exact[key(meaning)][sense] = None
-                    bare[key(without_opener(meaning, row.gloss_language))][sense] = None
+                    bare[short][sense] = None
+                    if len("".join(stems := self._stems(short))) >= SHORTEST_STEM:
+                        stemmed[stems][sense] = None
         # "to you" must not compete with a gloss "you", but "to book" (a verb) may with "book" (a noun).
         for gloss, senses in bare.items():
             exact[gloss] |= {sense: None for sense in senses if sense.pos} if exact[gloss] else senses
         self.senses = {gloss: list(senses) for gloss, senses in exact.items()}
-        self._beginnings = {gloss[:length] for gloss in exact for length in range(1, len(gloss) + 1)}
+        self._stemmed = {stems: list(senses) for stems, senses in stemmed.items()}
+        self._beginnings = {
+            stems[:length] for stems in map(self._stems, exact) for length in range(1, len(stems) + 1)
+        }
 
     def spans(
         self, tokens: Sequence[str], allowed: Callable[[int, int], bool] = lambda start, end: True
     ) -> Iterator[Span]:
-        """Cover the tokens from left to right, taking the longest `allowed` gloss at each place."""
+        """Cover the tokens from left to right, taking the longest `allowed` gloss at each place.
+
+        A gloss that shares only its stems with the tokens serves where none is spelt like them.
+        """
         keys = [key(token) for token in tokens]
         start = 0
         while start < len(tokens):
@@ -61,13 +84,25 @@ class Lexicon:
             phrase: Key = ()
             for end in range(start + 1, len(tokens) + 1):
                 phrase += keys[end - 1]
-                if phrase not in self._beginnings:
+                if (stems := self._stems(phrase)) not in self._beginnings:
                     break
-                if (senses := self.senses.get(phrase)) and allowed(start, end):
+                if (senses := self.senses.get(phrase) or self._stemmed.get(stems)) and allowed(start, end):
                     capital = tokens[start][:1].isupper() and start > 0
-                    span = Span(start, end, [s for s in senses if s.capitalised == capital] or senses)
+                    senses = [sense for sense in senses if sense.capitalised == capital] or senses
+                    span = Span(start, end, senses, inflected=phrase not in self.senses)
             yield span
             start = span.end
+
+    def choose(self, senses: Sequence[Sense], before: Sequence[str], random: Random) -> Sense:
+        """Draw a sense. The project's text favours those that it uses, and uses with the words `before`."""
+        if len(senses) == 1:
+            return senses[0]
+        weights = []
+        for sense in senses:
+            word = min(sense.words, key=self.usage.count)
+            lift = max((self.usage.lift(word, other) for other in before[-CONTEXT:]), default=1)
+            weights.append((1 + self.usage.count(word)) ** 0.5 * lift)
+        return random.choices(senses, weights)[0]
 
     def coverage(self, sentences: Iterable[Sequence[str]]) -> float:
         """The share of the sentences' words that have a translation; punctuation and numbers do not count."""
@@ -78,3 +113,6 @@ class Lexicon:
                 total += words
                 known += words if span.senses else 0
         return known / max(total, 1)
+
+    def _stems(self, words: Key) -> Key:
+        return tuple(map(self._stem, words))

@@ -11,10 +11,14 @@ from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.sentence import Sentence
 from training.synthesis.teacher import Teacher
+from training.synthesis.usage import Usage
 
 T = TypeVar("T")
 
 SENTENCES_FOR_COVERAGE = 2000
+WORDS_A_SECOND = 2500
+"""Of running text that is read, for each second of the budget."""
+MOST_WORDS = 600_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +50,12 @@ class Material:
         self.data, self.seed, self.seconds = data, seed, seconds
         self.source = {language: list(map(Sentence.of, rows)) for language, rows in data.source.items()}
         self.own = list(map(Sentence.of, data.own))
+        headwords = {word.headword for words in data.words.values() for word in words}
+        self.usage = Usage(data.texts, sorted(headwords), min(MOST_WORDS, int(WORDS_A_SECOND * seconds)))
         self.routes: list[Route] = []
         for language, rows in data.source.items():
             for system in sorted({word.language for word in data.words[language]}):
-                lexicon = Lexicon(word for word in data.words[language] if word.language == system)
+                lexicon = Lexicon((w for w in data.words[language] if w.language == system), self.usage)
                 if coverage := lexicon.coverage(self.sample(language)):
                     self.routes.append(
                         Route(f"{rows[0].language} into {system}", language, lexicon, coverage)

@@ -1,0 +1,96 @@
+"""The project's running text as sentences of words, and how it uses each word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+
+import regex
+
+from training.synthesis import spelling
+from workbench.writing import words
+
+LONGEST = 60
+"""Words in a sentence. A longer one is cut."""
+_END = regex.compile(r"\p{Sentence_Terminal}")
+_ELIDED = regex.compile(r"(\w{1,3}['’])(\w+)")
+_REFERENCE = regex.compile(r"\[\d+\]")
+
+
+class Usage:
+    """Reads evenly spaced texts, of about `most` words in all."""
+
+    def __init__(self, texts: Sequence[str], headwords: Iterable[str], most: int) -> None:
+        size = sum(text.count(" ") + 1 for text in texts)
+        kept = min(len(texts), 1 + len(texts) * most // max(size, 1))
+        read = [words.split(_REFERENCE.sub("", texts[at * len(texts) // kept])) for at in range(kept)]
+        written = Counter(token for tokens in read for token in tokens)
+        spoken = {token: count for token, count in written.items() if token[0].isalpha()}
+        listed = Counter(word for headword in headwords for word in headword.split())
+        self.only_in_text = spelling.mismatched(spoken, listed)
+        self.only_in_dictionary = spelling.mismatched(listed, spoken)
+        marks = self.only_in_text + self.only_in_dictionary
+        self.key = cache(lambda word: spelling.without(marks, word.lower().replace("’", "'")))
+        """What a word has in common in the dictionary and the text."""
+
+        known, counts = set(map(self.key, listed)), self._counted(written.items())
+
+        @cache
+        def parts(token: str) -> tuple[str, ...]:
+            # An apostrophe ends a clitic if the rest is a commoner word, and is otherwise a letter.
+            cut, whole = _ELIDED.fullmatch(token), self.key(token)
+            return (
+                cut.groups()
+                if cut and whole not in known and counts[self.key(cut[2])] > counts[whole]
+                else (token,)
+            )
+
+        self.sentences = [
+            sentence
+            for tokens in read
+            for sentence in _sentences([p for token in tokens for p in parts(token)])
+        ]
+        self.counts = self._counted((part, n) for token, n in written.items() for part in parts(token))
+        """By `key`."""
+        self.size = self.counts.total()
+        self.lift = cache(self._lift)
+
+    def count(self, word: str) -> int:
+        return self.counts[self.key(word)]
+
+    def _counted(self, counts: Iterable[tuple[str, int]]) -> Counter[str]:
+        total = Counter[str]()
+        for word, count in counts:
+            total[self.key(word)] += count
+        return total
+
+    def _lift(self, word: str, other: str) -> float:
+        """How many times as often as by chance the two share a sentence. Little evidence gives about 1."""
+        one, two = (self._places.get(self.key(each), set()) for each in (word, other))
+        return (len(one & two) + 1) / (len(one) * len(two) / max(len(self.sentences), 1) + 1)
+
+    @cached_property
+    def _places(self) -> dict[str, set[int]]:
+        places = defaultdict(set)
+        for at, sentence in enumerate(self.sentences):
+            for key in map(self.key, sentence):
+                places[key].add(at)
+        return places
+
+
+def _sentences(tokens: list[str]) -> Iterator[list[str]]:
+    start = 0
+    for end, token in enumerate(tokens, 1):
+        # A stop after an initial, or before a small letter or a digit, ends no sentence.
+        if (
+            end == len(tokens)
+            or end - start == LONGEST
+            or (
+                len(token) == 1
+                and _END.match(token)
+                and not (len(tokens[end - 2]) == 1 and tokens[end - 2].isupper())
+                and tokens[end][0].isalpha()
+                and not tokens[end][0].islower()
+            )
+        ):
+            yield tokens[start:end]
+            start = end
