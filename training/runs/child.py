@@ -1,8 +1,10 @@
 """The engine as a child process: an order goes in as a file, and events come out as lines."""
 
 import logging
+import os
 import queue
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
+import psutil
 from pydantic import BaseModel
 
 from training.spec.events import EVENT, Event, Failure
@@ -21,13 +24,18 @@ logger = logging.getLogger(__name__)
 
 
 class Child:
-    """The engine exits when its standard input closes, so it never outlives a worker that is killed."""
+    """The engine exits when its standard input closes, so it never outlives a worker that is killed.
 
-    def __init__(self, order: BaseModel, folder: Path) -> None:
+    With several `gpus`, accelerate starts a process for each, and they all inherit that input.
+    """
+
+    def __init__(self, order: BaseModel, folder: Path, gpus: int = 0) -> None:
         (spec := folder / "order.json").write_text(order.model_dump_json(), encoding="utf-8")
         self.errors = TemporaryFile(dir=folder)  # noqa: SIM115
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "training.engine", spec],
+            [sys.executable, *_launcher(gpus), "-m", "training.engine", spec],
+            # Nothing is imported from the current folder, and GPUs have the numbers that the driver gives.
+            env={"CUDA_DEVICE_ORDER": "PCI_BUS_ID", **os.environ, "PYTHONSAFEPATH": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.errors,
@@ -59,7 +67,7 @@ class Child:
                 break
             meanwhile()
             if time.monotonic() > deadline:
-                self.process.kill()
+                self._kill()
                 raise Refusal(
                     f"The engine was silent for {patience / 60:.0f} minutes and was stopped: try again."
                 )
@@ -76,9 +84,29 @@ class Child:
             return "The engine was killed, most likely for lack of memory: try a smaller model."
         return f"The engine ended with the status {self.process.returncode}: “kusanya doctor” may say why."
 
-    def close(self) -> None:
+    def _kill(self) -> None:
+        """Accelerate gives each process a session of its own, which a signal to the group would miss."""
+        with suppress(psutil.Error):
+            alive = self.process.poll() is None
+            for rank in psutil.Process(self.process.pid).children(recursive=True) if alive else ():
+                with suppress(psutil.Error):
+                    rank.kill()
         self.process.kill()
+
+    def close(self) -> None:
+        self._kill()
         self.process.wait()
         self.errors.close()
         with suppress(BrokenPipeError):
             self.input.close()
+
+
+def _launcher(gpus: int) -> list[str]:
+    if gpus < 2:
+        return []
+    with socket.create_server(("127.0.0.1", 0)) as probe:  # Two runs on one machine need a port each.
+        port = probe.getsockname()[1]
+    return (
+        f"-m accelerate.commands.launch --multi_gpu --num_processes={gpus} --num_machines=1 --gpu_ids=all "
+        f"--main_process_port={port} --mixed_precision=no --dynamo_backend=no"
+    ).split()

@@ -117,6 +117,12 @@ class Run(Scoped):
         return [Choice.model_validate(choice) for choice in self.choices]
 
     @property
+    def writes(self) -> bool:
+        """Whether its model answers with running text, and not with labels or a missing word."""
+        objectives = self.result.get("settings", {}).get("objectives", ())
+        return self.recipe == self.Recipe.INSTRUCT or "causal" in objectives
+
+    @property
     def yardstick(self) -> tuple[str, ...]:
         """Two runs' scores can be compared only if this is equal.
 

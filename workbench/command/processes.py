@@ -49,16 +49,27 @@ def web_server(port: int) -> dict[str, list[str]]:
     return {WEB_SERVER: [sys.executable, *serving("workbench.wsgi:application", port)]}
 
 
-def workers(queues: Iterable[str] = ()) -> dict[str, list[str]]:
-    """One worker a queue, so that long work never holds up short. By default, all that suit the machine."""
+def workers(queues: Iterable[str] = (), gpus: Sequence[str] = ()) -> dict[str, list[str]]:
+    """One worker a queue, so that long work never holds up short. By default, all that suit the machine.
+
+    Each of `gpus`, a device or several with commas between, has a worker of the `gpu` queue to itself.
+    """
     suitable = [queue for queue in QUEUE_THREADS if queue != "gpu" or hardware.gpus()]
-    return {f"{queue} worker": _worker(queue) for queue in queues or suitable}
+    shared = {f"{queue} worker": _worker(queue) for queue in queues or suitable if queue != "gpu" or not gpus}
+    return shared | {f"gpu {devices} worker": _gpu_worker(devices) for devices in gpus}
 
 
-def _worker(queue: str) -> list[str]:
+def _gpu_worker(devices: str) -> list[str]:
+    if not set(devices.split(",")) <= (known := hardware.devices()).keys():
+        cure = f"choose among {', '.join(known)}" if known else "NVIDIA's driver shows none, so leave it out"
+        raise Refusal(f"“--gpu {devices}” names no GPU of this machine: {cure}.")
+    return ["env", f"CUDA_VISIBLE_DEVICES={devices}", *_worker("gpu", devices.replace(",", "-"))]
+
+
+def _worker(queue: str, suffix: str = "") -> list[str]:
     command = (
         f"-m celery --quiet --app=workbench.celery:app worker --queues={queue} --loglevel=WARNING "
-        f"--hostname={queue}-{os.getpid()}@%h --pool=threads --concurrency={QUEUE_THREADS[queue]} "
+        f"--hostname={queue}{suffix}-{os.getpid()}@%h --pool=threads --concurrency={QUEUE_THREADS[queue]} "
         "--prefetch-multiplier=1 --without-gossip --without-mingle --without-heartbeat"
     )
     return [*WITHOUT_OUTPUT, sys.executable, *WITHOUT_ROOT_WARNING, *command.split()]

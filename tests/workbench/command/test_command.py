@@ -176,7 +176,7 @@ def test_doctor_finds_no_fault_with_a_fresh_home(unused_home):
 
 def test_doctor_goes_on_past_each_problem(tmp_path):
     driver = tmp_path / "nvidia-smi"
-    driver.write_text("#!/bin/sh\necho Imaginary GPU\n")
+    driver.write_text("#!/bin/sh\necho 99, GPU-1, Imaginary GPU\n")
     driver.chmod(0o755)
     with socket.create_server(("127.0.0.1", 0)) as other:
         done = kusanya(

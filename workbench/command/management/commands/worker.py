@@ -18,13 +18,20 @@ class Command(BaseCommand):
             choices=list(processes.QUEUE_THREADS),
             help="may be repeated; default: all that suit this machine",
         )
+        parser.add_argument(
+            "--gpu",
+            action="append",
+            default=[],
+            metavar="N[,N]",
+            help="a worker for these GPUs alone; may be repeated; default: one worker for all of them",
+        )
 
-    def handle(self, *, queue: list[str], **options: Any) -> None:
-        home = Home.from_environment()
+    def handle(self, *, queue: list[str], gpu: list[str], **options: Any) -> None:
+        home, commands = Home.from_environment(), processes.workers(queue, gpu)
         try:
             with (
                 database.opened(home, broker=True),
-                processes.launched(home, processes.workers(queue)) as workers,
+                processes.launched(home, commands) as workers,
             ):
                 self.stderr.write(f"Running: {', '.join(workers)} (Ctrl-C stops them).", style_func=str)
                 processes.keep_running(home, workers)

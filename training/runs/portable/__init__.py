@@ -1,0 +1,1 @@
+"""What a run needs wherever it trains, on the server or from a bundle. Pure."""
