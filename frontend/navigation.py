@@ -54,6 +54,7 @@ MENU = {
         ("Translate a file", "translated-files", Permission.IMPORT),
         ("Models", "chat-models", Permission.GOVERN),
         ("Runs", "admin:runs", Permission.TRAIN),
+        ("Tokenizers", "tokenizers", Permission.TRAIN),
         ("Snapshots", "admin:snapshots", Permission.TRAIN),
         ("Held-out sets", "admin:held-out", Permission.IMPORT),
     ],

@@ -10,7 +10,6 @@ from lexicon.dictionary.bulk import views as bulk
 from lexicon.dictionary.duplicates import views as duplicates
 from lexicon.exchange import decision_pages, export_pages
 from lexicon.exchange import views as exchange
-from training.runs import views as runs
 from workbench.jobs import views as jobs
 from workbench.projects import consent_pages
 from workbench.projects import views as projects
@@ -58,9 +57,6 @@ urlpatterns = [
     path("jobs/<int:pk>/", jobs.progress, name="job"),
     path("work/<int:pk>/", jobs.page, name="work"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),
-    path("runs/<int:pk>/live/", runs.live, name="run-live"),
-    path("runs/<int:pk>/try/", runs.ask, name="run-try"),
-    path("runs/<int:pk>/adapter.zip", runs.download, name="run-download"),
-    path("answers/<int:pk>/", runs.answer, name="run-answer"),
+    path("", include("training.runs.pages.urls")),
     path("admin/", site.urls),
 ]

@@ -136,6 +136,8 @@ JOB_KINDS = {
     "undo-import": "lexicon.exchange.undoing.work",
     "export": "lexicon.exchange.exporting.work",
     "train": "training.runs.train.work",
+    "preview": "training.runs.reports.previewing.work",
+    "survey": "training.runs.reports.surveying.work",
     "try": "training.runs.trying.work",
     "translate": "training.translating.questions.work",
     "translate-file": "training.translating.turns.work",
@@ -157,10 +159,15 @@ AFTER_ROLES_CHANGE = ["collection.joining.ending.roles_changed", "collection.wha
 MODEL_USES = ["training.runs.uses.models"]
 ON_WITHDRAWAL = ["collection.tasks.withdrawing.set_aside", "collection.whatsapp.conversation.hand.forget"]
 ON_CONSENT = ["collection.tasks.withdrawing.resume"]
+# A chat model can write task data for a run: those on offer, the check at the run's start, and the writing.
+LIST_WRITERS = "training.translating.chat_models.offered"
+CHECK_WRITER = "training.translating.writer.require"
+WRITE_DATA = "training.translating.writer.write"
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.
 ERASERS = [
     "training.translating.erasing.erase",
+    "training.runs.reports.keeping.erase",
     "training.runs.erasing.erase",
     "training.snapshots.erasing.erase",
     "collection.whatsapp.erasing.erase",

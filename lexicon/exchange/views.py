@@ -11,7 +11,7 @@ from workbench.projects.roles import Permission
 def upload(request: ProjectRequest) -> HttpResponse:
     request.person.require(Permission.IMPORT)
     earlier = Import.objects.select_related("change__by", "source").defer("header").order_by("-pk")[:20]
-    return form_page(request, UploadForm(request), imports=earlier)
+    return form_page(request, UploadForm(request, initial=request.GET.dict()), imports=earlier)
 
 
 def upload_page(request: ProjectRequest, pk: int) -> HttpResponse:

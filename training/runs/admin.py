@@ -2,10 +2,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpResponse
+from django.utils.html import format_html
 
-from training.runs import views
-from training.runs.forms import StartForm
 from training.runs.models import Run
+from training.runs.pages import run as run_page
+from training.runs.pages.start import StartForm
 from workbench.jobs import queueing
 from workbench.projects.admin_site import ProjectAdmin, site
 from workbench.projects.middleware import ProjectRequest
@@ -17,18 +18,19 @@ class RunAdmin(ProjectAdmin):
     section, title, permission = "runs", "Runs", Permission.TRAIN
     empty = "A run trains an adapter on the project's data, and scores the model before and after."
     add_form = StartForm
-    list_display = ["run", "trains", "status", "measure", "before", "after", "started"]
+    change_list_template = "runs/list.html"
+    list_display = ["run", "trains", "status", "measure", "before", "after", "started", "compare"]
     list_select_related = ["job"]
 
     def get_queryset(self, request: Any) -> Any:
-        return super().get_queryset(request).defer("log", "losses")
+        return super().get_queryset(request).defer("log", "losses", "choices")
 
     def list_page(self, request: ProjectRequest) -> HttpResponse:
         queueing.recover()
         return super().list_page(request)
 
     def page(self, request: ProjectRequest, pk: int) -> HttpResponse:
-        return views.page(request, pk)
+        return run_page.page(request, pk)
 
     def run(self, row: Run) -> str:
         return self.link(row)
@@ -37,7 +39,7 @@ class RunAdmin(ProjectAdmin):
         return f"{row.recipe} {row.task}"
 
     def status(self, row: Run) -> str:
-        return row.job.get_status_display()
+        return "Made things worse" if row.is_worse else row.job.get_status_display()
 
     def measure(self, row: Run) -> str:
         return row.metric
@@ -50,3 +52,7 @@ class RunAdmin(ProjectAdmin):
 
     def started(self, row: Run) -> object:
         return row.job.created_at
+
+    def compare(self, row: Run) -> str:
+        box = '<input type="checkbox" form="compare" name="run" value="{}" aria-label="Compare {}">'
+        return format_html(box, row.pk, row)

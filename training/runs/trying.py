@@ -32,7 +32,7 @@ def ask(run: Run, text: str, *, into_own: bool = False, by: Person) -> Job:
 
 def work(claim: Claim) -> None:
     run, text = Run.objects.get(pk=claim.job.params["run"]), claim.job.params["text"]
-    if pair := run.pair:
+    if run.recipe == Run.Recipe.TRANSLATOR and (pair := run.pair):
         into_own = claim.job.params["into_own"]
         glosser = glossers.built(Gate(claim.job.by, Purpose.TRAIN), pair, claim.progress)
         (translation,) = translators.translate(run, glosser, [text], into_own, claim)
@@ -44,4 +44,10 @@ def work(claim: Claim) -> None:
         return
     system = WritingSystem.objects.get(tag=run.project.language)
     question = Question(text=text, words=system.words(text))
-    claim.finish(Warm.ask_run(run, question, Answer, claim).model_dump())
+    answer = Warm.ask_run(run, question, Answer, claim)
+    if not run.writes:
+        claim.finish(answer.model_dump())
+    elif written := "".join(guess.label for guess in answer.guesses).strip():
+        claim.finish({"written": written})
+    else:
+        raise Refusal("The model wrote nothing for this text: try another.")

@@ -46,6 +46,28 @@ def freeze(
     With a `pair` of languages, it also holds what a translator between them learns from. `written` is task
     data from a language model.
     """
+    manifest, writer = write(folder, by=by, pair=pair, written=written)
+    check(folder)
+
+    digest = hashlib.sha256(Manifest.path(folder).read_bytes()).hexdigest()
+    if same := Snapshot.objects.filter(hash=digest).first():
+        return same
+    file = files.store_folder("snapshots", folder)
+    snapshot = Snapshot.objects.create(hash=digest, manifest=manifest.model_dump(), file=file)
+    snapshot.sources.set(manifest.sources)
+    Lesson.objects.bulk_create(
+        Lesson(snapshot=snapshot, topic=topic, sources=sorted(sources), fingerprints=sorted(prints))
+        for topic, (sources, prints) in writer.lessons.items()
+    )
+    audit.record(by, "froze", snapshot)
+    return snapshot
+
+
+@transaction.atomic
+def write(
+    folder: Path, *, by: Person, pair: Pair | None = None, written: Sequence[Found] = ()
+) -> tuple[Manifest, "Writer"]:
+    """Write a snapshot's files, and keep no record of them."""
     by.require(Permission.TRAIN)
     lock("corpus")  # No test set may arrive between two of the files.
     folder.mkdir()
@@ -71,21 +93,8 @@ def freeze(
         parts=writer.parts,
         sources=sorted(writer.sources),
     )
-    Manifest.path(folder).write_bytes(encoded := manifest.model_dump_json(indent=1).encode())
-    check(folder)
-
-    digest = hashlib.sha256(encoded).hexdigest()
-    if same := Snapshot.objects.filter(hash=digest).first():
-        return same
-    file = files.store_folder("snapshots", folder)
-    snapshot = Snapshot.objects.create(hash=digest, manifest=manifest.model_dump(), file=file)
-    snapshot.sources.set(manifest.sources)
-    Lesson.objects.bulk_create(
-        Lesson(snapshot=snapshot, topic=topic, sources=sorted(sources), fingerprints=sorted(prints))
-        for topic, (sources, prints) in writer.lessons.items()
-    )
-    audit.record(by, "froze", snapshot)
-    return snapshot
+    Manifest.path(folder).write_bytes(manifest.model_dump_json(indent=1).encode())
+    return manifest, writer
 
 
 class Writer:

@@ -23,9 +23,12 @@ class Choice(BaseModel):
     value: JsonValue
     reason: str
 
+    @property
+    def shown(self) -> str:
+        return ", ".join(map(str, self.value)) or "none" if isinstance(self.value, list) else str(self.value)
+
     def __str__(self) -> str:
-        value = ", ".join(map(str, self.value)) or "none" if isinstance(self.value, list) else self.value
-        return f"{self.name} = {value}: {self.reason}."
+        return f"{self.name} = {self.shown}: {self.reason}."
 
 
 class Saved(BaseModel):

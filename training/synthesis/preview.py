@@ -39,6 +39,10 @@ class Sample(BaseModel):
     source: str = ""
     """The sentence that it was made from, if any."""
 
+    @property
+    def labelled(self) -> list[tuple[str, str]]:
+        return list(zip(self.tokens, self.labels, strict=True))
+
 
 class Kind(BaseModel):
     name: str

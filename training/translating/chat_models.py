@@ -14,7 +14,7 @@ from training.translating.models import Batch, ChatModel
 from workbench.errors import Refusal
 from workbench.jobs.models import Job
 from workbench.projects import audit, sealing
-from workbench.projects.gate import granted
+from workbench.projects.gate import Gate, granted
 from workbench.projects.models import Person, Purpose
 from workbench.projects.roles import Forbidden, Permission
 from workbench.projects.scoping import lock
@@ -51,6 +51,21 @@ def named(name: str) -> ChatModel | None:
         names = ", ".join([*ChatModel.objects.values_list("name", flat=True), EMBEDDED])
         raise Refusal(f"The project has no model “{typed(name)[:60]}”: choose one of {names}.")
     return found
+
+
+def usable(person: Person) -> list[ChatModel]:
+    """Outside models are only for those who may use them."""
+    every = list(ChatModel.objects.all())
+    may_send = not all(row.inside for row in every) and Gate(person, Purpose.OUTSIDE_MODEL).is_open
+    return [row for row in every if row.inside or may_send]
+
+
+def choice(row: ChatModel) -> tuple[str, str]:
+    return row.name, row.name + ("" if row.inside else " (outside the project)")
+
+
+def offered(person: Person) -> list[tuple[str, str]]:
+    return [choice(row) for row in usable(person)]
 
 
 def save(row: ChatModel, terms: Terms, *, key: str | None = None, by: Person) -> ChatModel:

@@ -1,44 +1,52 @@
-// Draws the run's losses, and again whenever the page fetches newer ones.
-const canvas = document.getElementById("chart");
-const SERIES = {
-  before: { label: "Before: without the project's data", colour: "--quiet", dash: [6, 4] },
-  after: { label: "After: with the project's data", colour: "--accent", dash: [] },
-};
+// Draws each canvas[data-curves] from the JSON of that id: see training/runs/pages/curves.py.
+// Dashes and shapes tell the curves apart where colours cannot.
+const DASHES = [[], [8, 4], [2, 3], [10, 3, 2, 3], [14, 5], [4, 6]];
+const SHAPES = ["circle", "triangle", "rect", "rectRot", "star", "crossRot"];
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(name);
 
-function datasets() {
-  const losses = JSON.parse(document.getElementById("losses").textContent);
-  return Object.entries(losses).map(([name, points]) => ({
-    label: SERIES[name].label,
+function dataset({ label, style, development, points }) {
+  const index = style % DASHES.length;
+  const ink = colour(`--curve-${index}`);
+  return {
+    label,
     data: points.map(([x, y]) => ({ x, y })),
-    borderColor: colour(SERIES[name].colour),
-    borderDash: SERIES[name].dash,
+    borderColor: ink,
+    backgroundColor: development ? colour("--card") : ink,
+    borderDash: development ? [] : DASHES[index],
     borderWidth: 2,
-    pointRadius: 0,
-  }));
+    showLine: !development,
+    pointStyle: development ? SHAPES[index] : "line",
+    pointRadius: development || points.length === 1 ? 5 : 0,
+    order: development ? 0 : 1,
+    clip: false,
+  };
 }
 
-if (canvas) {
-  const axis = (text) => ({
-    type: "linear",
-    title: { display: true, text },
-    grid: { color: colour("--line") },
-  });
+function draw(canvas) {
+  const datasets = JSON.parse(document.getElementById(canvas.dataset.curves).textContent).map(dataset);
+  const axis = (text) => ({ type: "linear", title: { display: true, text }, grid: { color: colour("--line") } });
+  const hidden = Chart.getChart(canvas)?.legend.legendItems.filter((item) => item.hidden) ?? [];
+  for (const each of datasets) each.hidden = hidden.some(({ text }) => text === each.label);
+  Chart.getChart(canvas)?.destroy();
   Chart.defaults.color = colour("--quiet");
-  const chart = new Chart(canvas, {
+  new Chart(canvas, {
     type: "line",
-    data: { datasets: datasets() },
+    data: { datasets },
     options: {
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: false },
-      plugins: { legend: { labels: { boxHeight: 0 } } },
-      scales: { x: { ...axis("Step"), bounds: "data" }, y: axis("Loss") },
+      plugins: { legend: { labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
+      scales: { x: { ...axis("Step"), bounds: "data", ticks: { precision: 0 } }, y: axis("Loss") },
     },
   });
-  document.body.addEventListener("htmx:afterSwap", () => {
-    chart.data.datasets = datasets();
-    chart.update();
-  });
 }
+
+function drawAll() {
+  for (const canvas of document.querySelectorAll("canvas[data-curves]")) draw(canvas);
+}
+
+drawAll();
+document.getElementById("live")?.addEventListener("htmx:afterSwap", drawAll);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);

@@ -9,8 +9,7 @@ from lexicon.learned.evidence import Pair
 from training.prompting.tasks import Task
 from training.translating import chat_models
 from training.translating.models import ChatModel
-from workbench.projects.gate import Gate
-from workbench.projects.models import Purpose, WritingSystem
+from workbench.projects.models import WritingSystem
 from workbench.projects.pages import OperationForm
 
 
@@ -30,17 +29,15 @@ class ChoosingForm(OperationForm):
         own, others = ([(row.tag, row.name) for row in systems if row.own == side] for side in (True, False))
         ours, theirs = own[0][1], others[0][1] if len(others) == 1 else "another language"
         labels = {Task.FROM: f"Translate {ours} into {theirs}", Task.INTO: f"Translate {theirs} into {ours}"}
-        every = list(ChatModel.objects.all())
-        may_send = not all(row.inside for row in every) and Gate(person, Purpose.OUTSIDE_MODEL).is_open
-        self.models = [row for row in every if row.inside or may_send]
-        self.barred = len(every) - len(self.models)
-        names = [
-            (row.name, row.name + ("" if row.inside else " (outside the project)")) for row in self.models
-        ]
+        self.models = chat_models.usable(person)
+        self.barred = ChatModel.objects.count() - len(self.models)
         self._offer("task", [(task.value, labels.get(task, task.label)) for task in self.tasks])
         self._offer("system", own)
         self._offer("glossed_in", others)
-        self._offer("model", [*names, (chat_models.EMBEDDED, "Kusanya’s own translator")])
+        self._offer(
+            "model",
+            [*map(chat_models.choice, self.models), (chat_models.EMBEDDED, "Kusanya’s own translator")],
+        )
         first = self.models[0] if self.models and self.models[0].is_default else chat_models.EMBEDDED
         self.initial = {"model": str(first), **self.initial}
 

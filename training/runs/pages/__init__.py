@@ -1,0 +1,1 @@
+"""What a researcher sees: starting, previewing, watching and comparing runs."""

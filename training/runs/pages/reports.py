@@ -1,0 +1,73 @@
+"""The preview of a recipe's data, and the tokenizer report."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from pydantic import BaseModel
+
+from training.runs.models import Run
+from training.runs.pages import expert
+from training.runs.reports import keeping, previewing, surveying
+from training.spec.events import Surveyed
+from workbench.errors import Refusal
+from workbench.jobs.models import Job
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.pages import OperationForm, form_page
+from workbench.projects.roles import Permission
+
+
+class SurveyForm(OperationForm):
+    title = "Tokenizers"
+    intro = "See how well base models read the language before you spend time training one."
+    button = "Compare these models"
+    done = ""
+    page = "runs/tokenizers.html"
+
+    models = forms.MultipleChoiceField(
+        label="Base models",
+        choices=[(name, f"{name}: {about}") for name, about in surveying.SUGGESTED.items()],
+        initial=list(surveying.USUAL),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text=surveying.DOWNLOADS,
+    )
+    others = forms.CharField(
+        label="Other models",
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false"}),
+        help_text="Names on Hugging Face, one a line. Look up their sizes there first.",
+    )
+
+    def perform(self) -> None:
+        others = map(str.strip, self.cleaned_data["others"].splitlines())
+        surveying.ask([*self.cleaned_data["models"], *others], by=self.request.person)
+
+
+def preview(request: ProjectRequest) -> HttpResponse:
+    request.person.require(Permission.TRAIN)
+    if (job := previewing.latest(request.person)) is None:
+        return redirect("admin:runs-add")
+    run = Run(recipe=job.params["recipe"], task=job.params["task"])
+    context = {"job": job, "run": run, **_report(request, job, previewing.shape(job))}
+    if report := context.get("report"):
+        context["choices"] = expert.explained(report.choices, job.params["options"])
+    return render(request, "runs/preview.html", context)
+
+
+def tokenizers(request: ProjectRequest) -> HttpResponse:
+    request.person.require(Permission.TRAIN)
+    done = surveying.latest(status=Job.Status.DONE)
+    context = {"job": surveying.latest(), "done": done, **_report(request, done, Surveyed)}
+    if report := context.get("report"):
+        context["rows"] = [(reading, surveying.figures(reading)) for reading in report.readings]
+    return form_page(request, SurveyForm(request), columns=surveying.COLUMNS, **context)
+
+
+def _report(request: ProjectRequest, job: Job | None, shape: type[BaseModel]) -> dict[str, Any]:
+    try:
+        return {"report": keeping.read(job, shape, by=request.person)} if job and job.result else {}
+    except Refusal as refusal:
+        return {"withheld": str(refusal)}

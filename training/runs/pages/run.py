@@ -1,0 +1,143 @@
+"""A run's page: its scores, choices and losses, and all that can be done with it."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from training.runs import adopting, bundles, starting, taking, translators, trying
+from training.runs.models import Run
+from training.runs.pages import curves, expert
+from training.spec.translating import WAYS
+from workbench.errors import Refusal
+from workbench.jobs import queueing
+from workbench.jobs.models import Job
+from workbench.projects.gate import Gate
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Person, Purpose
+from workbench.projects.pages import OperationForm, form_page
+from workbench.projects.roles import Permission
+from workbench.projects.sources import caution
+
+
+def _run(request: ProjectRequest, pk: int) -> Run:
+    request.person.require(Permission.TRAIN)
+    return get_object_or_404(Run.objects.select_related("job__by", "snapshot"), pk=pk)
+
+
+class ActForm(OperationForm):
+    """The buttons of a run's page. They share a form so that a refusal is shown on that page."""
+
+    done = ""
+    page = "runs/run.html"
+
+    act = forms.ChoiceField(choices=[(act, act) for act in ("resume", "repeat", "bring-back")])
+    result = forms.FileField(
+        label="The result file",
+        required=False,
+        help_text=f"Up to {bundles.MAX_RESULT // 2**30} GB.",
+        widget=forms.FileInput({"required": True}),
+    )
+
+    def perform(self) -> str:
+        run, person, given = self.instance, self.request.person, self.cleaned_data
+        if given["act"] == "resume":
+            starting.resume(run, by=person)
+        elif given["act"] == "repeat":
+            run = starting.repeat(run, by=person)
+        elif given["result"]:
+            bundles.bring_back(run, given["result"], by=person)
+        else:
+            raise Refusal("Choose the result file that the bundle left.")
+        return reverse("admin:runs-page", args=[run.pk])
+
+
+def page(request: ProjectRequest, pk: int) -> HttpResponse:
+    queueing.recover()
+    run, person = _run(request, pk), request.person
+    context = _journal(run) | {"job": run.job, "max_text": trying.MAX_TEXT, "again": _same_settings(run)}
+    if run.result:
+        context["adopted"] = _adopted(run, person)
+    try:
+        taking.require_usable(run, by=person)
+        context["usable"] = True
+        taking.require_usable(run, Purpose.TAKE_OUT, by=person)
+        context["caution"] = caution(run.sources)
+    except Refusal as refusal:
+        context["withheld"] = str(refusal)
+    if run.snapshot and (run.is_away or run.is_stopped):
+        try:
+            taking.require_snapshot(run, Purpose.TAKE_OUT, by=person)
+            context["caution"] = caution(run.snapshot.manifest["sources"])
+        except Refusal as refusal:
+            context["no_bundle"] = str(refusal)
+    return form_page(request, ActForm(request, run), **context)
+
+
+def live(request: ProjectRequest, pk: int) -> HttpResponse:
+    return render(request, "runs/live.html", _journal(_run(request, pk)))
+
+
+def _journal(run: Run) -> dict[str, Any]:
+    choices = expert.explained(run.chosen, run.options)
+    return {"run": run, "curves": curves.of_run(run), "choices": choices}
+
+
+def _adopted(run: Run, person: Person) -> dict[str, Run | None]:
+    """The project's model for each use that this run could serve."""
+    gate = Gate(person, Purpose.TRAIN)
+    if run.recipe == Run.Recipe.TRANSLATOR and run.pair:
+        return {
+            f" for translating {way}": translators.best(gate, run.pair, into_own)
+            for into_own, way in WAYS.items()
+        }
+    return {"": adopting.current(gate, run.recipe, run.task, pair=run.pair)}
+
+
+def _same_settings(run: Run) -> str:
+    """The query that fills the start page as it was for this run."""
+    names = ("recipe", "task", "language", "gloss_language", "model", "writer", "elsewhere", "seed")
+    given = {name: getattr(run, name) for name in names} | {
+        "minutes": f"{run.minutes:g}",
+        "parent": run.parent_id,
+    }
+    typed = {name: expert.typed(name, value) for name, value in run.options.items()}
+    return urlencode({name: value for name, value in (given | typed).items() if value}, doseq=True)
+
+
+@require_POST
+def bundle(request: ProjectRequest, pk: int) -> FileResponse:
+    """A POST, since taking the bundle of a stopped run makes it wait for the result."""
+    run = _run(request, pk)
+    file = bundles.export(run, with_model="with_model" in request.POST, by=request.person)
+    return FileResponse(file, as_attachment=True, filename=bundles.name(run))
+
+
+def download(request: ProjectRequest, pk: int) -> FileResponse:
+    run = _run(request, pk)
+    name = f"{run.project.slug}-run-{run.pk}.zip"
+    return FileResponse(taking.take(run, by=request.person), as_attachment=True, filename=name)
+
+
+@require_POST
+def ask(request: ProjectRequest, pk: int) -> HttpResponse:
+    run = _run(request, pk)
+    try:
+        job = trying.ask(
+            run, request.POST.get("text", ""), into_own="into_own" in request.POST, by=request.person
+        )
+    except Refusal as refusal:
+        job = Job(status=Job.Status.FAILED, error=str(refusal))
+    return render(request, "runs/answer.html", {"job": job})
+
+
+def answer(request: ProjectRequest, pk: int) -> HttpResponse:
+    request.person.require(Permission.TRAIN)
+    job = Job.objects.filter(pk=pk, kind="try", by=request.person).first()
+    if job is None:  # A later question took its place, and its answer must stay on the page.
+        return HttpResponse(status=204)
+    return render(request, "runs/answer.html", {"job": job})

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from training.runs.pages import compare, reports, run
+
+urlpatterns = [
+    path("runs/preview/", reports.preview, name="run-preview"),
+    path("runs/compare/", compare.page, name="compare-runs"),
+    path("runs/<int:pk>/live/", run.live, name="run-live"),
+    path("runs/<int:pk>/try/", run.ask, name="run-try"),
+    path("runs/<int:pk>/adapter.zip", run.download, name="run-download"),
+    path("runs/<int:pk>/bundle/", run.bundle, name="run-bundle"),
+    path("answers/<int:pk>/", run.answer, name="run-answer"),
+    path("tokenizers/", reports.tokenizers, name="tokenizers"),
+]
