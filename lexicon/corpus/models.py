@@ -94,12 +94,17 @@ class Translation(Record):
 
 
 class Annotation(Record):
-    """`data` is {"tokens": [...], "tags": [...]} for a task that tags words, or {"label": ...}."""
+    """`data` is {"tokens": [...], "tags": [...]} for a task that tags words, or {"label": ...}.
+
+    For an instruction it is {"prompt": ..., "history": [[role, content], ...]}, perhaps with a "translation",
+    and the sentence is the answer: a prompt may be in any language, and is often worded like many others.
+    """
 
     class Task(models.TextChoices):
         POS = "pos", "Parts of speech"
         NER = "ner", "Names"
         CLASSIFY = "classify", "Classes of text"
+        GENERATE = "generate", "Answers to instructions"
 
     CONTENT = ("sentence_id", "task", "data", "split")
 

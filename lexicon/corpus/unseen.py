@@ -1,5 +1,7 @@
 """Keeping held-out text from models where it is quoted, as in a dictionary's example or a note on grammar."""
 
+from collections.abc import Iterable, Sequence
+
 from lexicon.corpus.models import Sentence
 from workbench.projects import held_out
 from workbench.projects.gate import Gate
@@ -13,6 +15,11 @@ def withholds(gate: Gate, *texts: str) -> bool:
         return False
     overlap = gate.once(_overlap)
     return any(overlap.found_in(text) or not held.isdisjoint(fingerprints(text)) for text in texts if text)
+
+
+def asked_print(prompt: str, history: Iterable[Sequence[str]]) -> int:
+    """The fingerprint of an instruction. A follow-up such as "Why?" is known by what was said before it."""
+    return fingerprints(" ".join([*(content for role, content in history if role != "system"), prompt]))[0]
 
 
 def _overlap() -> Overlap:

@@ -15,7 +15,7 @@ KINDS = {
     "interlinear": "Interlinear texts: FLEx text, ELAN, Toolbox or backslash lines",
     "grammar": "A grammar: Markdown, text or PDF",
     "analyser": "A finite-state analyser: HFST or AT&T",
-    "labelled": "Labelled data: parts of speech, names or classes",
+    "labelled": "Labelled data: parts of speech, names, classes, or instructions with answers",
 }
 NEVER_HELD_OUT = {"dictionary": "A dictionary", "grammar": "A grammar", "analyser": "An analyser"}
 READ_AS = (

@@ -10,7 +10,7 @@ from lexicon.corpus.models import Annotation
 from lexicon.dictionary.editing import VISIBILITIES
 from lexicon.exchange import uploads
 from lexicon.exchange.choices import KINDS, NEVER_HELD_OUT, Choices
-from lexicon.formats import reading
+from lexicon.formats import kinds, reading
 from lexicon.formats.decoding import WrongEncoding
 from lexicon.formats.interlinear.stories import Tier
 from lexicon.formats.toolbox import mapping
@@ -33,7 +33,7 @@ class UploadForm(OperationForm):
 
     file = forms.FileField(
         allow_empty_file=True,
-        help_text="LIFT, FLEx text, ELAN, Toolbox, CLDF, Excel, CSV, text, PDF or CoNLL, "
+        help_text="LIFT, FLEx text, ELAN, Toolbox, CLDF, Excel, CSV, text, PDF, CoNLL or JSON, "
         f"up to {reading.MAX_BYTES // 10**6} MB. Zip a folder.",
     )
     kind = forms.ChoiceField(
@@ -43,9 +43,18 @@ class UploadForm(OperationForm):
         initial="dictionary",
     )
     task = forms.ChoiceField(
-        label="What do the labels mark?", choices=Annotation.Task.choices, required=False
+        label="What do the labels mark?",
+        choices=Annotation.Task.choices,
+        required=False,
+        help_text="For instructions, choose the language of the answers below.",
     )
     language = RowField(WritingSystem, label="Language of the words or text")
+    other_language = forms.CharField(
+        label="Or the tag of another language",
+        max_length=tags.MAX_TAG,
+        required=False,
+        help_text="For text that pretraining can mix in: en for English, or a related language, such as dyu.",
+    )
     gloss_language = RowField(
         WritingSystem,
         {"own": False},
@@ -76,6 +85,8 @@ class UploadForm(OperationForm):
             given[name] = given[name].tag if given[name] else ""
         given["dialect"] = str(given["dialect"] or "")
         # The page hides the questions that do not apply, but a browser still sends their answers.
+        if (other := given.pop("other_language")) and given["kind"] == "sentences":
+            given["language"] = tags.clean(other)
         if given["kind"] != "labelled":
             given["task"] = ""
         if given["kind"] in NEVER_HELD_OUT:
@@ -122,8 +133,8 @@ class PreviewForm(OperationForm):
             label="The first row names the columns", required=False, initial=bool(self.preview.header)
         )
         names = {
-            name: COLUMN_LABELS.get(name, name.capitalize())
-            for name in ("-", *reading.COLUMNS[choices["kind"]])
+            name: COLUMN_LABELS.get(name, name.capitalize().replace("-", " "))
+            for name in ("-", *kinds.columns_of(choices["kind"], choices["task"]))
         }
         for index, proposed in enumerate(self.preview.columns):
             self._choice(f"column-{index}", f"Column {index + 1}", names, proposed)

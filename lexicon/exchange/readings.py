@@ -21,7 +21,8 @@ from lexicon.grammar import books
 from lexicon.learned.models import Analyser
 from workbench.errors import Refusal
 from workbench.projects import languages, revisions
-from workbench.projects.models import Person, WritingSystem
+from workbench.projects.models import Person, Split, WritingSystem
+from workbench.writing import tags
 
 Progress = Callable[[str, float], None]
 
@@ -52,11 +53,19 @@ def read(file: File, choices: Choices, by: Person) -> Found:
 
 
 def _rows(file: File, choices: Choices, by: Person) -> Found:
-    found = reading.read(file.data, file.name, choices.for_reader(by.project))
+    options = choices.for_reader(by.project)
+    found = reading.read(file.data, file.name, options)
+    ours = WritingSystem.objects.filter(own=True, tag=options.language).exists() or tags.same_language(
+        options.language, by.project.language
+    )
+    foreign = (
+        f"{tags.name(options.language)} is not the project's language: pretraining can mix this text in."
+    )
     return Found(
         len(found.items),
         lambda imported, progress: texts.store(imported, found, choices, by, progress),
         found.skipped,
+        [foreign] if choices.kind == "sentences" and choices.split == Split.TRAIN and not ours else [],
     )
 
 

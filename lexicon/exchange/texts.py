@@ -1,38 +1,49 @@
-"""Storing a file's sentences, translations and labels, a batch at a time."""
+"""Storing a file's sentences, translations, labels and instructions, a batch at a time."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
+from django.db.models import QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+
 from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.corpus.unseen import asked_print
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.models import Import
-from lexicon.formats.items import Item, Labelled, Pair, Reading, Text
+from lexicon.formats.items import Instruction, Item, Labelled, Pair, Reading, Text
 from workbench.errors import Refusal
 from workbench.projects import held_out, languages, revisions
 from workbench.projects.models import Channel, Dialect, HeldOutSet, Person, Record, Split, WritingSystem
-from workbench.writing.text import fingerprints
+from workbench.writing import tags
+from workbench.writing.text import DISTINCTIVE_BYTES, fingerprints, letters
 
 BATCH = 5000
+FORMULA = 5
+"""A sentence that more answers than this share is a label or a set phrase, and identifies none of them."""
 
 
 def store(
     imported: Import, found: Reading, choices: Choices, by: Person, progress: Callable[[str, float], None]
 ) -> Counter[str]:
     options = choices.for_reader(by.project)
-    system = languages.writing_system(options.language, by=by)
+    system = languages.writing_system(options.language, by=by, for_text=choices.kind == "sentences")
     dialect = languages.dialect(choices.dialect) if choices.dialect else None
     texts = Texts(imported, system, dialect, choices.visibility, choices.split)
+    glossed_in = choices.gloss_language or found.gloss_language or options.gloss_language
     batch: Callable[[Any], Counter[str]] = texts.sentences
-    if choices.kind == "labelled":
+    if choices.task == Annotation.Task.GENERATE:
+        formulas = set() if choices.split == Split.TRAIN else _formulas(found.items)
+        batch = partial(texts.instructions, formulas=formulas, translated_into=glossed_in)
+    elif choices.kind == "labelled":
         batch = partial(texts.labelled, task=choices.task)
     elif choices.kind == "parallel":
-        other = languages.writing_system(
-            choices.gloss_language or found.gloss_language or options.gloss_language, by=by
-        )
+        other = languages.writing_system(glossed_in, by=by)
         if not system.own or other.own:
             raise Refusal(
                 f"Parallel text pairs the project's language ({by.project.language}) with a gloss language, "
@@ -42,7 +53,7 @@ def store(
 
     by_text: dict[str, list[Item]] = defaultdict(list)
     for item in found.items:
-        by_text[item.text].append(item)
+        by_text[item.prompt if isinstance(item, Instruction) else item.text].append(item)
     groups, outcomes = list(by_text.values()), Counter[str]()
     for start in range(0, len(groups), BATCH):
         progress("Storing", start / len(groups))
@@ -52,6 +63,49 @@ def store(
 
 def _labels(item: Labelled) -> dict[str, Any]:
     return {"tokens": list(item.tokens), "tags": list(item.tags)} if item.tokens else {"label": item.label}
+
+
+def _asking(item: Instruction, translated_into: str) -> dict[str, Any]:
+    data: dict[str, Any] = {"prompt": item.prompt, "history": item.history}
+    if item.prompt_translation and item.answer_translation:
+        data["translation"] = {
+            "language": tags.clean(translated_into),
+            "prompt": item.prompt_translation,
+            "answer": item.answer_translation,
+        }
+    return data
+
+
+def _formulas(items: Iterable[Any]) -> set[int]:
+    answers = (text for item in items for text in (item.text, item.answer_translation) if text)
+    counts = Counter(value for text in answers for value in fingerprints(text))
+    return {value for value, count in counts.items() if count > FORMULA}
+
+
+def _identifying(item: Instruction, formulas: set[int]) -> Iterator[list[int]]:
+    """The fingerprints to hold out: of a prompt only as a whole, and of an answer only if it is distinctive.
+
+    Otherwise a test example would withhold every example that is worded like it, or is also answered "Yes".
+    """
+    for prompt in filter(None, (item.prompt, item.prompt_translation)):
+        yield [asked_print(prompt, item.history)]
+    for answer in (item.text, item.answer_translation):
+        if (
+            len(letters(answer).encode()) >= DISTINCTIVE_BYTES
+            and (prints := fingerprints(answer))[0] not in formulas
+        ):
+            yield [value for value in prints if value not in formulas]
+
+
+def _subject(row: Annotation) -> object:
+    """What a later file may label anew: an instruction, or else a sentence."""
+    if row.task == Annotation.Task.GENERATE:
+        return json.dumps([row.data["history"], row.data["prompt"]])
+    return row.sentence_id
+
+
+def _content(row: Annotation) -> tuple[int, str]:
+    return row.sentence_id, json.dumps(row.data, sort_keys=True)
 
 
 @dataclass
@@ -80,7 +134,8 @@ class Texts:
         }
 
     def sentences(self, items: Sequence[Text]) -> Counter[str]:
-        rows, new = self._sentences((item.text for item in items), self.writing_system)
+        openers = {item.text for item in items if item.opens}
+        rows, new = self._sentences((item.text for item in items), self.writing_system, openers)
         held = self._hold(rows.values(), HeldOutSet.TEXT, self.writing_system)
         updated = sum(row.fingerprint in held for text, row in rows.items() if text not in new)
         return Counter({"added": len(new), "updated": updated, "unchanged": len(items) - len(new) - updated})
@@ -109,42 +164,69 @@ class Texts:
         """
         rows, _ = self._sentences((item.text for item in items), self.writing_system)
         self._hold(rows.values(), task, self.writing_system)
-        given: dict[int, dict[str, Any]] = defaultdict(dict)
-        for item in items:
-            data = _labels(item)
-            given[rows[item.text].pk][json.dumps(data, sort_keys=True)] = data
-        known: dict[int, dict[str, Annotation]] = defaultdict(dict)
-        for row in Annotation.objects.filter(sentence__in=list(given), task=task, **self.alike):
-            known[row.sentence_id][json.dumps(row.data, sort_keys=True)] = row
+        earlier = Annotation.objects.filter(sentence__in=[row.pk for row in rows.values()])
+        return self._annotate(task, [(rows[item.text], _labels(item)) for item in items], earlier)
+
+    def instructions(
+        self, items: Sequence[Instruction], formulas: set[int], translated_into: str
+    ) -> Counter[str]:
+        """A new answer to a prompt replaces the one that an earlier file gave it in the same split."""
+        task, system = Annotation.Task.GENERATE, self.writing_system
+        rows, _ = self._sentences((item.text for item in items), system)
+        if self.split != Split.TRAIN:
+            held = (prints for item in items for prints in _identifying(item, formulas))
+            held_out.hold(held, task=task, writing_system=system, split=self.split)
+        earlier = Annotation.objects.alias(prompt=Cast(KT("data__prompt"), TextField())).filter(
+            prompt__in=[item.prompt for item in items],
+            sentence__writing_system=system,
+            sentence__dialect=self.dialect if system.own else None,
+        )
+        given = [(rows[item.text], _asking(item, translated_into)) for item in items]
+        return self._annotate(task, given, earlier)
+
+    def _annotate(
+        self, task: str, items: Sequence[tuple[Sentence, dict[str, Any]]], earlier: QuerySet[Annotation]
+    ) -> Counter[str]:
+        given: dict[object, dict[tuple[int, str], Annotation]] = defaultdict(dict)
+        for sentence, data in items:
+            row = Annotation(
+                sentence_id=sentence.pk, task=task, data=data, split=self.split, **self.provenance
+            )
+            given[_subject(row)][_content(row)] = row
+        known: dict[object, dict[tuple[int, str], Annotation]] = defaultdict(dict)
+        for row in earlier.filter(task=task, **self.alike):
+            known[_subject(row)][_content(row)] = row
 
         new, revised = [], []
-        for sentence, labellings in given.items():
+        for subject, labellings in given.items():
             outdated = [
                 row
-                for key, row in known[sentence].items()
+                for key, row in known[subject].items()
                 if key not in labellings and row.split == self.split
             ]
-            for key, data in labellings.items():
-                if same := known[sentence].get(key):
+            for key, row in labellings.items():
+                if same := known[subject].get(key):
                     if Split.values.index(self.split) > Split.values.index(same.split):
                         same.split = self.split
                         revised.append(same)
                 elif outdated:
                     revised.append(corrected := outdated.pop())
-                    corrected.data, corrected.source_id = data, self.imported.source_id
+                    corrected.sentence_id, corrected.data = row.sentence_id, row.data
+                    corrected.source_id = self.imported.source_id
                 else:
-                    new.append(
-                        Annotation(
-                            sentence_id=sentence, task=task, data=data, split=self.split, **self.provenance
-                        )
-                    )
+                    new.append(row)
         revisions.add(new, self.imported.change)
         revisions.revise(revised, self.imported.change)
         changed = len(new) + len(revised)
         return Counter({"added": len(new), "updated": len(revised), "unchanged": len(items) - changed})
 
-    def _sentences(self, texts: Iterable[str], system: WritingSystem) -> tuple[dict[str, Sentence], set[str]]:
-        """Each text's sentence, and which of the texts were new."""
+    def _sentences(
+        self, texts: Iterable[str], system: WritingSystem, openers: Container[str] = ()
+    ) -> tuple[dict[str, Sentence], set[str]]:
+        """Each text's sentence, and which of the texts were new.
+
+        A position is left out before each of `openers`: the gap tells that a document ends there.
+        """
         prints = {text: fingerprints(text) for text in texts}
         dialect = self.dialect if system.own else None
         stored = Sentence.objects.filter(
@@ -155,6 +237,7 @@ class Texts:
             **self.alike,
         ).only("text", "fingerprint", "fingerprints")
         rows = {row.text: row for row in stored if row.text in prints}
+        positions = list(accumulate((1 + (text in openers) for text in prints), initial=self.position))
         new = {
             text: Sentence(
                 writing_system_id=system.pk,
@@ -162,13 +245,13 @@ class Texts:
                 fingerprint=prints[text][0],
                 fingerprints=prints[text],
                 dialect=dialect,
-                position=position,
+                position=following - 1,
                 **self.provenance,
             )
-            for position, text in enumerate(prints, self.position)
+            for following, text in zip(positions[1:], prints, strict=True)
             if text not in rows
         }
-        self.position += len(prints)
+        self.position = positions[-1]
         revisions.add(list(new.values()), self.imported.change)
         return rows | new, set(new)
 

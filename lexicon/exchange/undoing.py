@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -66,9 +67,15 @@ def _undo_rows(change: Change, undoing_: Change) -> Counter[str]:
     used |= Exists(Recording.objects.filter(LIVE, of=OuterRef("uuid")))  # type: ignore[assignment]
     for side in ("sentence", "translation"):
         used |= Exists(Translation.objects.filter(LIVE, **{side: OuterRef("pk")}))  # type: ignore[assignment]
+    restored = _restored(change)
     tables = (model.objects.all() for model in (Analyser, Annotation, Translation))
     for made in (*tables, Sentence.objects.exclude(used)):
         records = list(made.filter(change=change))
+        records += [
+            record
+            for record in made.filter(uuid__in={uuid for uuid, _ in restored})
+            if (record.uuid, record.change_id) in restored
+        ]
         for record in records:
             for column, value in earlier.get(record.uuid, {"status": Record.Status.DELETED}).items():
                 setattr(record, column, value)
@@ -76,6 +83,18 @@ def _undo_rows(change: Change, undoing_: Change) -> Counter[str]:
         counts["undone"] += len(records)
     counts["kept"] = Sentence.objects.filter(change=change).count()
     return counts
+
+
+def _restored(change: Change) -> set[tuple[UUID, int]]:
+    """The records that undoing later files put back as this change left them, each with that undoing."""
+    undone = Revision.objects.filter(replaced_by__undone_by__isnull=False)
+    found = newest = set(undone.filter(change=change).values_list("record", "replaced_by__undone_by"))
+    while newest:
+        later = undone.filter(change__in={undoing_ for _, undoing_ in newest})
+        steps = later.values_list("record", "change", "replaced_by__undone_by")
+        newest = {(record, undoing_) for record, made, undoing_ in steps if (record, made) in newest}
+        found |= newest
+    return found
 
 
 @transaction.atomic

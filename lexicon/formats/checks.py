@@ -1,6 +1,6 @@
 """What every item must satisfy, whichever format it came from."""
 
-from lexicon.formats.items import Item, Labelled, Pair, Skip, Text
+from lexicon.formats.items import Instruction, Item, Labelled, Pair, Skip, Text
 from lexicon.formats.limits import MAX_HEADWORD, MAX_LABEL, MAX_TEXT
 from lexicon.formats.table import quote
 from workbench.errors import Refusal
@@ -21,6 +21,13 @@ def item_fault(item: Item) -> str:
             return _fault("text", item.text, MAX_TEXT)
         case Pair():
             return _fault("text", item.text, MAX_TEXT) or _fault("translation", item.translation, MAX_TEXT)
+        case Instruction():
+            said = [("prompt", item.prompt), ("answer", item.text)]
+            said += [(f"earlier {role} turn", content) for role, content in item.history]
+            said += [
+                ("translation", text) for text in (item.prompt_translation, item.answer_translation) if text
+            ]
+            return next(filter(None, (_fault(what, text, MAX_TEXT) for what, text in said)), "")
         case Labelled(tokens=()):
             return _fault("text", item.text, MAX_TEXT) or _fault("label", item.label, MAX_LABEL)
     return _fault("text", item.text, MAX_TEXT) or _tagging_fault(item)

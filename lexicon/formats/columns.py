@@ -5,7 +5,7 @@ import re
 from lexicon.formats import languages, tags
 from lexicon.formats.headers import Heading
 from lexicon.formats.items import Options
-from lexicon.formats.kinds import COLUMNS, PASS, SINGLE, main_columns, tags_words
+from lexicon.formats.kinds import PASS, SINGLE, columns_of, instructs, main_columns, tags_words
 
 Content = dict[int, list[str]]
 """The first filled cells of each column that has any, by its position."""
@@ -16,6 +16,12 @@ _NUMBERING = re.compile(r"[\d.,:]+|[A-Za-z_-]{1,12}\d{2,}")
 def propose(headings: list[Heading], content: Content, options: Options) -> dict[str, int]:
     """The position of each column that can be told."""
     chosen = _by_header(headings, options)
+    if instructs(options):
+        # With no other prompt, "input" is the prompt, and so is one in another language.
+        for column in ("prompt-translation", "input"):
+            if column in chosen and "prompt" not in {*chosen, *(heading.column for heading in headings)}:
+                chosen["prompt"] = chosen.pop(column)
+        return chosen
     free = {
         position: cells
         for position, cells in content.items()
@@ -61,7 +67,7 @@ def words_of(cells: list[str]) -> list[str]:
 
 def _by_header(headings: list[Heading], options: Options) -> dict[str, int]:
     chosen = {}
-    for column in COLUMNS[options.kind]:
+    for column in columns_of(options.kind, options.task):
         ranked = sorted((h.rank, position) for position, h in enumerate(headings) if h.column == column)
         if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]):
             chosen[column] = ranked[0][1]

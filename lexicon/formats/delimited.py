@@ -23,8 +23,9 @@ _QUOTED = r'"((?:[^"]++|"")*+)"'
 _UNCLOSED = "a quote mark opens a cell and never closes it"
 
 
-def table(text: str, separator: str) -> Table:
-    rows = _rows(text, separator)
+def table(text: str, separator: str, *, paragraphs: bool = False) -> Table:
+    """With `paragraphs`, a quoted cell may hold lines that look like rows, as code and lists do."""
+    rows = _rows(text, separator, paragraphs)
     if _DECLARATION.match(text):
         next(rows)
     return Table(list(rows), separator)
@@ -56,7 +57,7 @@ def _tight(text: str, separator: str) -> int:
     return len(re.findall(rf"""{re.escape(separator)}(?!["'”’]? )""", text))
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, paragraphs: bool = False) -> Iterator[Row]:
     quoted = re.compile(rf" *{_QUOTED} *(?=[{re.escape(separator)}\n]|\Z)")
     # Kusanya's own sheets have no stray quote marks to allow for.
     exported = SENSE_NUMBER in text[: _line_end(text, 0)].casefold()
@@ -66,7 +67,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         end = _line_end(text, position)
         line = text[position:end]
         if quoting and '"' in line:
-            cells, end = _quoted_cells(text, position, separator, quoted, trusted=exported)
+            cells, end = _quoted_cells(text, position, separator, quoted, trusted=exported or paragraphs)
         else:
             cells = [tidy(cell) for cell in line.split(separator, MAX_COLUMNS)[:MAX_COLUMNS]]
         if filled := any(cells):

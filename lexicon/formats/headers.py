@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from lexicon.formats import languages, slots
 from lexicon.formats.items import Options
-from lexicon.formats.kinds import COLUMNS, PASS, SINGLE, main_columns, tags_words
+from lexicon.formats.kinds import COLUMNS, PASS, SINGLE, instructs, main_columns, tags_words
 from lexicon.formats.slots import SENSE_NUMBER, Slot
 from lexicon.formats.tags import UPOS
 
@@ -55,6 +55,20 @@ _SYNONYMS = {
     "pos label": _names("upos, pos, pos tag, part of speech, tag, label, xpos"),
     "ner label": _names("ner, ner tag, entity, bio, iob, tag, label"),
     "classify label": _names("label, category, class, sentiment, topic, intent, tag"),
+}
+# These are everyday words, so they count as names of columns only in a file of instructions.
+_INSTRUCTING = {
+    "prompt": _names(
+        "prompt, instruction, question, query, user, human, consigne, pregunta, instrucción, pergunta, "
+        "swali, pertanyaan, text"
+    ),
+    "answer": _names(
+        "answer, output, response, completion, target, assistant, reply, réponse, respuesta, resposta, "
+        "jibu, jawaban, label"
+    ),
+    "input": _names("input, context, passage"),
+    "system": _names("system, system prompt"),
+    "language": _names("language code, language, lang"),
 }
 _ASIDES = _names(
     "id, index, no, nr, number, #, note, comment, example, pronunciation, ipa, audio, date, speaker, dialect"
@@ -137,6 +151,8 @@ def names_columns(cells: list[str], options: Options) -> bool:
 @lru_cache(maxsize=4096)
 def _heading_of(name: str, kind: str, task: str, tags: tuple[str, ...]) -> Heading:
     options = Options(kind, tags[0], tags[1:], task)
+    if instructs(options):
+        return _instructing(name, options)
     if plain := _plain(name, options):
         return plain
     if language := _language(name, options):
@@ -157,6 +173,22 @@ def _heading_of(name: str, kind: str, task: str, tags: tuple[str, ...]) -> Headi
             if heading.known and heading.column not in SINGLE:
                 return replace(heading, rank=heading.rank + 1, technical=False)
     return Heading()
+
+
+def _instructing(name: str, options: Options) -> Heading:
+    """In "answer (en)", a language other than the import's marks a translation."""
+    first, _, rest = name.partition(" ")
+    start, _, last = name.rpartition(" ")
+    for word, beside in ((name, ""), (first, rest), (last, start)):
+        for column, names in _INSTRUCTING.items():
+            if (bare := word.removesuffix("s")) not in names:
+                continue
+            tag = language.language if beside and (language := _language(beside, options)) else ""
+            if not beside or tag == options.language:
+                return Heading(column, 2 * names.index(bare) + (not beside), known=True)
+            if column in main_columns(options) and (tag or beside == "translation"):
+                return Heading(f"{column}-translation", tag != options.gloss_language, tag, known=True)
+    return Heading(PASS, known=True) if name in _ASIDES else Heading()
 
 
 def _in_language(plain: Heading, language: Heading, options: Options) -> Heading:

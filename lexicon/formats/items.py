@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 class Text:
     place: str
     text: str
+    opens: bool = False
+    """Whether a blank line comes before it, so that it begins a document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,18 @@ class Labelled:
 
 
 @dataclass(frozen=True, slots=True)
+class Instruction:
+    """`text` is the answer. `history` is the role and the content of each turn before the prompt."""
+
+    place: str
+    text: str
+    prompt: str
+    history: tuple[tuple[str, str], ...] = ()
+    prompt_translation: str = ""
+    answer_translation: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Skip:
     place: str
     reason: str
@@ -38,7 +52,7 @@ class Skip:
         return f"{self.place[0].upper()}{self.place[1:]} was left out: {self.reason}."
 
 
-Item = Text | Pair | Labelled
+Item = Text | Pair | Labelled | Instruction
 
 
 @dataclass(frozen=True)

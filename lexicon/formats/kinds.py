@@ -29,7 +29,16 @@ COLUMNS = {
 }
 """For each kind, the column in the language comes first."""
 KINDS = tuple(COLUMNS)
-TASKS = ("pos", "ner", "classify")
+TASKS = ("pos", "ner", "classify", "generate")
+INSTRUCTION_COLUMNS = (
+    "prompt",
+    "answer",
+    "input",
+    "system",
+    "language",
+    "prompt-translation",
+    "answer-translation",
+)
 PASS = "-"
 SINGLE = ("headword", "id", "citation", "homograph")
 """The columns that a dictionary has at most one of."""
@@ -43,21 +52,31 @@ def check(options: Options) -> None:
 
 
 def tags_words(options: Options) -> bool:
-    return options.kind == "labelled" and options.task != "classify"
+    return options.kind == "labelled" and options.task in ("pos", "ner")
+
+
+def instructs(options: Options) -> bool:
+    return options.kind == "labelled" and options.task == "generate"
+
+
+def columns_of(kind: str, task: str) -> tuple[str, ...]:
+    return INSTRUCTION_COLUMNS if task == "generate" else COLUMNS[kind]
 
 
 def main_columns(options: Options) -> tuple[str, ...]:
     """The columns that a table of this kind is expected to have."""
-    return COLUMNS[options.kind][:2]
+    return columns_of(options.kind, options.task)[:2]
 
 
 def named_columns(options: Options) -> list[str]:
-    return [name.strip().lower() or PASS for name in options.columns]
+    names = [name.strip().lower() or PASS for name in options.columns]
+    renamed = dict(zip(COLUMNS["labelled"], INSTRUCTION_COLUMNS, strict=False)) if instructs(options) else {}
+    return [renamed.get(name, name) for name in names]
 
 
 def naming_fault(options: Options) -> str:
     """What is wrong with the column names that the user gave, whatever the file holds."""
-    allowed = COLUMNS[options.kind]
+    allowed = columns_of(options.kind, options.task)
     names = [name for name in named_columns(options) if name != PASS]
     for name in names:
         if name not in allowed:
@@ -67,7 +86,7 @@ def naming_fault(options: Options) -> str:
             )
         if names.count(name) > 1 and (options.kind != "dictionary" or name in SINGLE):
             return f"Two columns are named {name}: name one of them, and pass the other over with -."
-    for name in allowed[:1] if options.kind == "dictionary" else allowed:
+    for name in allowed[:1] if options.kind == "dictionary" else main_columns(options):
         if name not in names:
             return f"No column is named {name}: name it, as in --columns {','.join(main_columns(options))}."
     return ""

@@ -72,8 +72,8 @@ def lay_out(table: Table, name: str, options: Options) -> Layout:
             layout.fault = _cannot_tell(layout, content, name, options)
         if options.kind == "dictionary" and layout.header:
             _keep_the_rest(layout)
-    if "translation" in layout.names:
-        tag = named[layout.columns["translation"]].language
+    for translated in layout.columns.keys() & {"translation", "answer-translation"}:
+        tag = named[layout.columns[translated]].language
         layout.gloss_language = "" if tag == options.language else tag
     return layout
 
@@ -84,6 +84,8 @@ def has_header(table: Table, options: Options) -> bool:
 
 def _find_header(table: Table, options: Options) -> Layout:
     rows = table.rows
+    if table.unit:
+        return Layout(table, rows[0].cells, rows[1:])
     if options.header is False or not rows:
         return Layout(table, body=rows)
     top = rows[:_HEADER_WITHIN]
@@ -188,8 +190,9 @@ def _cannot_tell(layout: Layout, content: columns.Content, name: str, options: O
         alone = (
             ", or give --columns headword if it is a list of words" if options.kind == "dictionary" else ""
         )
+        second = f"an {main[1]}" if main[1] == "answer" else f"a {main[1]}"
         return (
-            f"{name} has only one column ({_first_row(layout)}): it needs a {main[0]} and a {main[1]}, "
+            f"{name} has only one column ({_first_row(layout)}): it needs a {main[0]} and {second}, "
             f"parted by a tab, comma or semicolon{alone}."
         )
     spellings = [_spelling(layout, content, order) for order in (main, main[::-1])]

@@ -13,6 +13,8 @@ MAX_TEXT = 20_000
 MAX_HEADWORD = 250
 MAX_LABEL = 100
 """Characters in a label, a tag or a part of speech."""
+MAX_TURNS = 100
+"""In a conversation."""
 
 SAMPLE = 500
 """How many rows decide a file's format and columns."""

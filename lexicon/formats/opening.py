@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from lexicon.formats import conll, conllu, delimited, signatures, tagged, tags, workbook
+from lexicon.formats import conll, conllu, delimited, instructions, signatures, tagged, tags, workbook
 from lexicon.formats.decoding import decode, tidy
 from lexicon.formats.headers import names_columns
 from lexicon.formats.items import Item, Labelled, Options, Skip, Text
-from lexicon.formats.kinds import main_columns, named_columns, naming_fault, tags_words
+from lexicon.formats.kinds import instructs, main_columns, named_columns, naming_fault, tags_words
 from lexicon.formats.layout import has_header, lay_out
 from lexicon.formats.limits import MAX_BYTES, SAMPLE
 from lexicon.formats.table import Table, quote
@@ -33,6 +34,8 @@ def open_file(data: bytes, name: str, options: Options) -> Opened:
         return _pick_sheet(workbook.sheets(data, name), name, options)
     signatures.check_bytes(data, name)
     text = decode(data, name, options.encoding)
+    if instructs(options) and instructions.is_json(text):
+        return Opened(instructions.of_json(text, name, options))
     signatures.check_text(text, name)
     if conllu.is_conllu(text):
         return Opened(_treebank(text, name, options))
@@ -81,6 +84,8 @@ def _plain(text: str, name: str, options: Options) -> Table | Stream:
     called_table = name.lower().endswith((".csv", ".tsv", ".tab"))
     expected = called_table or len(options.columns) > 1 or options.kind != "sentences"
     separator = delimited.find_separator(text, options, expected=expected)
+    if instructs(options):
+        return delimited.table(text, separator, paragraphs=True)
     if tags_words(options):
         return (
             conll.table(text) if _word_a_line(text, separator, options) else delimited.table(text, separator)
@@ -89,8 +94,8 @@ def _plain(text: str, name: str, options: Options) -> Table | Stream:
         return _tagged_as_other(text, name, separator, options)
     if expected or options.header or separator == "\t" or _is_headed(text, separator, options):
         return delimited.table(text, separator)
-    lines = enumerate(map(tidy, text.split("\n")), start=1)
-    return (Text(f"line {number}", line) for number, line in lines if line)
+    lines = enumerate(pairwise(map(tidy, ["start", *text.split("\n")])), start=1)
+    return (Text(f"line {number}", line, opens=not above) for number, (above, line) in lines if line)
 
 
 def _word_a_line(text: str, separator: str, options: Options) -> bool:

@@ -5,8 +5,8 @@ from itertools import islice
 from lexicon.formats import kinds, tagged
 from lexicon.formats.checks import item_fault, nothing_usable
 from lexicon.formats.decoding import ENCODINGS
-from lexicon.formats.items import Item, Labelled, Options, Preview, Reading, Skip
-from lexicon.formats.kinds import COLUMNS, KINDS, TASKS
+from lexicon.formats.items import Instruction, Item, Labelled, Options, Preview, Reading, Skip
+from lexicon.formats.kinds import KINDS, TASKS
 from lexicon.formats.layout import lay_out
 from lexicon.formats.limits import MAX_BYTES, MAX_HEADWORD, MAX_LABEL, MAX_TEXT, MAX_UNPACKED_BYTES
 from lexicon.formats.opening import open_file
@@ -15,7 +15,6 @@ from lexicon.formats.table import Table
 from workbench.errors import Refusal
 
 __all__ = [
-    "COLUMNS",
     "ENCODINGS",
     "KINDS",
     "MAX_BYTES",
@@ -66,7 +65,10 @@ def preview(data: bytes, name: str, options: Options) -> Preview:
     opened = open_file(data, name, options)
     if not isinstance(table := opened.content, Table):
         items = (record for record in table if not isinstance(record, Skip))
-        return Preview([_shown(_cells(item)) for item in islice(items, PREVIEW_ROWS)], [], [], [], "")
+        rows = [_shown(_cells(item)) for item in islice(items, PREVIEW_ROWS)]
+        return Preview(
+            rows, list(kinds.main_columns(options)) if kinds.instructs(options) else [], [], [], ""
+        )
     layout = lay_out(table, name, options)
     rows = [_shown(row.cells, layout.width) for row in layout.body[:PREVIEW_ROWS]]
     header = _shown(layout.header, layout.width) if layout.header else []
@@ -76,7 +78,7 @@ def preview(data: bytes, name: str, options: Options) -> Preview:
 def _cells(item: Item) -> list[str]:
     if isinstance(item, Labelled):
         return [" ".join(item.tokens), " ".join(item.tags)]
-    return [item.text]
+    return [item.prompt, item.text] if isinstance(item, Instruction) else [item.text]
 
 
 def _shown(cells: list[str], width: int | None = None) -> list[str]:

@@ -1,9 +1,11 @@
-"""The rows of a table as sentences, pairs or classified texts."""
+"""The rows of a table as sentences, pairs, classified texts or instructions."""
 
 from collections import Counter
 from collections.abc import Iterator
 
+from lexicon.formats import instructions
 from lexicon.formats.items import Item, Labelled, Options, Pair, Skip, Text
+from lexicon.formats.kinds import instructs
 from lexicon.formats.layout import Layout
 from lexicon.formats.limits import SAMPLE
 from lexicon.formats.sheets.guarding import unguard
@@ -22,7 +24,7 @@ _ITEMS: dict[str, type[Text | Pair | Labelled]] = {
 
 
 def records(layout: Layout, name: str, options: Options) -> Iterator[Item | Skip]:
-    if options.kind == "labelled":
+    if options.task == "classify":
         _check_labels(layout, name)
     width = expected_width(layout, options)
     make = _ITEMS[options.kind]
@@ -31,8 +33,9 @@ def records(layout: Layout, name: str, options: Options) -> Iterator[Item | Skip
         place = layout.table.place(row)
         if fault := row_fault(row, layout, width):
             yield Skip(place, fault)
-        else:
-            yield make(place, **{column: read(row.cell(at)) for column, at in layout.columns.items()})  # type: ignore[arg-type]
+            continue
+        cells = {column: read(row.cell(at)) for column, at in layout.columns.items()}
+        yield instructions.of_row(place, cells, options) if instructs(options) else make(place, **cells)  # type: ignore[arg-type]
 
 
 def expected_width(layout: Layout, options: Options) -> int | None:

@@ -36,9 +36,11 @@ class Table:
     """Only those that hold something."""
     separator: str = ""
     sheet: str = ""
+    unit: str = ""
+    """What a row of JSON is called. The first row then holds the keys, and is always the header."""
 
     def place(self, row: Row) -> str:
-        return f"{'row' if self.sheet else 'line'} {row.number}"
+        return f"{self.unit or ('row' if self.sheet else 'line')} {row.number}"
 
 
 def quote(text: str, limit: int = 40) -> str:

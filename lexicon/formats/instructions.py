@@ -1,0 +1,177 @@
+"""Instructions with their answers: the rows of a table, or JSON in the shapes that data sets come in."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+import regex
+
+from lexicon.formats import languages
+from lexicon.formats.decoding import tidy
+from lexicon.formats.items import Instruction, Options, Skip
+from lexicon.formats.limits import MAX_COLUMNS, MAX_TURNS, SAMPLE
+from lexicon.formats.table import Row, Spoiled, Table, quote
+from workbench.errors import Refusal
+
+ROLES = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "human": "user",
+    "assistant": "assistant",
+    "gpt": "assistant",
+    "model": "assistant",
+}
+_CONVERSATIONS = ("messages", "conversations", "conversation", "prompt", "completion")
+_LANGUAGES = ("language_code", "language", "lang")
+_START = regex.compile(r'[\[\s]*\{\s*["}]|\s*\[\s*\]\s*$')
+# No line of JSON starts like this, but a chat model fences what it writes, and people add comments.
+_ASIDE = regex.compile(r"^[ \t]*(```|//).*", regex.MULTILINE)
+_SURROGATE = regex.compile(r"\p{Cs}")
+_loads = partial(json.loads, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+Records = list[tuple[int, dict[str, Any] | Spoiled]]
+
+
+def is_json(text: str) -> bool:
+    return bool(_START.match(_ASIDE.sub("", text[:4000])))
+
+
+def of_json(text: str, name: str, options: Options) -> Table | Iterator[Instruction | Skip]:
+    """Conversations as examples. Anything else is a table whose header is the records' keys."""
+    unit, records = _records(_ASIDE.sub("", text), name)
+    sample = [record for _, record in records[:SAMPLE] if isinstance(record, dict)]
+    if any(map(_messages, sample)):
+        return (item for at, record in records for item in _conversation(f"{unit} {at}", record, options))
+    found = (key for _, record in records if isinstance(record, dict) for key in record)
+    if not (keys := list(dict.fromkeys(found))[:MAX_COLUMNS]):
+        raise Refusal(f"{name} holds no records: choose a list of objects, each with a prompt and an answer.")
+    rows = [
+        Row(at, [record if isinstance(record, Spoiled) else _cell(record.get(key), key) for key in keys])
+        for at, record in records
+    ]
+    return Table([Row(0, [_cell(key, "key") for key in keys]), *rows], unit=unit)
+
+
+def of_row(place: str, cells: dict[str, str], options: Options) -> Instruction | Skip:
+    if fault := _language_fault(cells.get("language", ""), options.language):
+        return Skip(place, fault)
+    prompt = "\n\n".join(filter(None, (cells["prompt"], cells.get("input"))))
+    history = (("system", cells["system"]),) if cells.get("system") else ()
+    asked, answered = (cells.get(f"{side}-translation", "") for side in ("prompt", "answer"))
+    if asked and cells.get("input"):
+        asked += f"\n\n{cells['input']}"
+    return Instruction(place, cells["answer"], prompt, history, asked, answered)
+
+
+def _records(text: str, name: str) -> tuple[str, Records]:
+    """What a record's place is called, and the records by their numbers."""
+    try:
+        whole = _loads(text)
+    except RecursionError:
+        raise Refusal(f"{name} is nested too deeply to read: choose a list of objects.") from None
+    except json.JSONDecodeError as error:
+        lines = [(at, _line(line)) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
+        if sum(isinstance(record, dict) for _, record in lines) < len(lines) / 2:
+            raise Refusal(
+                f"{name} is not valid JSON at line {error.lineno}, character {error.colno}: mend it there, "
+                "or save it with one whole record a line."
+            ) from None
+        return "line", lines
+    if isinstance(whole, dict):
+        lists = [value for value in whole.values() if _objects(value)]
+        if _messages(whole) or not lists:
+            whole = [whole]
+        elif lists[1:]:
+            raise Refusal(f"{name} holds several lists of records: save each in a file of its own.")
+        else:
+            whole = lists[0]
+    return "record", [(at, _object(value)) for at, value in enumerate(whole, start=1)]
+
+
+def _line(line: str) -> dict[str, Any] | Spoiled:
+    try:
+        return _object(_loads(line.strip().removesuffix(",")))
+    except (json.JSONDecodeError, RecursionError):
+        return Spoiled("…").because("it is not valid JSON")
+
+
+def _object(value: Any) -> dict[str, Any] | Spoiled:
+    if _objects(value) and "role" in value[0]:
+        return {"messages": value}
+    return value if isinstance(value, dict) else Spoiled("…").because("it is not a JSON object")
+
+
+def _objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _cell(value: Any, what: str) -> str:
+    if value is None or value == []:
+        return ""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if not isinstance(value, str):
+        return Spoiled("…").because(f"its {quote(_cell(what, 'key'))} is not text")
+    if _SURROGATE.search(value):
+        return Spoiled("…").because("it holds half of a character, a sign of a damaged file")
+    return tidy(value.replace("\r\n", "\n"))
+
+
+def _messages(record: dict[str, Any]) -> list[Any]:
+    return [message for key in _CONVERSATIONS if _objects(record.get(key)) for message in record[key]]
+
+
+def _conversation(
+    place: str, record: dict[str, Any] | Spoiled, options: Options
+) -> Iterator[Instruction | Skip]:
+    """An example for each of the assistant's turns, with all that was said before it."""
+    if isinstance(record, Spoiled):
+        yield Skip(place, record.reason)
+        return
+    turns = [_turn(message) for message in _messages(record)]
+    if system := _cell(record.get("system"), "system"):
+        turns.insert(0, ("system", system))
+    language = next((_cell(record[key], key) for key in _LANGUAGES if key in record), "")
+    if fault := _language_fault(language, options.language) or _turns_fault(turns):
+        yield Skip(place, fault)
+        return
+    for at, (role, answer) in enumerate(turns):
+        if role == "assistant":
+            yield Instruction(place, answer, turns[at - 1][1], tuple(turns[: at - 1]))
+
+
+def _turn(message: Any) -> tuple[str, str]:
+    said = message if isinstance(message, dict) else {}
+    role, content = _cell(said.get("role", said.get("from")), "role"), said.get("content", said.get("value"))
+    if _objects(content) and all(isinstance(p, dict) and isinstance(p.get("text"), str) for p in content):
+        content = "\n".join(part["text"] for part in content)
+    return ROLES.get(role.lower(), role), _cell(content, "content")
+
+
+def _turns_fault(turns: list[tuple[str, str]]) -> str:
+    if len(turns) > MAX_TURNS:
+        return f"it has {len(turns):,} turns, and the limit is {MAX_TURNS}"
+    for role, content in turns:
+        if role not in ROLES:
+            return f"a turn's role is {quote(role)}, and not system, user or assistant"
+        if isinstance(content, Spoiled):
+            return content.reason
+    roles = [role for role, _ in turns]
+    spoken = roles[1:] if roles[:1] == ["system"] else roles
+    if "assistant" not in spoken:
+        return "it has no answer"
+    if set(spoken[::2]) != {"user"} or set(spoken[1::2]) != {"assistant"}:
+        return "the user and the assistant do not speak in turn"
+    return ""
+
+
+@lru_cache(maxsize=1024)
+def _language_fault(named: str, wanted: str) -> str:
+    """Public sets mix many languages in one file. A value that names no known language decides nothing."""
+    name = named.casefold().replace("_", " ").replace("-", " ")
+    found = [tag for tag in (languages.by_tag(name), languages.by_name(name)) if tag]
+    if not found or any(languages.closest(tag, [wanted]) for tag in found):
+        return ""
+    return f"its language is {quote(named)}, and the import is in {wanted}"
