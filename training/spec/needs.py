@@ -88,7 +88,7 @@ def topics(recipe: str, task: str | None) -> list[str]:
     """
     glosser = [ExampleRow.part, SenseRow.part, GlossedRow.part, GlosserRow.part]
     further = {
-        "dictionary": [WordRow.part, task or "", "written"],
+        "dictionary": [WordRow.part, task or ""],  # A model's written rows count under their task.
         "pretrain": [WordRow.part, ForeignRow.part],
         "translator": glosser,
         "instruct": [WordRow.part, ForeignRow.part, *glosser, InstructionRow.part],

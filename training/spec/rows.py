@@ -119,7 +119,7 @@ class Rendering(BaseModel):
 
 
 class InstructionRow(Row):
-    """An imported example. `language` is the answer's, and `history` has each earlier turn's role and text."""
+    """An imported example. `language` is the answer's, and `history` is earlier turns' roles and texts."""
 
     part = "instructions"
     prompt: str

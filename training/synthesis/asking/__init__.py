@@ -1,0 +1,1 @@
+"""The fixed text of instruction examples. All of it is model-written."""
