@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-FEWEST_TO_JUDGE, MOST_TO_JUDGE = 40, 600
+FEWEST_TO_JUDGE, MOST_TO_JUDGE = 200, 600
 COHESION = 1.5
 """How many times more neighbours share than distant lines do, in running text. Shuffled lines give 1."""
 # Four letters stand for a word, whether or not the script has spaces. Shorter words are mostly grammar.

@@ -11,13 +11,21 @@ from workbench.writing import tags
 from workbench.writing.text import normalise
 
 
-def writing_system(tag: str, *, by: Person, own: bool | None = None) -> WritingSystem:
-    """The project's writing system with this tag, added if new: as its own if it is of the same language."""
+def writing_system(tag: str, *, by: Person, own: bool | None = None, for_text: bool = False) -> WritingSystem:
+    """The project's writing system with this tag, added if new: as its own if it is of the same language.
+
+    Another language that is only wanted `for_text` becomes no gloss language, until it is used as one.
+    """
     tag = tags.clean(tag)
     if own is None:
         own = tags.same_language(tag, by.project.language)
-    system, new = WritingSystem.objects.get_or_create(tag=tag, defaults={"name": tags.name(tag), "own": own})
-    if new:
+    system, new = WritingSystem.with_text_only.get_or_create(
+        tag=tag, defaults={"name": tags.name(tag), "own": own, "text_only": for_text and not own}
+    )
+    if promoted := system.text_only and not for_text:
+        system.own, system.text_only = own, False
+        system.save(update_fields=["own", "text_only"])
+    if new or promoted:
         audit.record(by, "added", system)
     return system
 

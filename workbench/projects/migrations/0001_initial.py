@@ -660,6 +660,13 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("own", models.BooleanField()),
                 (
+                    "text_only",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Another language, of which the project only holds text for pretraining.",
+                    ),
+                ),
+                (
                     "alphabet",
                     models.JSONField(
                         default=list, help_text="Its letters in order, each of one character or several."

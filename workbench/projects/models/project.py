@@ -38,18 +38,30 @@ class Scoped(models.Model):
         abstract = True
 
 
+class InUse(models.Manager["WritingSystem"]):
+    def get_queryset(self) -> models.QuerySet["WritingSystem"]:
+        return super().get_queryset().filter(text_only=False)
+
+
 class WritingSystem(Scoped):
     """One way to write the project's own language, or a language that it is glossed and translated in."""
 
     tag = models.CharField(max_length=tags.MAX_TAG)
     name = models.CharField(max_length=100)
     own = models.BooleanField()
+    text_only = models.BooleanField(
+        default=False, help_text="Another language, of which the project only holds text for pretraining."
+    )
     alphabet = models.JSONField(
         default=list, help_text="Its letters in order, each of one character or several."
     )
     confusables = models.JSONField(default=list, help_text="Groups of spellings that search takes as one.")
     rules = models.TextField(blank=True, help_text="ICU rules, for what the letters leave unsaid.")
     ldml = models.BinaryField(default=b"", help_text="The LDML file that came with an import, for export.")
+
+    objects: ClassVar[models.Manager[Self]] = ScopedManager(InUse, project="project")
+    """Without the text-only ones, which no page offers and nobody glosses in."""
+    with_text_only: ClassVar[models.Manager[Self]] = ScopedManager(project="project")
 
     class Meta:
         ordering = ["-own", "pk"]
