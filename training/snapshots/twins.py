@@ -36,7 +36,7 @@ def _in_step(withheld: set[int]) -> list[int]:
         .order_by("source", "writing_system", "position", "pk")
         .values_list("source", "writing_system", "writing_system__own", "pk", Length("text"))
     )
-    ours, theirs = [], []
+    ours, theirs = list[np.ndarray](), list[np.ndarray]()
     for (_, _, own), group in groupby(lines.iterator(10_000), lambda line: line[:3]):
         if len(file := np.array([line[3:] for line in group])) >= WINDOW:
             (ours if own else theirs).append(file)
