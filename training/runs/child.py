@@ -22,6 +22,9 @@ from workbench.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
+PATIENCE_SECONDS = 2 * 3600
+"""How long past its budget a training engine may be silent: time to fetch a base model over a poor line."""
+
 
 class Child:
     """The engine exits when its standard input closes, so it never outlives a worker that is killed.

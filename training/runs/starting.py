@@ -5,14 +5,17 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.utils.module_loading import import_string
 
 from lexicon.learned.evidence import pair_of
 from training.runs.models import Run
 from training.runs.options import checked
 from training.runs.taking import require_snapshot, require_usable
+from training.snapshots import glancing
 from training.spec import bases
 from training.spec.options import Options
 from workbench.errors import Refusal
@@ -59,26 +62,24 @@ def start(
     by.require(Permission.TRAIN)
     if recipe not in Run.Recipe.values:
         raise Refusal(f"Choose a recipe (--recipe): {', '.join(Run.Recipe.values)}.")
-    if recipe == Run.Recipe.DICTIONARY and task not in TASKS:
-        raise Refusal(f"The dictionary recipe needs a task (--task): {', '.join(TASKS)}.")
     if recipe == Run.Recipe.INSTRUCT and task == "generate":
         task = ""
-    if recipe != Run.Recipe.DICTIONARY and task:
-        what = {"pretrain": "Pretraining", "translator": "A translator"}.get(recipe, "Instruction tuning")
-        raise Refusal(f"{what} has no task: leave it out.")
+    require_task(recipe, task)
     if recipe in Run.PAIRED:
         language, gloss_language = (system.tag for system in pair_of(by.project, language, gloss_language))
     elif language or gloss_language:
         raise Refusal("Only a translator or a chat model is for one pair of languages: leave them out.")
-    if writer and task != "classify":
-        raise Refusal("A chat model writes data only for a classifier (--task classify): leave it out.")
-    if len(writer) > (Run._meta.get_field("writer").max_length or 0):
-        raise Refusal("No chat model has so long a name: “kusanya model list” shows them.")
+    if writer and recipe != Run.Recipe.DICTIONARY:
+        raise Refusal("A chat model writes data only for the dictionary recipe: leave it out.")
+    if writer:
+        import_string(settings.CHECK_WRITER)(writer, by)
     if not SHORTEST <= minutes <= LONGEST:
         raise Refusal(f"The time budget must be from {SHORTEST} to {LONGEST:,} minutes.")
     if not 0 <= seed <= MAX_SEED:
         raise Refusal(f"The seed must be from 0 to {MAX_SEED:,}.")
-    settings = checked(options or {}, recipe)
+    given = checked(options or {}, recipe)
+    if recipe == Run.Recipe.PRETRAIN and given:
+        glancing.check(Options(**given), by)
     if elsewhere:
         Gate(by, Purpose.TAKE_OUT).require(parent.sources if parent else ())
     model, revision = _base_of(parent, model, recipe, by) if parent else base(model, recipe, by)
@@ -93,11 +94,19 @@ def start(
         revision=revision,
         minutes=minutes,
         seed=seed,
-        options=settings,
+        options=given,
         parent=parent,
         writer=writer,
         elsewhere=elsewhere,
     )
+
+
+def require_task(recipe: str, task: str) -> None:
+    if recipe == Run.Recipe.DICTIONARY and task not in TASKS:
+        raise Refusal(f"The dictionary recipe needs a task (--task): {', '.join(TASKS)}.")
+    if recipe != Run.Recipe.DICTIONARY and task:
+        what = {"pretrain": "Pretraining", "translator": "A translator"}.get(recipe, "Instruction tuning")
+        raise Refusal(f"{what} has no task: leave it out.")
 
 
 def repeat(run: Run, *, elsewhere: bool = False, by: Person, queued: bool = True) -> Run:
@@ -124,7 +133,7 @@ def resume(run: Run, *, by: Person, queued: bool = True) -> Run:
         require_snapshot(run, by=by)
     Job.objects.filter(pk=run.job_id, status=Job.Status.ELSEWHERE).update(status=Job.Status.CANCELLED)
     queueing.tidy(run.job)
-    run.job, run.elsewhere = _job(by, queued, elsewhere=False), False
+    run.job, run.elsewhere = _job(by, queued, brief=False), False
     run.save(update_fields=["job", "elsewhere"])
     audit.record(by, "resumed", run)
     return run
@@ -167,11 +176,12 @@ def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str
 
 @transaction.atomic
 def _create(by: Person, queued: bool, **fields: Any) -> Run:
-    run = Run.objects.create(job=_job(by, queued, elsewhere=fields["elsewhere"]), **fields)
+    brief = fields["elsewhere"] and not fields["writer"]
+    run = Run.objects.create(job=_job(by, queued, brief=brief), **fields)
     audit.record(by, "started", run, recipe=run.recipe)
     return run
 
 
-def _job(by: Person, queued: bool, *, elsewhere: bool) -> Job:
-    queue = Queue.QUICK if elsewhere else Queue.GPU if Worker.serves(Queue.GPU) else Queue.CPU
+def _job(by: Person, queued: bool, *, brief: bool) -> Job:
+    queue = Queue.QUICK if brief else Queue.GPU if Worker.serves(Queue.GPU) else Queue.CPU
     return queueing.enqueue("train", queue if queued else "", by=by)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 
 from training.runs import checkpoints, devices, orders
-from training.runs.child import Child
+from training.runs.child import PATIENCE_SECONDS, Child
 from training.runs.finishing import finishing
 from training.runs.models import Run
 from training.runs.portable.journal import Journal
@@ -28,8 +28,6 @@ from workbench.projects import files
 
 OVERHEAD_SECONDS = 4
 """Kept back from the engine, for starting the command and storing the adapter."""
-PATIENCE_SECONDS = 2 * 3600
-"""How long past its budget the engine may be silent: time to fetch a base model over a poor line."""
 
 
 def work(claim: Claim) -> None:
@@ -96,7 +94,7 @@ def _freeze(order: Train, watcher: "Watcher", written: list[Found]) -> None:
         by=claim.job.by,
         pair=pair,
         written=written,
-        check=partial(needs.check, order.recipe, order.task),
+        check=partial(needs.check, order.recipe, order.task, options=order.options),
     )
     run.test_set = orders.hash_of_tests(run, order.snapshot)
     if drawn:

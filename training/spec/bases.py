@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from huggingface_hub import errors, hf_hub_download
+from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
 from workbench.errors import Refusal
 
@@ -25,6 +25,8 @@ SUGGESTED_WRITERS = {
     DEFAULT_WRITER: "for instructions, 0.3 GB; English, and small enough to train without a GPU",
     "HuggingFaceTB/SmolLM2-360M-Instruct": "for instructions, 0.7 GB; better, and a third as quick",
 }
+
+WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 Family = Literal["encoder", "decoder", "encoder-decoder"]
 TYPES: dict[Family, tuple[str, ...]] = {
@@ -49,8 +51,7 @@ def default(recipe: str) -> str:
 
 def resolve(name: str, recipe: str = "pretrain") -> str | None:
     """Return the hub commit that `name` stands for, or None for a folder. Offline, the cached commit."""
-    local = is_folder(name)
-    config = Path(name, "config.json") if local else _fetch_config(name)
+    config = config_of(name)
     try:
         kind = str(json.loads(config.read_bytes())["model_type"])
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -62,7 +63,10 @@ def resolve(name: str, recipe: str = "pretrain") -> str | None:
             f"“{name}” is a {kind} model, which Kusanya cannot train: choose one of the types "
             f"{', '.join(sorted(FAMILY))}, such as {DEFAULT_MODEL}."
         )
-    return None if local else config.parent.name
+    if is_folder(name):
+        return None
+    _require_weights(name, config.parent)
+    return config.parent.name
 
 
 def is_folder(name: str) -> bool:
@@ -96,11 +100,32 @@ def explain(name: str, error: BaseException, instead: str = DEFAULT_MODEL) -> Re
     )
 
 
-def _fetch_config(name: str) -> Path:
+def config_of(name: str, revision: str | None = None) -> Path:
     try:
-        return Path(hf_hub_download(name, "config.json"))
+        return (
+            Path(name, "config.json")
+            if is_folder(name)
+            else Path(hf_hub_download(name, "config.json", revision=revision))
+        )
     except Exception as error:
         raise explain(name, error) from error
+
+
+def _require_weights(name: str, cache: Path) -> None:
+    """A config.json proves no access: a gated repository may serve it, or the cache may still hold it."""
+    if any((cache / weights).is_file() for weights in WEIGHTS):
+        return
+    for weights in WEIGHTS:
+        try:
+            get_hf_file_metadata(hf_hub_url(name, weights, revision=cache.name))
+        except errors.RemoteEntryNotFoundError:
+            continue
+        except errors.GatedRepoError as error:
+            raise explain(name, error) from error
+        except Exception:
+            return  # The machine that trains may have them, or a better line.
+        return
+    raise Refusal(f"“{name}” has no PyTorch weights ({' or '.join(WEIGHTS)}): choose another model.")
 
 
 def _not_a_model(name: str) -> str:

@@ -1,73 +1,24 @@
-import json
 from datetime import timedelta
-from io import StringIO
 from pathlib import Path
 
-import psutil
 import pytest
-from django.core.management import call_command
+from django.conf import settings
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from frontend.demo import SAMPLE
 from tests.servers import at_once, eventually, on_test_database, process
-from tests.tiny import tiny_model
-from training.runs import starting
+from tests.training.runs.making import engines, fresh, is_gone, pretrain, sample, stored_checkpoints, train
+from training.runs import options, orders, starting
 from training.runs.models import Run
 from training.snapshots.models import Snapshot
+from workbench.command import processes
 from workbench.errors import Refusal
 from workbench.jobs import queueing, running
 from workbench.jobs.models import Job
 from workbench.projects import consents, grants
 from workbench.projects.models import AuditEntry, HeldOut
 from workbench.projects.roles import Forbidden
-
-
-def sample(name):
-    return (SAMPLE / name).read_text(encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    texts = [sample("sentences.txt"), sample("english-pos.conll"), sample("dictionary.tsv")]
-    return str(tiny_model(tmp_path_factory.mktemp("model"), texts))
-
-
-@pytest.fixture
-def with_text(committed):
-    committed.load(sample("sentences.txt"), "sentences", "sentences.txt")
-    return committed
-
-
-def train(model, *options):
-    out = StringIO()
-    call_command(
-        "train",
-        "swahili",
-        "--model",
-        model,
-        "--minutes",
-        "1",
-        "--json",
-        *options,
-        stdout=out,
-        stderr=StringIO(),
-    )
-    return json.loads(out.getvalue())
-
-
-def pretrain(bench, model, **options):
-    return starting.start(recipe="pretrain", task="", model=model, minutes=1, by=bench.owner, **options)
-
-
-def fresh(run):
-    return Run.objects.select_related("job").get(pk=run.pk)
-
-
-def engines(parent=None):
-    children = psutil.Process(parent).children(recursive=True)
-    return [
-        child for child in children if child.status() != "zombie" and "training.engine" in child.cmdline()
-    ]
+from workbench.runtime import hardware, locks
 
 
 def test_a_model_obeys_the_gate_for_as_long_as_it_lives(with_text, model):
@@ -137,29 +88,96 @@ def test_the_servers_folders_are_not_for_every_researcher(bench, model):
         starting.start(recipe="pretrain", task="", model=model, minutes=1, by=bench.person("researcher"))
 
 
-def test_cancelling_ends_the_engine_and_keeps_nothing(with_text, model):
-    run = pretrain(with_text, model, queued=False)
-    at_once(
-        lambda: running.run(run.job_id),
-        lambda: (eventually(engines), queueing.cancel(run.job, by=with_text.owner)),
-    )
-    assert (fresh(run).job.status, fresh(run).artifact.name, engines()) == ("cancelled", "", [])
-    assert not queueing.scratch(fresh(run).job).exists()
+def test_the_command_refuses_bad_settings_in_one_sentence(bench, model):
+    for given, cause in {
+        "--set rnak=4": "no option “rnak”: did you mean rank",
+        "--set rank=0": "rank must be a whole number from 1 up to 256",
+        "--set rank": "not NAME=VALUE",
+        "--set rate=nan": "rate must be a number above 0 up to 1",
+        "--set texts=own,poems": "texts must be one or more of own, related",
+        "--set transfer=zero-shot": "transfer is for dictionary, not pretrain",
+        "--from 0": "has no run 0",
+        "--resume 1": "keeps all of the run's settings: leave out --recipe",
+        "--with-model": "add --bundle",
+    }.items():
+        with pytest.raises(Refusal, match=cause):
+            train(model, "--recipe", "pretrain", *given.split())
+    assert not Job.objects.exists()
+    given = options.parsed(["methods=none", "masked-share = 0.3", "adapter=stacked"])
+    assert options.checked(given, "dictionary") == {"adapter": "stacked", "masked_share": 0.3, "methods": []}
 
 
-def test_a_run_whose_worker_is_killed_finishes_on_the_next(with_text, model):
-    run = pretrain(with_text, model)
+def test_a_gpu_has_one_run_at_a_time_and_cancelling_ends_every_process(with_text, model, two_gpus):
+    first, second = (pretrain(with_text, model, queued=False) for _ in range(2))
+    seen, ranks = [], []
+
+    def wait_behind_the_first():
+        eventually(engines)
+        running.run(second.job_id, seen.append)
+
+    def cancel_both():
+        eventually(lambda: "Waiting for GPU 0, which another run is using" in seen)
+        queueing.cancel(second.job, by=with_text.owner)
+        ranks.extend(eventually(lambda: len(found := engines()) == 3 and found))  # With their launcher.
+        assert "--num_processes=2" in ranks[0].cmdline()
+        queueing.cancel(first.job, by=with_text.owner)
+
+    at_once(lambda: running.run(first.job_id), wait_behind_the_first, cancel_both)
+    eventually(lambda: all(map(is_gone, ranks)), 5)
+    assert (fresh(first).job.status, fresh(first).artifact.name) == ("cancelled", "")
+    assert not queueing.scratch(fresh(first).job).exists()
+    assert not locks.is_held(settings.HOME.locks / "gpu-0")
+
+    resumed = starting.resume(first, by=with_text.owner, queued=False)
+    assert (resumed.pk, resumed.job.status, resumed.snapshot) == (first.pk, "queued", fresh(second).snapshot)
+    with pytest.raises(Refusal, match="is still going"):
+        starting.resume(first, by=with_text.owner)
+
+
+@pytest.mark.parametrize(
+    ("visible", "numbers"),
+    [("1", ["1"]), ("GPU-b,0", ["1", "0"]), ("0,7,1", ["0"]), ("", []), ("-1", []), ("MIG-c", ["MIG-c"])],
+)
+def test_a_process_counts_the_gpus_that_cuda_would_show_it(two_gpus, monkeypatch, visible, numbers):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    assert list(hardware.devices()) == numbers
+
+
+def test_workers_can_have_a_gpu_each(two_gpus):
+    workers = processes.workers(["gpu"], ["0", "1"])
+    assert {name: command[1] for name, command in workers.items()} == {
+        "gpu 0 worker": "CUDA_VISIBLE_DEVICES=0",
+        "gpu 1 worker": "CUDA_VISIBLE_DEVICES=1",
+    }
+    with pytest.raises(Refusal, match="choose among 0, 1"):
+        processes.workers([], ["2"])
+
+
+def test_a_run_whose_worker_is_killed_goes_on_from_its_checkpoint_on_the_next(with_text, model):
+    run = pretrain(with_text, model, options={"checkpoint_seconds": 0.2, "steps": 150, "patience": 0})
     with process("worker", "--queue", "cpu", env=on_test_database()) as first:
         [engine] = eventually(lambda: engines(first.pid))
+        eventually(lambda: fresh(run).checkpoint)
         engine.parent().kill()
         first.kill()
-    eventually(lambda: not engine.is_running() or engine.status() == "zombie")
-    assert fresh(run).job.status == "running"
+    eventually(lambda: is_gone(engine))
+    killed = fresh(run)
+    assert (killed.job.status, default_storage.exists(killed.checkpoint.name)) == ("running", True)
 
+    with_text.load("Sentensi mpya imefika.", "sentences", "later.txt")
     Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))
-    with process("worker", "--queue", "cpu", env=on_test_database()):
-        eventually(lambda: not fresh(run).job.live)
+    queueing.recover()
+    running.run(run.job_id)
     done = fresh(run)
-    assert (done.job.status, done.job.attempt) == ("done", 2)
-    assert "The worker stopped, so the run starts again." in done.log
+    assert (done.job.status, done.job.attempt, done.snapshot) == ("done", 2, killed.snapshot)
+    assert done.log[: len(killed.log)] == killed.log
+    assert f"The run was stopped, and goes on from its checkpoint at {killed.spent:.0f} seconds." in done.log
+    steps = [step for step, _ in done.losses["training"]]
+    assert steps == sorted(set(steps)) and done.seconds > killed.spent
+    assert (done.checkpoint.name, stored_checkpoints(run)) == ("", [])
     assert not queueing.scratch(Job(pk=done.job_id, attempt=1)).exists()
+
+    again = starting.repeat(done, by=with_text.owner, queued=False)
+    order = orders.order_of(again, Path())
+    assert (again.snapshot, order.options.steps) == (done.snapshot, 150)
+    assert order.decisions == done.result["decisions"] != {}

@@ -13,11 +13,12 @@ ERRORS = {"gated": (403, "GatedRepo"), "unknown": (404, "RepoNotFound"), "empty"
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves `org/KIND`, a model of that type, or the error of that name."""
+    """Serves `org/KIND`, a model of that type or that error. `org/KIND.ERROR` has the error for weights."""
 
     def do_HEAD(self):
         kind = self.path.split("/")[2]
-        status, code = ERRORS.get(kind, (200, ""))
+        kind, _, of_weights = kind.partition(".")
+        status, code = ERRORS.get(kind if self.path.endswith("config.json") else of_weights, (200, ""))
         body = json.dumps({"model_type": kind}).encode()
         self.send_response(status)
         headers = {"X-Error-Code": code, "X-Repo-Commit": COMMIT, "ETag": kind, "Content-Length": len(body)}
@@ -56,6 +57,8 @@ def test_a_name_resolves_to_its_commit_and_offline_to_the_cached_one(hub, monkey
     ("name", "cause"),
     [
         ("org/gated", "is gated"),
+        ("org/bert.gated", "is gated"),
+        ("org/bert.empty", "no PyTorch weights"),
         ("org/unknown", "check the spelling"),
         ("no/such/folder", "check the spelling"),
         ("org/empty", "no readable config.json"),
@@ -64,7 +67,7 @@ def test_a_name_resolves_to_its_commit_and_offline_to_the_cached_one(hub, monkey
 )
 def test_a_model_that_cannot_be_used_is_refused_with_the_cause(hub, name, cause):
     with pytest.raises(Refusal, match=cause):
-        resolve(name)
+        resolve(name, "dictionary")
 
 
 def test_a_folder_has_no_revision(tmp_path):

@@ -8,13 +8,8 @@ from training.runs.portable.journal import Journal
 from training.spec.orders import Train
 
 TICKET, REPORT = "bundle.json", "report.json"
-SNAPSHOT, PARENT, CHECKPOINT, ADAPTER, MODEL = (
-    "snapshot",
-    "parent",
-    "checkpoint.safetensors",
-    "adapter",
-    "model",
-)
+SNAPSHOT, PARENT, ADAPTER, MODEL = "snapshot", "parent", "adapter", "model"
+CHECKPOINT = "checkpoint.safetensors"
 
 
 class Origin(BaseModel):
@@ -26,21 +21,27 @@ class Origin(BaseModel):
         return f"{self.project}-run-{self.run}"
 
 
-class Ticket(BaseModel):
-    origin: Origin
-    order: Train
-    """Its paths are relative to the bundle."""
-    shape: dict[str, JsonValue]
-    """What the base model's config.json must agree with."""
-    journal: Journal
-    spent: float
-
-
 class Report(BaseModel, allow_inf_nan=False):
     origin: Origin
     journal: Journal
     minutes: float = Field(gt=0)
     seconds: float = Field(ge=0)
+
+
+class Ticket(BaseModel):
+    order: Train
+    """Its paths are relative to the bundle."""
+    report: Report
+    """What the run had done before it left."""
+    shape: dict[str, JsonValue]
+    libraries: list[str]
+    """By the names that they are imported with."""
+
+
+def shape_of(config: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """What any copy of a model has in its config.json, whichever version of Transformers saved it."""
+    sizes = ("_size", "_layers", "_heads", "_layer", "_embd", "d_model", "dim")
+    return {name: value for name, value in config.items() if name == "model_type" or name.endswith(sizes)}
 
 
 def placed(order: Train, folder: Path) -> Train:

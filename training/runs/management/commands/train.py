@@ -1,102 +1,137 @@
-import os
 import shutil
-from argparse import ArgumentParser
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
-from django.conf import settings
+from django.core.management.base import CommandParser
 
-from lexicon.corpus.models import Annotation
-from training.runs import starting, taking
+from training.runs import bundles, options, starting
+from training.runs.commands import RunCommand, numbered
 from training.runs.models import Run
-from training.spec.bases import DEFAULT_MODEL, DEFAULT_TRANSLATOR
+from training.spec import bases
+from training.spec.options import Options
 from workbench.errors import Refusal
 from workbench.jobs import running
 from workbench.jobs.models import Job
-from workbench.projects import files
-from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person
-from workbench.projects.roles import Forbidden
 from workbench.projects.sources import caution
+from workbench.runtime.locks import wait_until
+
+SETTINGS = {
+    **{name: f"--{name}".replace("_", "-") for name in ("recipe", "task", "language", "gloss_language")},
+    **{name: f"--{name}" for name in ("model", "minutes", "seed", "set", "writer")},
+    "parent": "--from",
+}
 
 
-class Command(ProjectCommand):
+class Command(RunCommand):
     help = "Train an adapter, and score the model before and after."
+
+    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
+        listed = ["options for --set, each chosen by the engine if left out:"]
+        for name, field in Options.model_fields.items():
+            recipes = f" For {', '.join(only)}." if (only := options.recipes_of(name)) else ""
+            about = f"{field.description} Give {options.values_of(name)}.{recipes}"
+            listed.append(fill(about, 100, initial_indent=f"  {name:<20}", subsequent_indent=" " * 22))
+        parser = super().create_parser(*args, **kwargs, epilog="\n".join(listed))
+        parser.formatter_class = RawDescriptionHelpFormatter
+        return parser
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         add = parser.add_argument
-        add("--recipe", required=True, choices=Run.Recipe.values)
-        add("--task", default="", choices=Annotation.Task.values, help="for the dictionary recipe")
-        add(
-            "--language", default="", metavar="TAG", help="a translator's writing system (default: the first)"
-        )
-        add("--gloss-language", default="", metavar="TAG", help="its other language (default: the first)")
+        add("--recipe", choices=Run.Recipe.values)
+        add("--task", choices=[*starting.TASKS, "generate"], help="for the dictionary recipe")
+        add("--language", metavar="TAG", help="for translator and instruct (default: the first)")
+        add("--gloss-language", metavar="TAG", help="their other language (default: the first)")
+        defaults = ", ".join(f"{bases.default(recipe)} for {recipe}" for recipe in Run.PAIRED)
         add(
             "--model",
-            default="",
             metavar="M",
-            help=f"a name or a folder (default: {DEFAULT_MODEL}, or for a translator {DEFAULT_TRANSLATOR})",
+            help=f"a name or a folder (default: {defaults}, else {bases.DEFAULT_MODEL})",
         )
         add(
             "--minutes",
             type=float,
-            default=starting.DEFAULT_MINUTES,
             metavar="N",
-            help="for the whole run, with its baseline and scoring (default: %(default)s)",
+            help=f"for the whole run, with its baseline and scoring (default: {starting.DEFAULT_MINUTES})",
         )
-        add("--seed", type=int, default=0, metavar="N")
-        add(
-            "-o", "--output", type=Path, metavar="FOLDER", help="for the adapter (default: in Kusanya's home)"
-        )
+        add("--seed", type=int, metavar="N", help="(default: 0)")
+        add("--set", action="append", metavar="NAME=VALUE", help="an option below; commas part a list")
+        add("--from", dest="parent", type=int, metavar="RUN", help="start from this pretrain run's adapter")
+        add("--writer", metavar="NAME", help="a chat model of the project's, to write data for a classifier")
+        add("--repeat", type=int, metavar="RUN", help="train it again: same snapshot, settings and steps")
+        add("--resume", type=int, metavar="RUN", help="go on with one that stopped, from its checkpoint")
+        add("--bundle", type=Path, metavar="FILE", help="do not train: write a zip that trains elsewhere")
+        add("--with-model", action="store_true", help="put the base model in the bundle")
 
-    def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
-        if (output := options["output"]) and (output.exists() or not os.access(output.parent, os.W_OK)):
-            raise Refusal(f"{output} exists or cannot be made: name a new folder where you can write.")
-        names = ("recipe", "task", "language", "gloss_language", "model", "minutes", "seed")
-        settings_ = {name: options[name] for name in names}
-        run = starting.start(**settings_, by=owner, queued=False)
-        running.run(run.job_id, self.tell)
+    def act(self, owner: Person, given: dict[str, Any]) -> tuple[object, str]:
+        bundle, output = given["bundle"], given["output"]
+        if given["with_model"] and not bundle:
+            raise Refusal("--with-model is for a bundle: add --bundle FILE.")
+        if bundle and output:
+            raise Refusal("A bundle leaves no adapter here: give -o when you bring its result back.")
+        self.require_new(bundle or output)
+        run = self.begin(owner, given)
+        try:
+            if not run.job.queue:
+                running.run(run.job_id, self.tell)
+        except KeyboardInterrupt:
+            self.tell(f"To go on with it: kusanya train {run.project.slug} --resume {run.pk}")
+            raise
         run = Run.objects.select_related("job").get(pk=run.pk)
+        if bundle and (run.is_away or given["resume"] is not None):
+            return self.export(run, bundle, given["with_model"], owner)
         if run.job.status != Job.Status.DONE:
+            if run.checkpoint:
+                self.tell(f"To go on from its checkpoint: kusanya train {run.project.slug} --resume {run.pk}")
             raise Refusal(run.job.error or f"{run} was cancelled from its page.")
+        return self.outcome(run, output, owner)
 
-        folder = self.take(run, output, owner)
-        result = {
-            "run": run.pk,
-            **{key: run.result[key] for key in ("metric", "before", "after", "scored_on", "scores", "notes")},
-            "seconds": round(run.seconds or 0, 1),
-            "artifact": folder and str(folder),
-        }
-        lines = [
-            f"{run} took {run.seconds:.0f} seconds.",
-            *(["{}: {} before, {} after.".format(run.metric, *run.scores)] if run.scores else []),
-            *(
-                "{name}: {before:.1f} before, {after:.1f} after.".format(**score)
-                for score in (run.result["scores"][1:] if run.language else ())
-            ),
-            *run.result["notes"],
-            *([f"The adapter is in {folder}"] if folder else []),
-        ]
-        return result, "\n".join(lines)
+    def begin(self, owner: Person, given: dict[str, Any]) -> Run:
+        elsewhere = bool(given["bundle"])
+        chosen = {name: given[name] for name in SETTINGS if given[name] is not None}
+        earlier = [f"--{name}" for name in ("repeat", "resume") if given[name] is not None]
+        if earlier and (others := [*earlier[1:], *(SETTINGS[name] for name in chosen)]):
+            raise Refusal(f"{earlier[0]} keeps all of the run's settings: leave out {others[0]}.")
+        if given["repeat"] is not None:
+            run = starting.repeat(numbered(given["repeat"]), elsewhere=elsewhere, by=owner, queued=False)
+        elif given["resume"] is not None:
+            run = numbered(given["resume"])
+            if run.job.live and not run.job.queue:  # Its command may have been killed a moment ago.
+                wait_until(starting.abandoned(run).exists, starting.QUIET.total_seconds() + 1)
+            if elsewhere:
+                starting.abandoned(run).update(status=Job.Status.FAILED)
+                return run
+            run = starting.resume(run, by=owner, queued=False)
+        else:
+            chosen["options"] = options.parsed(chosen.pop("set", ()))
+            if "parent" in chosen:
+                chosen["parent"] = numbered(chosen["parent"])
+            plain = {"recipe": "", "task": "", "model": "", "minutes": starting.DEFAULT_MINUTES}
+            run = starting.start(**plain | chosen, elsewhere=elsewhere, by=owner, queued=False)
+        self.tell(f"This is {run}.")
+        return run
 
-    def take(self, run: Run, folder: Path | None, owner: Person) -> Path | None:
-        try:
-            archive = taking.take(run, by=owner)
-        except Forbidden as refusal:
-            self.tell(f"The adapter stays in the project. {refusal}")
-            return None
-        if limit := caution(run.sources):
+    def export(self, run: Run, path: Path, with_model: bool, owner: Person) -> tuple[object, str]:
+        with bundles.export(run, with_model=with_model, by=owner) as bundle:
+            try:
+                path.touch(0o600, exist_ok=False)
+                with path.open("wb") as file:
+                    shutil.copyfileobj(bundle, file)
+            except OSError as error:
+                if not isinstance(error, FileExistsError):
+                    path.unlink(missing_ok=True)
+                raise Refusal(
+                    f"The bundle could not be written to {path} ({error.strerror}): "
+                    f"try again with --resume {run.pk} --bundle FILE."
+                ) from error
+        assert run.snapshot
+        if limit := caution({*run.snapshot.manifest["sources"], *run.sources}):
             self.tell(limit)
-        if folder is None:
-            (adapters := settings.HOME.root / "adapters").mkdir(mode=0o700, exist_ok=True)
-            folder = adapters / f"{run.project.slug}-run-{run.pk}"
-        try:
-            files.unpack(archive, folder)
-        except OSError as error:
-            shutil.rmtree(folder, ignore_errors=True)
-            raise Refusal(
-                f"The adapter could not be written to {folder} ({error.strerror}): "
-                f"download it from the page of {run}."
-            ) from error
-        return folder.resolve()
+        words = (
+            f"{run} waits for its bundle's result. On the other machine: python {path.name}\n"
+            f"Then here: kusanya runs {run.project.slug} --bring-back FILE"
+        )
+        return {"run": run.pk, "bundle": str(path.resolve())}, words

@@ -1,0 +1,105 @@
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from training.runs import adopting, bundles
+from training.runs.commands import RunCommand, numbered
+from training.runs.models import Run
+from workbench.errors import Refusal
+from workbench.jobs import queueing
+from workbench.projects.gate import Gate
+from workbench.projects.models import Person, Purpose
+
+APART = "Scores can be compared only where the number under “test” is the same."
+
+
+class Command(RunCommand):
+    help = "List and compare training runs, or bring back a bundle's result."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("runs", nargs="*", type=int, metavar="RUN", help="show these side by side")
+        parser.add_argument("--bring-back", type=Path, metavar="FILE", help="the result that a bundle left")
+
+    def act(self, owner: Person, options: dict[str, Any]) -> tuple[object, str]:
+        if options["bring_back"]:
+            return self.bring_back(options["bring_back"], options["output"], owner)
+        if options["output"]:
+            raise Refusal("-o is for a bundle's adapter: add --bring-back FILE.")
+        queueing.recover()
+        every = Run.objects.select_related("job").defer("log", "losses").order_by("pk")
+        runs = [numbered(number) for number in options["runs"]] or list(every)
+        if not runs:
+            return [], f"There are no runs yet: see “kusanya train {owner.project.slug} --help”."
+        gate = Gate(owner, Purpose.TRAIN)
+        kinds = {(run.recipe, run.task, run.language, run.gloss_language): run for run in runs}
+        adopted = {adopting.current(gate, run.recipe, run.task, pair=run.pair) for run in kinds.values()}
+        data = [_as_data(run, run in adopted) for run in runs]
+        yardsticks = list(dict.fromkeys(run.yardstick for run in runs if run.scores))
+        cells = [_cells(run, run in adopted, yardsticks) for run in runs]
+        if options["runs"]:
+            for run, row in zip(runs, cells, strict=True):
+                row |= {"model": run.model, "seed": str(run.seed), "snapshot": str(run.snapshot or "")}
+                row |= {choice.name: _shown(choice.value) for choice in run.chosen}
+            names = dict.fromkeys(name for row in cells for name in row)
+            table = [[name, *(row.get(name, "") for row in cells)] for name in names]
+        else:
+            table = [list(cells[0]), *(list(row.values()) for row in cells)]
+        return data, "\n".join([*_aligned(table), *([APART] if len(yardsticks) > 1 else [])])
+
+    def bring_back(self, path: Path, output: Path | None, owner: Person) -> tuple[object, str]:
+        self.require_new(output)
+        try:
+            file = path.open("rb")
+        except OSError as error:
+            raise Refusal(f"{path} cannot be read ({error.strerror}): check its name.") from error
+        with file:
+            run = bundles.bring_back(bundles.run_of(file, by=owner), file, by=owner)
+        return self.outcome(run, output, owner)
+
+
+def _as_data(run: Run, is_adopted: bool) -> dict[str, object]:
+    fields = ("recipe", "task", "model", "minutes", "seed", "options", "seconds", "elsewhere", "test_set")
+    return {
+        "run": run.pk,
+        "status": run.job.status,
+        **{name: getattr(run, name) for name in fields},
+        **{name: run.result.get(name) for name in ("metric", "before", "after", "scored_on")},
+        "parent": run.parent_id,
+        "choices": [choice.model_dump(exclude={"event"}) for choice in run.chosen],
+        "worse": run.is_worse,
+        "current": is_adopted,
+    }
+
+
+def _cells(run: Run, is_adopted: bool, yardsticks: list[tuple[str, ...]]) -> dict[str, str]:
+    before, after = run.scores or ("", "")
+    remarks = {
+        "the project's model": is_adopted,
+        "worse": run.is_worse,
+        "trained elsewhere": run.elsewhere and run.result,
+        "has a checkpoint": run.checkpoint,
+        f"from run {run.parent_id}": run.parent_id,
+        f"repeats run {run.repeats_id}": run.repeats_id,
+    }
+    return {
+        "run": str(run.pk),
+        "recipe": f"{run.recipe} {run.task}".strip(),
+        "status": run.job.status,
+        "minutes": f"{run.minutes:g}",
+        "metric": run.metric,
+        "test": str(yardsticks.index(run.yardstick) + 1) if run.scores else "",
+        "before": before,
+        "after": after,
+        "remarks": ", ".join(remark for remark, applies in remarks.items() if applies),
+    }
+
+
+def _shown(value: object) -> str:
+    return ",".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
+
+
+def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]

@@ -1,0 +1,52 @@
+"""Find a base model's files on this machine, fetching them the first time."""
+
+from pathlib import Path
+
+from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+from training.spec import bases
+from workbench.errors import Refusal
+
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_VOCABULARIES = (
+    "tokenizer.json",
+    "vocab.txt",
+    "vocab.json",
+    "sentencepiece.bpe.model",
+    "spm.model",
+    "spiece.model",
+)
+_SETTINGS = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+
+
+def cached(name: str, revision: str | None) -> Path | None:
+    """The model's folder, if it needs no download."""
+    if bases.is_folder(name):
+        return Path(name)
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    return folder if _holds(folder, _WEIGHTS) and has_vocabulary(folder) else None
+
+
+def download(name: str, revision: str | None) -> Path:
+    """Fetch one copy of the weights, after the small files, and none of the repository's code."""
+    try:
+        for files in ([*_SETTINGS, *_VOCABULARIES, "merges.txt"], *([weights] for weights in _WEIGHTS)):
+            folder = Path(snapshot_download(name, revision=revision, allow_patterns=files))
+            if _holds(folder, _WEIGHTS):
+                return folder
+    except Exception as error:
+        raise bases.explain(name, error) from error
+    raise Refusal(
+        f"No PyTorch weights of “{name}” could be fetched: check the connection, or choose another model."
+    )
+
+
+def has_vocabulary(folder: Path) -> bool:
+    return _holds(folder, _VOCABULARIES)
+
+
+def _holds(folder: Path, names: tuple[str, ...]) -> bool:
+    return any((folder / name).is_file() for name in names)
