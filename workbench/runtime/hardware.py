@@ -27,7 +27,7 @@ def devices() -> dict[str, str]:
     """The name of each GPU that CUDA_VISIBLE_DEVICES leaves, by the driver's number or a MIG slice's id."""
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
         return {gpu.number: gpu.name for gpu in installed()}
-    found = {}
+    found: dict[str, str] = {}
     for entry in map(str.strip, visible.split(",")):
         if entry.startswith("MIG-") and installed():
             return found or {entry: "a slice of a GPU"}  # A process can use only one.

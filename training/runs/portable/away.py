@@ -125,7 +125,7 @@ def _pack(report: Report, folder: Path) -> Path:
         archive.writestr(REPORT, report.model_dump_json())
         for path in sorted((folder / ADAPTER).rglob("*")):
             archive.write(path, path.relative_to(folder))
-    return shutil.move(partial, Path(f"{report.origin}-result.zip").resolve())
+    return Path(shutil.move(partial, Path(f"{report.origin}-result.zip").resolve()))
 
 
 def _tell(*lines: str) -> None:

@@ -109,8 +109,8 @@ class Command(RunCommand):
             chosen["options"] = options.parsed(chosen.pop("set", ()))
             if "parent" in chosen:
                 chosen["parent"] = numbered(chosen["parent"])
-            plain = {"recipe": "", "task": "", "model": "", "minutes": starting.DEFAULT_MINUTES}
-            run = starting.start(**plain | chosen, elsewhere=elsewhere, by=owner, queued=False)
+            chosen = {"recipe": "", "task": "", "model": "", "minutes": starting.DEFAULT_MINUTES} | chosen
+            run = starting.start(**chosen, elsewhere=elsewhere, by=owner, queued=False)
         self.tell(f"This is {run}.")
         return run
 
