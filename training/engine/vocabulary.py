@@ -1,21 +1,246 @@
-"""Giving a model new pieces: in its tokenizer, and as trained rows after its frozen embeddings."""
+"""Giving a base model's tokenizer the language's letters and common pieces. Old ids stay."""
 
 import json
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
+from anyascii import anyascii
 from tokenizers import Tokenizer, normalizers
 from torch import nn
 from transformers import PreTrainedTokenizerFast
 
+from training.engine.learning import Learnt, learn, sample
+from training.engine.pieces import LETTER_SCORE, SPACE, table_of
+from training.engine.spelling import Spelling, is_letter
+from training.synthesis.romanising import romanised
 from workbench.errors import Refusal
+from workbench.writing.words import split
 
-SPACE = "▁"
-LETTER_SCORE, WORD_SCORE = -20.0, -4.0
-"""A piece's log probability: a new letter is a last resort, and a new word is always taken whole."""
+LEARNT_FROM = 400_000
+"""Characters of text, or 100 for each piece wanted if that is more."""
+MEASURED_ON = 40_000
+MOST_PIECES = 8000
+MIN_SIGHTINGS = 50
+"""How often training must meet a piece for its embedding to be learnt."""
+MIN_SAVING = 0.2
+"""New pieces cost the model what it knew of the old ones, which a smaller share of the tokens does not repay."""
+WORD_SCORE = -4.0
+"""A log probability at which a word is always taken whole."""
+OWN_SHARE = 0.3
+"""The least that a new word's spelling counts for in its first embedding, which keeps like words apart."""
 ROW_PACE = 10.0
 """An embedding's entries are far larger than LoRA's, and learn this much faster for their size."""
+SETTINGS = ("chat_template", "model_max_length", "model_input_names", "padding_side", "truncation_side")
+
+Blend = dict[int, float]
+
+
+@dataclass(frozen=True)
+class Grown:
+    tokenizer: Any
+    old: int
+    """The base tokenizer's length. New ids run on from it."""
+    blends: list[Blend]
+    """For each new id, the old ids that its embedding starts from, with weights that sum to 1."""
+    reason: str
+    """A clause for the log."""
+
+
+def grow(
+    tokenizer: Any,
+    texts: Sequence[str],
+    *,
+    pieces: int,
+    keep: Sequence[str] = (),
+    letters: str = "",
+    words: Mapping[str, Mapping[str, float]] | None = None,
+) -> Grown:
+    """Add what is missing to write `texts` and `letters`, and up to `pieces` pieces learnt from `texts`.
+
+    `keep` is gloss-language text, whose words no learnt piece may enter. Each of `words` becomes one piece,
+    which starts near the words that it is mapped to.
+    """
+    words = words or {}
+    growth = _Growth(tokenizer, texts, keep, letters + "".join(words))
+    table, for_letters = growth.table, len(growth.table.new)
+    meanings = {}
+    for word, like in words.items():
+        spelt = table.spell(f" {word}")
+        table.add_whole(tuple(token.value for token in growth.lettered.model.tokenize(spelt)), WORD_SCORE)
+        meanings[spelt] = {**like, word.lower(): max(OWN_SHARE, 1 - sum(like.values()))}
+    count = growth.add(growth.learnt(pieces), pieces) if pieces else 0
+    grown = _wrapped(tokenizer, table.dumps()) if table.new or growth.mended else tokenizer
+
+    reasons = [f"{for_letters:,} are letters and signs that the base model lacks"] if for_letters else []
+    if count:
+        reasons.append(f"{count:,} learnt from the text {growth.saving(grown.backend_tokenizer)[1]}")
+    blends = [
+        growth.meaning(meanings[piece]) if piece in meanings else growth.blend(piece) for piece in table.new
+    ]
+    return Grown(grown, len(table.ids), blends, ", and ".join(reasons) or "the base model has every letter")
+
+
+def worth(tokenizer: Any, texts: Sequence[str], tokens: int, keep: Sequence[str] = ()) -> tuple[int, str]:
+    """How many learnt pieces pay in a run that trains on about `tokens` tokens, and why."""
+    growth = _Growth(tokenizer, texts, keep, "")
+    lines = sample(texts, LEARNT_FROM)
+    size = sum(map(len, lines)) * _count(growth.lettered, growth.trial) / max(1, len("".join(growth.trial)))
+    often = [piece for piece in growth.learnt(MOST_PIECES) if piece.count * tokens >= MIN_SIGHTINGS * size]
+    if not (count := growth.add(often, MOST_PIECES)):
+        return 0, f"training would meet no new piece {MIN_SIGHTINGS} times"
+    share, saving = growth.saving(growth.table.backend())
+    found = f"the {count:,} pieces that training would meet {MIN_SIGHTINGS} times or more"
+    return (count, f"{found} {saving}") if share >= MIN_SAVING else (0, f"{found} would only {saving}")
+
+
+def tokens_a_word(backend: Tokenizer, texts: Sequence[str]) -> float:
+    """Punctuation costs tokens and is no word."""
+    words = sum(any(map(str.isalnum, word)) for text in texts for word in split(text))
+    return _count(backend, texts) / max(1, words)
+
+
+class _Growth:
+    """A base's table with the language's letters, ready for longer pieces."""
+
+    def __init__(self, tokenizer: Any, texts: Sequence[str], keep: Sequence[str], letters: str) -> None:
+        self.base, self.texts, self.keep = tokenizer, texts, keep
+        self.table = table = table_of(tokenizer)
+        self.spelling = Spelling(texts, letters, keep)
+        steps = {name: json.dumps(step) for name, step in table.spec.items() if name != "model"}
+        # Transformers loads a Qwen2 model's tokenizer with its own steps, whatever was saved.
+        fixed_words = type(tokenizer).__name__ == "Qwen2Tokenizer"
+        signs = self.spelling.mend(
+            table.spec, tokenizer.backend_tokenizer.normalizer, fixed_words=fixed_words
+        )
+        self.mended = any(json.dumps(table.spec[name]) != step for name, step in steps.items())
+        table.add_letters(sorted(signs), self.spelling)
+        self.lacked = {sign for sign in signs if not table.holds(sign)} & set(
+            "".join(map(table.text, table.new))
+        )
+        self._lettered = table.dumps() if table.new or self.mended else None
+
+    @cached_property
+    def lettered(self) -> Tokenizer:
+        if self._lettered:
+            return Tokenizer.from_str(self._lettered)
+        self.base("")  # A call sets the backend's padding and truncation, and this one clears them.
+        return self.base.backend_tokenizer
+
+    @cached_property
+    def trial(self) -> list[str]:
+        return sample(self.texts, MEASURED_ON)
+
+    def learnt(self, most: int) -> Iterator[Learnt]:
+        lines = sample(self.texts, max(LEARNT_FROM, 100 * most))
+        return learn(self.table, self.lettered, lines, self.spelling, most)
+
+    def add(self, learnt: Iterable[Learnt], most: int) -> int:
+        before = len(self.table.new)
+        for piece in learnt:
+            if len(self.table.new) - before == most:
+                break
+            self.table.add(piece.parts, piece.score)
+        return len(self.table.new) - before
+
+    def saving(self, backend: Tokenizer) -> tuple[float, str]:
+        """Against the base with the missing letters, since one unknown token can stand for a whole word."""
+        before, after = (tokens_a_word(each, self.trial) for each in (self.lettered, backend))
+        return 1 - after / before, f"cut tokens a word from {before:.1f} to {after:.1f}"
+
+    def blend(self, piece: str) -> Blend:
+        """The mean of its old pieces. With letters that the base never read, half is its romanisation."""
+        text = self.table.text(piece)
+        spelt = self._spelt(piece)
+        if self.lacked.isdisjoint(text):
+            return spelt
+        sounds = [old for old in self._read(_plain(text)) if self.table.text(old).strip()]
+        return _mixed((spelt, 1), *(({self.table.ids[old]: 1}, 1 / len(sounds)) for old in sounds))
+
+    def meaning(self, like: Mapping[str, float]) -> Blend:
+        read = {text: self._read(f" {text}") for text in like}
+        found = [
+            ({self.table.ids[old]: 1.0}, like[text] / len(read[text])) for text in like for old in read[text]
+        ]
+        return _mixed(*found) if found else self._spare("".join(like))
+
+    def _spelt(self, piece: str) -> Blend:
+        if piece in self.table.ids:
+            return {self.table.ids[piece]: 1.0}
+        parts, letter = self.table.new[piece], self.table.text(piece).strip()
+        if not parts or letter in self.lacked:
+            return self._spare(letter or piece)
+        return _mixed(*((self._spelt(part), 1) for part in parts))
+
+    def _spare(self, letter: str) -> Blend:
+        """An old piece of its own keeps a letter apart from those that romanise alike, as tone marks do."""
+        return {self._spares[self._given.setdefault(letter, len(self._given)) % len(self._spares)]: 1.0}
+
+    @cached_property
+    def _given(self) -> dict[str, int]:
+        return {}
+
+    @cached_property
+    def _spares(self) -> list[int]:
+        lines = [*self.trial, *sample(self.keep, MEASURED_ON), ""]
+        used = {number for ids in self.base(lines, verbose=False).input_ids for number in ids}
+        plain = set(range(len(self.table.ids))) - set(self.base.added_tokens_decoder)
+        # Late ids are rare pieces, which the model hardly knows, and early ones may be reserved.
+        texts = {
+            number: self.table.text(self.base.convert_ids_to_tokens(number))
+            for number in sorted(plain)[:20_000]
+        }
+        spares = [number for number, text in texts.items() if number not in used and is_letter(text.strip())]
+        spares = spares or sorted(plain)
+        Random(0).shuffle(spares)
+        return spares
+
+    def _read(self, text: str) -> list[str]:
+        """The base's pieces for a text, without the unknown ones."""
+        if (normalizer := self.base.backend_tokenizer.normalizer) and text:
+            text = text[: text.startswith(" ")] + normalizer.normalize_str(text).strip(" ▁")
+        tokens = self.table.model.tokenize(self.table.spell(text)) if text.strip() else []
+        return [
+            token.value for token in tokens if token.id != self._unknown and token.value in self.table.ids
+        ]
+
+    @cached_property
+    def _unknown(self) -> int | None:
+        return self.base.unk_token_id
+
+
+def _plain(text: str) -> str:
+    return anyascii(romanised(text))
+
+
+def _mixed(*blends: tuple[Blend, float]) -> Blend:
+    total, mixed = sum(share for _, share in blends), Counter[int]()
+    for blend, share in blends:
+        mixed.update({old: weight * share / total for old, weight in blend.items()})
+    return dict(mixed)
+
+
+def _count(backend: Tokenizer, texts: Sequence[str]) -> int:
+    return sum(map(len, backend.encode_batch(list(texts), add_special_tokens=False)))
+
+
+def _wrapped(base: Any, spec: str) -> Any:
+    """As the generic class, since each model's own class rebuilds the normaliser when it loads."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "tokenizer.json")).write_text(spec)
+        return PreTrainedTokenizerFast(
+            tokenizer_file=str(file),
+            clean_up_tokenization_spaces=False,
+            extra_special_tokens=list(base.extra_special_tokens),
+            **base.special_tokens_map,
+            **{name: getattr(base, name) for name in SETTINGS},
+        )
 
 
 def extended(tokenizer: Any, texts: Iterable[str], words: Iterable[str]) -> tuple[Any, list[str]]:

@@ -1,0 +1,171 @@
+"""Which characters are the language's own, and a tokenizer's steps mended so that it keeps them."""
+
+import string
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import icu
+import regex
+
+MAIN_SHARE = 0.05
+"""A script with less of a text's letters is only quoted in it."""
+WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
+EXTRA_SPACE = "␣"
+SHIELDS = 0x50000
+"""Unassigned code points, which no normaliser touches. BERT's drops the private ones."""
+GPT2_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+
+Spec = dict[str, Any]
+"""A `tokenizer.json`, or one step of it."""
+
+
+class Spelling:
+    """How the language's text differs from gloss-language text, which must tokenise as it did."""
+
+    def __init__(self, texts: Iterable[str], letters: str, keep: Sequence[str]) -> None:
+        counts, kept = Counter("".join(texts) or letters), "\n".join(keep)
+        self.signs = {sign for sign in {*counts, *letters} if not sign.isspace()}
+        self.shared = set(string.printable) | set(kept)
+        self.scripts = _main_scripts(counts)
+        self.own = {sign for sign in self.signs if self.is_own(sign)}
+        apart = self.scripts - _main_scripts(Counter(kept)) - {"Latn"}
+        self.telling = {sign for sign in self.own if _script(sign) in apart}
+        """The characters that show a line to be in the language: none if it shares the glosses' script."""
+        self._kept_words = "".join(f" {word}" for word in set(WORD.findall(_bare(kept))))
+
+    def is_own(self, sign: str) -> bool:
+        script = _script(sign)
+        return script in self.scripts or (script in ("Zinh", "Zyyy") and is_letter(sign))
+
+    def allows(self, piece: str) -> bool:
+        """Whether a piece, with a space before it if it starts a word, stays out of gloss-language words."""
+        if any(sign not in self.shared and self.is_own(sign) for sign in piece):
+            return True
+        # Inside a word, some English that `keep` does not show has nearly any short run of letters.
+        word = piece.removeprefix(" ")
+        is_own_word = word != piece and is_letter(word) and all(map(self.is_own, word))
+        return is_own_word and _bare(piece) not in self._kept_words
+
+    def mend(self, spec: Spec, normalizer: Any, *, fixed_words: bool) -> set[str]:
+        """Change the steps around the model in `spec`. Return the characters that the model will then meet."""
+        signs = self._shield(spec, normalizer) if normalizer else set(self.signs)
+        kind = spec["model"]["type"]
+        if kind == "BPE" and not fixed_words:
+            self._join_marks(spec)
+        if kind != "BPE" and self.telling:
+            self._keep_spaces(spec)
+            signs.add(EXTRA_SPACE)
+        if kind == "WordPiece" and self.telling:
+            self._attach_punctuation(spec)
+            signs.update(string.punctuation)
+        return {sign for sign in signs if not sign.isspace()}
+
+    def _shield(self, spec: Spec, normalizer: Any) -> set[str]:
+        """Carry past the normaliser what it would rewrite, so that all other text is normalised as before."""
+        bare = {sign: normalizer.normalize_str(sign).strip(" ▁") for sign in sorted(self.signs)}
+        uncased = "a" in normalizer.normalize_str("A")
+        written = {sign: sign.lower() if uncased else sign for sign in bare}
+        hidden = [
+            sign
+            for sign in bare
+            if bare[sign] != written[sign] and (sign in self.own or sign not in self.shared)
+        ]
+        if hidden:
+            spec["normalizer"] = _sequence(
+                "normalizers",
+                *(_replace(_any_of(sign), chr(SHIELDS + n)) for n, sign in enumerate(hidden)),
+                spec["normalizer"],
+                *(_replace(_any_of(chr(SHIELDS + n)), written[sign]) for n, sign in enumerate(hidden)),
+            )
+        return set("".join((bare | {sign: written[sign] for sign in hidden}).values()))
+
+    def _join_marks(self, spec: Spec) -> None:
+        """A byte-level tokenizer ends a word at each tone mark, vowel sign or joiner. Let the word go on."""
+        marks = {sign for sign in self.own - self.shared if is_letter(sign) and not sign.isalpha()}
+        found = steps(spec["pre_tokenizer"])
+        if not marks or not any(step["type"] == "ByteLevel" for step in found):
+            return
+        mended = []
+        for step in found:
+            if step["type"] == "ByteLevel" and step["use_regex"]:
+                if step["add_prefix_space"]:
+                    mended.append(
+                        {"type": "Metaspace", "replacement": " ", "prepend_scheme": "always", "split": False}
+                    )
+                mended.append(_isolate(GPT2_WORDS))
+                step = step | {"use_regex": False, "add_prefix_space": False}
+            mended.append(step)
+        for step in mended:
+            if pattern := step.get("pattern", {}).get("Regex"):
+                longer = rf"\p{{L}}[\p{{L}}{_any_of(marks)[1:]}*"
+                step["pattern"] = {"Regex": pattern.replace(r"\p{L}+", longer)}
+        spec["pre_tokenizer"] = _sequence("pretokenizers", *mended)
+
+    def _keep_spaces(self, spec: Spec) -> None:
+        own = _any_of(self.telling)
+        extra = rf"(?<=[^\n]) (?= )(?=[^\n]{{0,200}}{own})|(?<={own}|{own}.|{own}..) (?= )"
+        spec["normalizer"] = _sequence("normalizers", _replace(extra, EXTRA_SPACE), spec["normalizer"])
+        spec["decoder"] = _sequence("decoders", spec["decoder"], _replace(EXTRA_SPACE, " "))
+
+    def _attach_punctuation(self, spec: Spec) -> None:
+        """In the language's lines only spaces part words, so `##` records where punctuation had none."""
+        if spec["pre_tokenizer"] != {"type": "BertPreTokenizer"}:
+            return
+        line = rf"\A(?m:.*{_any_of(self.telling)}.*)"
+        punctuation = rf"\p{{P}}|{_any_of(string.punctuation)}"
+        spec["pre_tokenizer"] = _sequence(
+            "pretokenizers", _isolate(f"{line}|{punctuation}"), {"type": "WhitespaceSplit"}
+        )
+        for step in steps(spec["decoder"]):
+            if step["type"] == "WordPiece":
+                step["cleanup"] = False
+        # A script without spaces has a whole clause in one word, and a longer word is one unknown token.
+        spec["model"]["max_input_chars_per_word"] = 1000
+
+
+def is_letter(signs: str) -> bool:
+    return WORD.fullmatch(signs) is not None
+
+
+def steps(step: Spec | None) -> list[Spec]:
+    if step is None or step["type"] != "Sequence":
+        return [step] if step else []
+    (inner,) = (value for key, value in step.items() if key != "type")
+    return [found for each in inner for found in steps(each)]
+
+
+@cache
+def _script(sign: str) -> str:
+    return str(icu.Script.getScript(ord(sign)).getShortName())
+
+
+def _main_scripts(counts: Counter[str]) -> set[str]:
+    scripts = Counter[str]()
+    for sign, count in counts.items():
+        if sign.isalpha():
+            scripts[_script(sign)] += count
+    return {script for script, count in scripts.items() if count >= MAIN_SHARE * scripts.total()} - {"Zyyy"}
+
+
+def _bare(text: str) -> str:
+    """As an uncased model reads it."""
+    return regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", text.lower()))
+
+
+def _any_of(signs: Iterable[str]) -> str:
+    return "[" + "".join(rf"\x{{{ord(sign):x}}}" for sign in sorted(signs)) + "]"
+
+
+def _sequence(key: str, *parts: Spec | None) -> Spec:
+    return {"type": "Sequence", key: [step for part in parts for step in steps(part)]}
+
+
+def _replace(pattern: str, content: str) -> Spec:
+    return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}
+
+
+def _isolate(pattern: str) -> Spec:
+    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
