@@ -48,6 +48,7 @@ class Lexicon:
     def __init__(self, rows: Iterable[WordRow], usage: Usage | None = None) -> None:
         self.usage = usage or Usage([], [], 0)
         self._stem: Callable[[str], str] = str
+        entries: dict[tuple[Sense, Key], None] = {}
         stemmed: dict[Key, dict[Sense, None]] = defaultdict(dict)
         exact: dict[Key, dict[Sense, None]] = defaultdict(dict)
         bare: dict[Key, dict[Sense, None]] = defaultdict(dict)
@@ -57,6 +58,7 @@ class Lexicon:
                 short = key(without_opener(meaning, row.gloss_language))
                 for words in forms(row.headword):
                     sense = Sense(words, row.pos, meaning[0].isupper(), short)
+                    entries[sense, short] = None
                     exact[key(meaning)][sense] = None
                     bare[short][sense] = None
                     if len("".join(stems := self._stems(short))) >= SHORTEST_STEM:
@@ -65,6 +67,7 @@ class Lexicon:
         for gloss, senses in bare.items():
             exact[gloss] |= {sense: None for sense in senses if sense.pos} if exact[gloss] else senses
         self.senses = {gloss: list(senses) for gloss, senses in exact.items()}
+        self.entries = [sense for sense, _ in entries]
         self._stemmed = {stems: list(senses) for stems, senses in stemmed.items()}
         self._beginnings = {
             stems[:length] for stems in map(self._stems, exact) for length in range(1, len(stems) + 1)

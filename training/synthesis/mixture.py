@@ -1,5 +1,6 @@
 """Endless streams of training sentences: the gloss language's alone, and with the project's data."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -8,7 +9,7 @@ from typing import TypeVar
 from training.spec.events import Choice
 from training.spec.needs import Labelled
 from training.spec.options import Options
-from training.synthesis import classes, tagging
+from training.synthesis import classes, spelling, tagging, written
 from training.synthesis.sentence import Sentence
 from training.synthesis.streams import Maker, Material, Stream, epochs
 from training.synthesis.teacher import Teacher
@@ -36,20 +37,21 @@ class Mixture:
                 "None of the dictionary's glosses occurs in the labelled sentences: check that its headword "
                 "and gloss columns are not swapped, or import more words (--as dictionary)."
             )
-        self.maker: Maker = classes.Maker(material) if data.task == "classify" else tagging.Maker(material)
+        self.maker: Maker = classes.Maker(material) if data.task == "classify" else tagging.maker(material)
         self.choices: list[Choice] = []
         self.transfer = self._choose("transfer", options.transfer, *self.maker.transfer())
         methods = ([], "zero-shot uses the source alone") if self.transfer == "zero-shot" else None
-        self.methods = self._choose("methods", options.methods, *(methods or self.maker.methods()))
-        self.wants_teacher = "distillation" in self.methods
+        methods = methods or written.with_method(material, *self.maker.methods())
+        self.methods = self._choose("methods", options.methods, *methods)
+        self.wants_teacher = not {"distillation", "back-translation", "written"}.isdisjoint(self.methods)
         self.source = {language: self.maker.balanced(some) for language, some in material.source.items()}
 
         source = list(chain(*material.source.values()))
-        self.labels = sorted(
-            {label for row in chain(*data.source.values(), data.own) for label in row.labels}
-        )
+        self.labels = material.labels
         words = sum(len(material.words(sentence)) for sentence in chain(source, material.own))
         self.words = MOST_EPOCHS * words + self.maker.words(self.methods)
+        if "written" in self.methods:
+            self.words += MOST_EPOCHS * written.words(material)
         half = min(OWN_SENTENCES_FOR_HALF, len(source))
         own = 0 if self.transfer == "zero-shot" else len(data.own)
         self.own_share = min(MOST_OWN_SHARE, own / (own + half))
@@ -59,7 +61,8 @@ class Mixture:
             f"From {route.name}, the dictionary covers {route.coverage:.0%} of their words."
             for route in material.routes
         ]
-        self.notes += self.maker.notes(self.methods)
+        self.notes += self.maker.notes(self.methods) + written.notes(material, self.methods)
+        self.notes += self._spelling()
         if own:
             self.notes.append(f"The language's own {own:,} make up {self.own_share:.0%} of the training.")
 
@@ -86,12 +89,22 @@ class Mixture:
             streams.append(Stream("rewritten", 1, self._rewritten("rewritten")))
         if self.transfer != "translate-train" or not streams:
             streams.append(Stream("source", SOURCE_WEIGHT, self.before()))
+        if "written" in self.methods:
+            streams += written.streams(self.material, self.maker, teacher)
+            teacher = teacher and written.rest_of(teacher, self.material)
         streams += self.maker.streams(self.methods, teacher)
         if self.own_share:
             weight = sum(stream.weight for stream in streams) * self.own_share / (1 - self.own_share)
             own = epochs(self.maker.balanced(self.material.own), self.material.random("own"))
             streams.append(Stream("own", weight, own))
         return streams
+
+    def _spelling(self) -> list[str]:
+        """The held-out sentences' spelling is only reported."""
+        material, data = self.material, self.material.data
+        places = {"the dictionary": material.usage.listed, "the running text": material.usage.written}
+        held = (word for row in (*data.dev, *data.test) for word in material.words(Sentence.of(row)))
+        return spelling.notes(places | {"the held-out text": Counter(w for w in held if w[:1].isalpha())})
 
     def _rewritten(self, purpose: str) -> Iterator[Sentence]:
         random = self.material.random(purpose)

@@ -1,69 +1,40 @@
 """Rewrite a sentence tagged with parts of speech."""
 
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from functools import cache
 from random import Random
 
-from training.synthesis.glosses import Key, key
-from training.synthesis.lexicon import Lexicon, Sense
-from training.synthesis.sentence import Sentence
-
-_UNIVERSAL_TAGS = {
-    "NOUN": "n noun nom nombre sustantivo substantivo nome",
-    "VERB": "v vi vt verb verbe verbo",
-    "ADJ": "adj adjective adjectif adjetivo",
-    "ADV": "adv adverb adverbe adverbio advérbio",
-    "PRON": "pro pron pronoun pronom pronombre pronome",
-    "ADP": "adp prep post adposition preposition postposition préposition",
-    "DET": "det art determiner article",
-    "NUM": "num numeral",
-    "INTJ": "intj interj interjection",
-}
-_TAG_NAMED = {name: tag for tag, names in _UNIVERSAL_TAGS.items() for name in names.split()}
+from training.synthesis.glosses import key
+from training.synthesis.lexicon import Lexicon, Sense, Span
+from training.synthesis.sentence import Label, Sentence, likeliest
+from training.synthesis.source_tags import SMALL, SourceTags, shape
 
 
 class Rewriter:
     """Learns from the gloss language's sentences which tags each of the dictionary's words can bear."""
 
-    def __init__(self, lexicon: Lexicon, sentences: Sequence[Sentence]) -> None:
-        self.lexicon = lexicon
-        seen: dict[Key, Counter[str]] = defaultdict(Counter)
-        pairs = Counter(pair for s in sentences for pair in zip(s.tokens, s.labels, strict=True))
-        for (token, tag), count in pairs.items():
-            if tag:
-                seen[key(token)][tag] += count
-        self.frequency = {word: tags.total() for word, tags in seen.items()}
-        self.tag_set = {tag for _, tag in pairs}
-        self.in_headwords = Counter(
-            word for senses in lexicon.senses.values() for sense in senses for word in sense.words
-        )
+    def __init__(self, lexicon: Lexicon, source: SourceTags) -> None:
+        self.lexicon, self.source = lexicon, source
+        self._declared, self._count = cache(source.declared), cache(lambda word: source.count(key(word)))
+        self._in_headwords = Counter(word for sense in lexicon.entries for word in sense.words)
+        tags: dict[str, Counter[str]] = defaultdict(Counter)
+        for sense in lexicon.entries:
+            if len(sense.words) == 1 and (tag := self._declared(sense) or source.likeliest(sense.gloss)):
+                tags[sense.words[0]][tag] += 1
+        self._tag_of = {word: counts.most_common(1)[0][0] for word, counts in tags.items()}
+        self._words_of: dict[str, list[Sense]] = defaultdict(list)
+        for word, tag in self._tag_of.items():
+            self._words_of[tag].append(Sense((word,), "", capitalised=False))
 
-        self.tags_of: dict[str, Counter[str]] = defaultdict(Counter)
-        for gloss, senses in lexicon.senses.items():
-            for sense in senses:
-                if len(sense.words) == 1:
-                    declared = self._declared(sense)
-                    tags = [declared] if declared else [tag for tag, _ in seen[gloss].most_common(1)]
-                    self.tags_of[sense.words[0]].update(tags)
-        self.words_of: dict[str | None, list[Sense]] = defaultdict(list)
-        for word, counts in self.tags_of.items():
-            for tag, _ in counts.most_common(1):
-                self.words_of[tag].append(Sense((word,), "", capitalised=False))
-
-    def __call__(self, sentence: Sentence, random: Random) -> Sentence:
+    def __call__(self, sentence: Sentence, random: Random, share: float = 1) -> Sentence:
+        """Translate about this `share` of the words."""
         tokens, rewritten = sentence.tokens, Sentence([], [])
         for span in self.lexicon.spans(tokens):
             # A phrase takes the tag of its rarest word: "to go" is a verb, and "a lot of" a noun.
-            head = min(range(span.start, span.end), key=lambda at: self.frequency.get(key(tokens[at]), 0))
-            tag = sentence.labels[head]
-            senses = [sense for sense in span.senses if self._declared(sense) in (None, tag)]
-            # Tags do not depend on meaning, so any word with the same tag can stand in for an unknown one.
-            # Names, numbers and punctuation are alike in both languages, and stay.
-            if not senses and unicodedata.category(tokens[head][:1] or " ") in ("Ll", "Lo"):
-                senses = self.words_of[tag]
-            if senses:
-                sense = random.choice(senses)
+            head = min(range(span.start, span.end), key=lambda at: self._count(tokens[at]))
+            tag = likeliest(sentence.labels[head])
+            if random.random() < share and (senses := self._senses(span, tokens[head], tag, random)):
+                sense = self.lexicon.choose(senses, rewritten.tokens, random)
                 rewritten.tokens.extend(sense.written_like(tokens, span.start))
                 rewritten.labels.extend(self._tags(sense, tag))
             else:
@@ -71,17 +42,23 @@ class Rewriter:
                 rewritten.labels.extend(sentence.labels[span.start : span.end])
         return rewritten
 
-    def _tags(self, sense: Sense, tag: str | None) -> list[str | None]:
+    def _senses(self, span: Span, head: str, tag: str, random: Random) -> list[Sense]:
+        # A stem joins "runs" to "run", but also "quickly" to "quick".
+        fitting = [
+            sense
+            for sense in span.senses
+            if (self._declared(sense) or (span.inflected and self.source.likeliest(sense.gloss)) or tag)
+            == tag
+        ]
+        # Tags do not depend on meaning, so any word with the same tag can stand in for an unknown one.
+        # Names, numbers and punctuation are alike in both languages, and stay.
+        if not fitting and shape(head) == SMALL and self._words_of[tag]:
+            return [random.choice(self._words_of[tag])]
+        return fitting
+
+    def _tags(self, sense: Sense, tag: str) -> list[Label]:
         """In a phrase, a headword keeps its own tag, the rarest word takes `tag`, and others go untagged."""
         if len(sense.words) == 1:
             return [tag]
-        head = min(sense.words, key=lambda word: (self.in_headwords[word], -len(word)))
-        return [
-            own.most_common(1)[0][0] if (own := self.tags_of.get(word)) else tag if word == head else None
-            for word in sense.words
-        ]
-
-    def _declared(self, sense: Sense) -> str | None:
-        """The tag that the dictionary itself gives, if it is one of the labelled data's."""
-        tag = sense.pos if sense.pos in self.tag_set else _TAG_NAMED.get(sense.pos.casefold().strip(". "))
-        return tag if tag in self.tag_set else None
+        head = min(sense.words, key=lambda word: (self._in_headwords[word], -len(word)))
+        return [self._tag_of.get(word, tag if word == head else None) for word in sense.words]

@@ -9,7 +9,7 @@ from training.spec.events import Choice
 from training.spec.needs import Labelled
 from training.spec.options import Options
 from training.synthesis.mixture import Mixture
-from training.synthesis.sentence import Label, Sentence
+from training.synthesis.sentence import Sentence, likeliest
 from training.synthesis.streams import Material, Route
 
 SAMPLES = 3
@@ -90,9 +90,5 @@ def _coverage(material: Material, route: Route) -> Coverage:
 
 def _sample(sentence: Sentence) -> Sample:
     return Sample(
-        tokens=sentence.tokens, labels=list(map(_likeliest, sentence.labels)), source=sentence.source
+        tokens=sentence.tokens, labels=list(map(likeliest, sentence.labels)), source=sentence.source
     )
-
-
-def _likeliest(label: Label) -> str:
-    return max(label, key=label.__getitem__) if isinstance(label, dict) else label or ""

@@ -9,6 +9,11 @@ Label = str | dict[str, float] | None
 """One label, a probability for each of several, or None where it is unknown."""
 
 
+def likeliest(label: Label) -> str:
+    """Empty where the label is unknown."""
+    return max(label, key=label.__getitem__) if isinstance(label, dict) else label or ""
+
+
 @dataclass(frozen=True)
 class Sentence:
     """Tokens with a label each, or a whole text as one token with one label."""

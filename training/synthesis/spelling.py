@@ -3,9 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import permutations
 from random import Random
 
 import regex
+
+from training.synthesis.sentence import Sentence
 
 MARK = regex.compile(r"\p{Script=Inherited}(?<=\p{M})")
 """A diacritic that any script may take. A script's own vowel signs are letters."""
@@ -17,6 +20,8 @@ USED = 0.03
 """The share of words that must bear marks for them to be part of a spelling."""
 RARER = 6
 FEWEST_WORDS = 20
+MOST_CAPITALS = 0.6
+VARIED = 0.25
 
 
 def mismatched(one: Mapping[str, int], other: Mapping[str, int]) -> str:
@@ -28,9 +33,19 @@ def mismatched(one: Mapping[str, int], other: Mapping[str, int]) -> str:
     return "".join(sorted(lacking)) if sum(ours[mark] for mark in sorted(lacking)) >= USED else ""
 
 
-def note(marks: str, has: str, lacks: str) -> str:
-    shown = " ".join(f"◌{mark}" for mark in marks)
-    return f"The spelling differs: {has} writes the marks {shown}, and {lacks} hardly does."
+def notes(words: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """How the counted words of some places, such as "the dictionary", differ in their marks and capitals."""
+    found = []
+    for (one, ours), (other, theirs) in permutations(words.items(), 2):
+        if marks := mismatched(ours, theirs):
+            shown = " ".join(f"◌{mark}" for mark in marks)
+            found.append(f"The spelling differs: {one} has the marks {shown}, and {other} hardly does.")
+        if (
+            _capitalised(ours) > MOST_CAPITALS > 2 * _capitalised(theirs)
+            and sum(theirs.values()) >= FEWEST_WORDS
+        ):
+            found.append(f"The spelling differs: most words of {one} have a capital, and few of {other} do.")
+    return found
 
 
 def without(marks: Iterable[str], word: str) -> str:
@@ -38,14 +53,29 @@ def without(marks: Iterable[str], word: str) -> str:
     return unicodedata.normalize("NFC", parts) or word
 
 
-def varied(word: str, tones: float, random: Random) -> str:
-    """The word as another writer might spell it, with a tone on the share `tones` of its vowels."""
-    bare = _TONE.sub("", unicodedata.normalize("NFD", word))
+def varied(sentence: Sentence, random: Random) -> Sentence:
+    """Now and then, the sentence as another writer might have it: with other tone marks, or no last stop."""
+    tokens, labels = sentence.tokens, sentence.labels
+    if random.random() < VARIED:
+        tones = random.choice((0, 0.4, 0.8))
+        tokens = [_toned(token, tones, random) for token in tokens]
+    if random.random() < VARIED / 2 and len(tokens) > 1 and not any(map(str.isalnum, tokens[-1])):
+        tokens, labels = tokens[:-1], labels[:-1]
+    return Sentence(tokens, labels, sentence.source)
 
+
+def _toned(word: str, share: float, random: Random) -> str:
     def marked(vowel: regex.Match[str]) -> str:
-        return vowel[0] + random.choices(TONES, (8, 8, 1, 1))[0] if random.random() < tones else vowel[0]
+        return vowel[0] + random.choices(TONES, (8, 8, 1, 1))[0] if random.random() < share else vowel[0]
 
+    bare = _TONE.sub("", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", _VOWEL.sub(marked, bare)) or word
+
+
+def _capitalised(words: Mapping[str, int]) -> float:
+    return sum(count for word, count in words.items() if word[:1].isupper()) / (
+        sum(words.values()) + FEWEST_WORDS
+    )
 
 
 def _marked(words: Mapping[str, int]) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from random import Random
 from typing import Protocol, TypeVar
 
@@ -28,6 +29,7 @@ class Route:
     name: str
     language: str
     """A key of `Labelled.source`."""
+    system: str
     lexicon: Lexicon
     coverage: float
 
@@ -49,6 +51,7 @@ class Material:
     def __init__(self, data: Labelled, seed: int, seconds: float) -> None:
         self.data, self.seed, self.seconds = data, seed, seconds
         self.source = {language: list(map(Sentence.of, rows)) for language, rows in data.source.items()}
+        self.labels = sorted({x for row in chain(*data.source.values(), data.own) for x in row.labels})
         self.own = list(map(Sentence.of, data.own))
         headwords = {word.headword for words in data.words.values() for word in words}
         self.usage = Usage(data.texts, sorted(headwords), min(MOST_WORDS, int(WORDS_A_SECOND * seconds)))
@@ -58,7 +61,7 @@ class Material:
                 lexicon = Lexicon((w for w in data.words[language] if w.language == system), self.usage)
                 if coverage := lexicon.coverage(self.sample(language)):
                     self.routes.append(
-                        Route(f"{rows[0].language} into {system}", language, lexicon, coverage)
+                        Route(f"{rows[0].language} into {system}", language, system, lexicon, coverage)
                     )
 
     def words(self, sentence: Sentence) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 
 import regex
 
@@ -11,6 +12,7 @@ from workbench.writing import words
 
 LONGEST = 60
 """Words in a sentence. A longer one is cut."""
+SHORT_TEXT = 20_000
 _END = regex.compile(r"\p{Sentence_Terminal}")
 _ELIDED = regex.compile(r"(\w{1,3}['’])(\w+)")
 _REFERENCE = regex.compile(r"\[\d+\]")
@@ -24,11 +26,9 @@ class Usage:
         kept = min(len(texts), 1 + len(texts) * most // max(size, 1))
         read = [words.split(_REFERENCE.sub("", texts[at * len(texts) // kept])) for at in range(kept)]
         written = Counter(token for tokens in read for token in tokens)
-        spoken = {token: count for token, count in written.items() if token[0].isalpha()}
-        listed = Counter(word for headword in headwords for word in headword.split())
-        self.only_in_text = spelling.mismatched(spoken, listed)
-        self.only_in_dictionary = spelling.mismatched(listed, spoken)
-        marks = self.only_in_text + self.only_in_dictionary
+        self.written = {token: count for token, count in written.items() if token[0].isalpha()}
+        self.listed = listed = Counter(word for headword in headwords for word in headword.split())
+        marks = spelling.mismatched(self.written, listed) + spelling.mismatched(listed, self.written)
         self.key = cache(lambda word: spelling.without(marks, word.lower().replace("’", "'")))
         """What a word has in common in the dictionary and the text."""
 
@@ -57,6 +57,31 @@ class Usage:
     def count(self, word: str) -> int:
         return self.counts[self.key(word)]
 
+    def frequency(self, word: str) -> float:
+        """Its share of the text. A short text makes no word look frequent."""
+        return (self.count(word) + 1) / (self.size + SHORT_TEXT)
+
+    def capitals(self, word: str) -> float:
+        """The share of its uses inside a sentence that have a capital: a half if there are none."""
+        small, capital = (self._inner[self.key(word), case] for case in (False, True))
+        return (capital + 0.1) / (small + capital + 0.2)
+
+    @property
+    def capital_share(self) -> float:
+        """Of all the words inside sentences."""
+        return sum(count for (_, capital), count in self._inner.items() if capital) / (
+            self._inner.total() + 1
+        )
+
+    @cached_property
+    def _inner(self) -> Counter[tuple[str, bool]]:
+        pairs = Counter(pair for sentence in self.sentences for pair in pairwise(sentence))
+        inner = Counter[tuple[str, bool]]()
+        for (before, word), count in pairs.items():
+            if continues(before) and word[0].isalpha():
+                inner[self.key(word), word[0].isupper()] += count
+        return inner
+
     def _counted(self, counts: Iterable[tuple[str, int]]) -> Counter[str]:
         total = Counter[str]()
         for word, count in counts:
@@ -75,6 +100,11 @@ class Usage:
             for key in map(self.key, sentence):
                 places[key].add(at)
         return places
+
+
+def continues(token: str) -> bool:
+    """Whether a capital after this token belongs to its word, as it need not after a stop or a quote."""
+    return token[0].isalpha() or token in ",،("
 
 
 def _sentences(tokens: list[str]) -> Iterator[list[str]]:

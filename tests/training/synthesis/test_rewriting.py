@@ -12,6 +12,7 @@ from training.synthesis.lexicon import Lexicon
 from training.synthesis.mixture import Mixture
 from training.synthesis.parts_of_speech import Rewriter
 from training.synthesis.sentence import Sentence
+from training.synthesis.source_tags import SourceTags
 
 
 def lexicon(*entries, glossed_in="en"):
@@ -32,7 +33,9 @@ def translate(words, text, seed=0):
 
 
 def retag(words, text, *corpus):
-    return Rewriter(words, [tagged(line) for line in (text, *corpus)])(tagged(text), Random(0))
+    sentences = [tagged(line) for line in (text, *corpus)]
+    source = SourceTags(sentences, sorted({tag for sentence in sentences for tag in sentence.labels}))
+    return Rewriter(words, source)(tagged(text), Random(0))
 
 
 @pytest.mark.parametrize(
@@ -142,6 +145,10 @@ def test_a_sentence_stays_in_one_writing_system_and_the_baseline_sees_no_project
     ]
     source = LabelledRow(language="en", task="classify", text="big dog", label="a")
     own = LabelledRow(language="sw", task="classify", text="paka", label="b")
-    mixture = Mixture(Labelled("classify", {"en": words}, {"en": [source]}, [own], []), Options(), 0)
+    mixture = Mixture(
+        Labelled("classify", {"en": words}, {"en": [source]}, [own], []),
+        Options(transfer="translate-train", methods=[]),
+        0,
+    )
     assert {s.tokens[0] for s in islice(mixture.after(), 50)} == {"kubwa mbwa", "كب مب", "paka"}
     assert {s.tokens[0] for s in islice(mixture.before(), 50)} == {"big dog"}
