@@ -47,7 +47,7 @@ def sample(texts: Sequence[str], size: int) -> list[str]:
 def learn(
     table: Table, backend: Tokenizer, lines: list[str], spelling: Spelling, most: int
 ) -> Iterator[Learnt]:
-    """Runs of pieces, commonest first. Each joins two earlier ones, so that BPE's merges can reach it."""
+    """Runs of pieces, commonest first. Reading pieces and not letters lets BPE's merges reach them."""
     runs = _runs(table, backend, lines, spelling)
     symbols = {piece: chr(SYMBOLS + n) for n, piece in enumerate(sorted({p for run in runs for p in run}))}
     written = {"".join(map(symbols.__getitem__, run)): count for run, count in runs.items() if len(run) > 1}
@@ -79,8 +79,7 @@ def learn(
     for run in map(learnt.id_to_piece, range(len(learnt))):
         if counts[run] >= MIN_COUNT:
             parts = tuple(pieces[ord(symbol) - SYMBOLS] for symbol in run)
-            if spelling.allows(table.text(table.join(parts))):
-                yield Learnt(parts, counts[run], math.log(counts[run] / max(runs.total(), counts[run] + 1)))
+            yield Learnt(parts, counts[run], math.log(counts[run] / max(runs.total(), counts[run] + 1)))
 
 
 def _runs(table: Table, backend: Tokenizer, lines: list[str], spelling: Spelling) -> Counter[Parts]:

@@ -50,8 +50,13 @@ class Table(ABC):
         self.scores[piece := self.join(parts)] = score
         self._put(piece, parts)
 
+    def way_to(self, parts: Parts) -> list[Parts]:
+        """What to add, in order, for the tokenizer to read these parts as one."""
+        return [parts]
+
     def add_whole(self, parts: Parts, score: float) -> None:
-        self.add(parts, score)
+        for step in self.way_to(parts):
+            self.add(step, score)
 
     def backend(self) -> Tokenizer:
         return Tokenizer.from_str(self.dumps())
@@ -119,16 +124,21 @@ class Bpe(Table):
         super().add_letters(signs, spelling)
 
     def add(self, parts: Parts, score: float) -> None:
-        for at in range(1, len(parts)):
-            left, right = parts[:at], parts[at:]
-            if all(len(half) == 1 or half in self.reached for half in (left, right)):
-                self.merges[self.join(left), self.join(right)] = None
-                self.reached.add(parts)
-                self._put(self.join(parts), parts)
+        self.merges |= dict.fromkeys(self._halves(parts))
+        self.reached.add(parts)
+        self._put(self.join(parts), parts)
 
-    def add_whole(self, parts: Parts, score: float) -> None:
-        for end in range(2, len(parts) + 1):
-            self.add(parts[:end], score)
+    def way_to(self, parts: Parts) -> list[Parts]:
+        if len(parts) < 2:
+            return []
+        return [parts] if self._halves(parts) else [*self.way_to(parts[:-1]), parts]
+
+    def _halves(self, parts: Parts) -> list[tuple[str, str]]:
+        return [
+            (self.join(parts[:at]), self.join(parts[at:]))
+            for at in range(1, len(parts))
+            if all(len(half) == 1 or half in self.reached for half in (parts[:at], parts[at:]))
+        ]
 
     def _entries(self) -> Spec:
         return {"vocab": self._numbered(), "merges": [*self.spec["model"]["merges"], *self.merges]}
@@ -146,11 +156,13 @@ class ByteBpe(Bpe):
         # A table may lack bytes that its own text never had, and then drops them without a trace.
         super(Bpe, self).add_letters(sorted(set(self.spell("".join(signs)))), spelling)
         model = self.backend().model if self.new else self.model
+        shared = self.spell("".join(spelling.shared))
         for sign in _worth_a_piece(signs, spelling):
             for text in (sign, f" {sign}"):
                 parts = tuple(token.value for token in model.tokenize(self.spell(text)))
-                # An old merge may take the letter's first byte for the space before it.
-                if parts[0] != self.spell(" "):
+                # With the space only where an old merge joins it to the letter's first byte. Not at all
+                # where a letter of the glosses starts with the same bytes.
+                if parts[0] != self.spell(" ") and "".join(parts[:2]).lstrip(self.spell(" ")) not in shared:
                     self.add_whole(parts, LETTER_SCORE)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import icu
 import regex
+from transformers.models.qwen2.tokenization_qwen2 import PRETOKENIZE_REGEX as QWEN2_WORDS
 
 MAIN_SHARE = 0.05
 """A script with less of a text's letters is only quoted in it."""
@@ -28,12 +29,12 @@ class Spelling:
     def __init__(self, texts: Iterable[str], letters: str, keep: Sequence[str]) -> None:
         counts, kept = Counter("".join(texts) or letters), "\n".join(keep)
         self.signs = {sign for sign in {*counts, *letters} if not sign.isspace()}
-        self.shared = set(string.printable) | set(kept)
         self.scripts = _main_scripts(counts)
         self.own = {sign for sign in self.signs if self.is_own(sign)}
         apart = self.scripts - _main_scripts(Counter(kept)) - {"Latn"}
         self.telling = {sign for sign in self.own if _script(sign) in apart}
-        """The characters that show a line to be in the language: none if it shares the glosses' script."""
+        """The characters that show a text to be in the language: none if it shares the glosses' script."""
+        self.shared = {*string.printable, *kept} - self.telling
         self._kept_words = "".join(f" {word}" for word in set(WORD.findall(_bare(kept))))
 
     def is_own(self, sign: str) -> bool:
@@ -49,13 +50,13 @@ class Spelling:
         is_own_word = word != piece and is_letter(word) and all(map(self.is_own, word))
         return is_own_word and _bare(piece) not in self._kept_words
 
-    def mend(self, spec: Spec, normalizer: Any, *, fixed_words: bool) -> set[str]:
-        """Change the steps around the model in `spec`. Return the characters that the model will then meet."""
+    def mend(self, spec: Spec, normalizer: Any) -> set[str]:
+        """Change the steps around the model in `spec`, and return the characters that it will then meet."""
         signs = self._shield(spec, normalizer) if normalizer else set(self.signs)
         kind = spec["model"]["type"]
-        if kind == "BPE" and not fixed_words:
+        if kind == "BPE":
             self._join_marks(spec)
-        if kind != "BPE" and self.telling:
+        if kind != "BPE" and self.telling and EXTRA_SPACE not in self.signs:
             self._keep_spaces(spec)
             signs.add(EXTRA_SPACE)
         if kind == "WordPiece" and self.telling:
@@ -74,11 +75,15 @@ class Spelling:
             if bare[sign] != written[sign] and (sign in self.own or sign not in self.shared)
         ]
         if hidden:
+            # A tokenizer that has grown before has used the first ones.
+            shields = {
+                sign: chr(n) for n, sign in enumerate(hidden, SHIELDS + len(steps(spec["normalizer"])))
+            }
             spec["normalizer"] = _sequence(
                 "normalizers",
-                *(_replace(_any_of(sign), chr(SHIELDS + n)) for n, sign in enumerate(hidden)),
+                *(_replace(_any_of(sign), shields[sign]) for sign in hidden),
                 spec["normalizer"],
-                *(_replace(_any_of(chr(SHIELDS + n)), written[sign]) for n, sign in enumerate(hidden)),
+                *(_replace(_any_of(shields[sign]), written[sign]) for sign in hidden),
             )
         return set("".join((bare | {sign: written[sign] for sign in hidden}).values()))
 
@@ -87,6 +92,9 @@ class Spelling:
         marks = {sign for sign in self.own - self.shared if is_letter(sign) and not sign.isalpha()}
         found = steps(spec["pre_tokenizer"])
         if not marks or not any(step["type"] == "ByteLevel" for step in found):
+            return
+        # Transformers loads a Qwen2 model's tokenizer with its own steps, whatever was saved.
+        if any(step.get("pattern") == {"Regex": QWEN2_WORDS} for step in found):
             return
         mended = []
         for step in found:
@@ -105,19 +113,22 @@ class Spelling:
         spec["pre_tokenizer"] = _sequence("pretokenizers", *mended)
 
     def _keep_spaces(self, spec: Spec) -> None:
+        """These models read a run of spaces as one. Near the language's script, the rest become a sign."""
+        if (back := _replace(EXTRA_SPACE, " ")) in steps(spec["decoder"]):
+            return
         own = _any_of(self.telling)
         extra = rf"(?<=[^\n]) (?= )(?=[^\n]{{0,200}}{own})|(?<={own}|{own}.|{own}..) (?= )"
         spec["normalizer"] = _sequence("normalizers", _replace(extra, EXTRA_SPACE), spec["normalizer"])
-        spec["decoder"] = _sequence("decoders", spec["decoder"], _replace(EXTRA_SPACE, " "))
+        spec["decoder"] = _sequence("decoders", spec["decoder"], back)
 
     def _attach_punctuation(self, spec: Spec) -> None:
-        """In the language's lines only spaces part words, so `##` records where punctuation had none."""
+        """In the language's text only spaces part words, so `##` records where punctuation had none."""
         if spec["pre_tokenizer"] != {"type": "BertPreTokenizer"}:
             return
-        line = rf"\A(?m:.*{_any_of(self.telling)}.*)"
+        whole = rf"\A(?m:.*{_any_of(self.telling)}.*)"
         punctuation = rf"\p{{P}}|{_any_of(string.punctuation)}"
         spec["pre_tokenizer"] = _sequence(
-            "pretokenizers", _isolate(f"{line}|{punctuation}"), {"type": "WhitespaceSplit"}
+            "pretokenizers", _isolate(f"{whole}|{punctuation}"), {"type": "WhitespaceSplit"}
         )
         for step in steps(spec["decoder"]):
             if step["type"] == "WordPiece":

@@ -2,24 +2,21 @@
 
 import json
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import torch
-from anyascii import anyascii
 from tokenizers import Tokenizer, normalizers
 from torch import nn
 from transformers import PreTrainedTokenizerFast
 
+from training.engine.blends import Blend, Blends
 from training.engine.learning import Learnt, learn, sample
 from training.engine.pieces import LETTER_SCORE, SPACE, table_of
-from training.engine.spelling import Spelling, is_letter
-from training.synthesis.romanising import romanised
+from training.engine.spelling import Spelling
 from workbench.errors import Refusal
 from workbench.writing.words import split
 
@@ -30,16 +27,12 @@ MOST_PIECES = 8000
 MIN_SIGHTINGS = 50
 """How often training must meet a piece for its embedding to be learnt."""
 MIN_SAVING = 0.2
-"""New pieces cost the model what it knew of the old ones, which a smaller share of the tokens does not repay."""
+"""New pieces cost the model what it knew of the old ones, which a smaller saving does not repay."""
 WORD_SCORE = -4.0
 """A log probability at which a word is always taken whole."""
-OWN_SHARE = 0.3
-"""The least that a new word's spelling counts for in its first embedding, which keeps like words apart."""
 ROW_PACE = 10.0
 """An embedding's entries are far larger than LoRA's, and learn this much faster for their size."""
 SETTINGS = ("chat_template", "model_max_length", "model_input_names", "padding_side", "truncation_side")
-
-Blend = dict[int, float]
 
 
 @dataclass(frozen=True)
@@ -70,21 +63,17 @@ def grow(
     words = words or {}
     growth = _Growth(tokenizer, texts, keep, letters + "".join(words))
     table, for_letters = growth.table, len(growth.table.new)
-    meanings = {}
-    for word, like in words.items():
-        spelt = table.spell(f" {word}")
-        table.add_whole(tuple(token.value for token in growth.lettered.model.tokenize(spelt)), WORD_SCORE)
-        meanings[spelt] = {**like, word.lower(): max(OWN_SHARE, 1 - sum(like.values()))}
+    for word in words:
+        parts = growth.lettered.model.tokenize(table.spell(f" {word}"))
+        table.add_whole(tuple(part.value for part in parts), WORD_SCORE)
     count = growth.add(growth.learnt(pieces), pieces) if pieces else 0
     grown = _wrapped(tokenizer, table.dumps()) if table.new or growth.mended else tokenizer
 
     reasons = [f"{for_letters:,} are letters and signs that the base model lacks"] if for_letters else []
     if count:
         reasons.append(f"{count:,} learnt from the text {growth.saving(grown.backend_tokenizer)[1]}")
-    blends = [
-        growth.meaning(meanings[piece]) if piece in meanings else growth.blend(piece) for piece in table.new
-    ]
-    return Grown(grown, len(table.ids), blends, ", and ".join(reasons) or "the base model has every letter")
+    reason = ", and ".join(reasons) or "the base model has every letter"
+    return Grown(grown, len(table.ids), growth.blends(words), reason)
 
 
 def worth(tokenizer: Any, texts: Sequence[str], tokens: int, keep: Sequence[str] = ()) -> tuple[int, str]:
@@ -100,9 +89,9 @@ def worth(tokenizer: Any, texts: Sequence[str], tokens: int, keep: Sequence[str]
     return (count, f"{found} {saving}") if share >= MIN_SAVING else (0, f"{found} would only {saving}")
 
 
-def tokens_a_word(backend: Tokenizer, texts: Sequence[str]) -> float:
+def tokens_a_word(backend: Tokenizer, texts: Sequence[str], alphabet: Sequence[str] = ()) -> float:
     """Punctuation costs tokens and is no word."""
-    words = sum(any(map(str.isalnum, word)) for text in texts for word in split(text))
+    words = sum(any(map(str.isalnum, word)) for text in texts for word in split(text, alphabet))
     return _count(backend, texts) / max(1, words)
 
 
@@ -114,11 +103,7 @@ class _Growth:
         self.table = table = table_of(tokenizer)
         self.spelling = Spelling(texts, letters, keep)
         steps = {name: json.dumps(step) for name, step in table.spec.items() if name != "model"}
-        # Transformers loads a Qwen2 model's tokenizer with its own steps, whatever was saved.
-        fixed_words = type(tokenizer).__name__ == "Qwen2Tokenizer"
-        signs = self.spelling.mend(
-            table.spec, tokenizer.backend_tokenizer.normalizer, fixed_words=fixed_words
-        )
+        signs = self.spelling.mend(table.spec, tokenizer.backend_tokenizer.normalizer)
         self.mended = any(json.dumps(table.spec[name]) != step for name, step in steps.items())
         table.add_letters(sorted(signs), self.spelling)
         self.lacked = {sign for sign in signs if not table.holds(sign)} & set(
@@ -142,88 +127,28 @@ class _Growth:
         return learn(self.table, self.lettered, lines, self.spelling, most)
 
     def add(self, learnt: Iterable[Learnt], most: int) -> int:
-        before = len(self.table.new)
+        table, before = self.table, len(self.table.new)
         for piece in learnt:
-            if len(self.table.new) - before == most:
-                break
-            self.table.add(piece.parts, piece.score)
-        return len(self.table.new) - before
+            way = table.way_to(piece.parts)
+            fits = len(table.new) + len(way) <= before + most
+            if fits and all(self.spelling.allows(table.text(table.join(parts))) for parts in way):
+                for parts in way:
+                    table.add(parts, piece.score)
+        return len(table.new) - before
 
     def saving(self, backend: Tokenizer) -> tuple[float, str]:
         """Against the base with the missing letters, since one unknown token can stand for a whole word."""
         before, after = (tokens_a_word(each, self.trial) for each in (self.lettered, backend))
-        return 1 - after / before, f"cut tokens a word from {before:.1f} to {after:.1f}"
+        return 1 - after / before if before else 0, f"cut tokens a word from {before:.1f} to {after:.1f}"
 
-    def blend(self, piece: str) -> Blend:
-        """The mean of its old pieces. With letters that the base never read, half is its romanisation."""
-        text = self.table.text(piece)
-        spelt = self._spelt(piece)
-        if self.lacked.isdisjoint(text):
-            return spelt
-        sounds = [old for old in self._read(_plain(text)) if self.table.text(old).strip()]
-        return _mixed((spelt, 1), *(({self.table.ids[old]: 1}, 1 / len(sounds)) for old in sounds))
-
-    def meaning(self, like: Mapping[str, float]) -> Blend:
-        read = {text: self._read(f" {text}") for text in like}
-        found = [
-            ({self.table.ids[old]: 1.0}, like[text] / len(read[text])) for text in like for old in read[text]
-        ]
-        return _mixed(*found) if found else self._spare("".join(like))
-
-    def _spelt(self, piece: str) -> Blend:
-        if piece in self.table.ids:
-            return {self.table.ids[piece]: 1.0}
-        parts, letter = self.table.new[piece], self.table.text(piece).strip()
-        if not parts or letter in self.lacked:
-            return self._spare(letter or piece)
-        return _mixed(*((self._spelt(part), 1) for part in parts))
-
-    def _spare(self, letter: str) -> Blend:
-        """An old piece of its own keeps a letter apart from those that romanise alike, as tone marks do."""
-        return {self._spares[self._given.setdefault(letter, len(self._given)) % len(self._spares)]: 1.0}
-
-    @cached_property
-    def _given(self) -> dict[str, int]:
-        return {}
-
-    @cached_property
-    def _spares(self) -> list[int]:
-        lines = [*self.trial, *sample(self.keep, MEASURED_ON), ""]
-        used = {number for ids in self.base(lines, verbose=False).input_ids for number in ids}
-        plain = set(range(len(self.table.ids))) - set(self.base.added_tokens_decoder)
-        # Late ids are rare pieces, which the model hardly knows, and early ones may be reserved.
-        texts = {
-            number: self.table.text(self.base.convert_ids_to_tokens(number))
-            for number in sorted(plain)[:20_000]
-        }
-        spares = [number for number, text in texts.items() if number not in used and is_letter(text.strip())]
-        spares = spares or sorted(plain)
-        Random(0).shuffle(spares)
-        return spares
-
-    def _read(self, text: str) -> list[str]:
-        """The base's pieces for a text, without the unknown ones."""
-        if (normalizer := self.base.backend_tokenizer.normalizer) and text:
-            text = text[: text.startswith(" ")] + normalizer.normalize_str(text).strip(" ▁")
-        tokens = self.table.model.tokenize(self.table.spell(text)) if text.strip() else []
+    def blends(self, words: Mapping[str, Mapping[str, float]]) -> list[Blend]:
+        table = self.table
+        blends = Blends(self.base, table, self.lacked, self.trial + sample(self.keep, MEASURED_ON))
+        whole = {table.spell(f" {word}"): word for word in words}
         return [
-            token.value for token in tokens if token.id != self._unknown and token.value in self.table.ids
+            blends.of_word(word, words[word]) if (word := whole.get(piece)) else blends.of_piece(piece)
+            for piece in table.new
         ]
-
-    @cached_property
-    def _unknown(self) -> int | None:
-        return self.base.unk_token_id
-
-
-def _plain(text: str) -> str:
-    return anyascii(romanised(text))
-
-
-def _mixed(*blends: tuple[Blend, float]) -> Blend:
-    total, mixed = sum(share for _, share in blends), Counter[int]()
-    for blend, share in blends:
-        mixed.update({old: weight * share / total for old, weight in blend.items()})
-    return dict(mixed)
 
 
 def _count(backend: Tokenizer, texts: Sequence[str]) -> int:
