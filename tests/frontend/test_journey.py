@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from frontend.demo import SAMPLE
@@ -23,6 +24,12 @@ print(f"{100 * sum(right) / len(right):.1f}")
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def drawn(page):
+    return page.locator("canvas").first.evaluate(
+        "canvas => Chart.getChart(canvas).data.datasets.filter(d => d.data.length).map(d => d.label)"
+    )
 
 
 def open_page(page, name):
@@ -69,15 +76,21 @@ def test_from_a_contribution_to_an_adapter_that_loads_elsewhere(visit, tmp_path)
     open_page(owner, "Runs")
     owner.get_by_role("link", name="Start a run").click()
     owner.get_by_label("Time budget").fill("2")
+    press(owner, "Preview the data")
+    expect(owner.locator(".sample").first).to_be_visible()
+    owner.get_by_role("link", name="Go on to start this run").click()
+    expect(owner.get_by_label("Time budget")).to_have_value("2")
     press(owner, "Start")
     expect(owner.get_by_role("button", name="Cancel")).to_be_visible()
-    expect(owner.locator("#after, .notice.bad")).to_be_visible(timeout=600_000)
+    expect(owner.locator("#after, .notice.bad").first).to_be_visible(timeout=600_000)
     expect(owner.locator(".notice.bad")).to_have_count(0)
     before, after = (owner.locator(f"#{when}").inner_text() for when in ("before", "after"))
     assert float(after) > float(before)
     words = len((SAMPLE / "dictionary.tsv").read_bytes().splitlines()) - 1
     expect(owner.locator(".log")).to_contain_text(f"{words + 3} dictionary")
-    assert owner.evaluate("Chart.getChart('chart').data.datasets.filter(d => d.data.length > 1).length") == 2
+    expect(owner.get_by_text("This is the project's model.")).to_be_visible()
+    expect(owner.locator(".choices")).to_contain_text("Transfer: translate-train")
+    assert {"Baseline, without the project's data", "Learning the task"} <= set(drawn(owner))
 
     owner.get_by_label("A sentence in the language").fill("Mtoto anakula chakula.")
     press(owner, "Try")
@@ -90,6 +103,13 @@ def test_from_a_contribution_to_an_adapter_that_loads_elsewhere(visit, tmp_path)
     command = [sys.executable, "-I", "-c", SCORE_WITHOUT_KUSANYA, SAMPLE / "swahili-pos-test.conll"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == after
     assert owner.get_by_text(json.loads((tmp_path / "kusanya.json").read_bytes())["snapshot"][:12]).count()
+
+    press(owner, "Repeat elsewhere")
+    expect(owner.get_by_role("button", name="Upload the result")).to_be_visible()
+    owner.get_by_role("link", name="compare them").click()
+    expect(owner.get_by_role("row", name="Trained here elsewhere")).to_be_visible()
+    owner.wait_for_load_state()
+    assert drawn(owner) and Axe().run(owner).violations_count == 0
 
 
 def test_a_new_project_imports_a_legacy_file_by_its_preview(visit):
@@ -127,6 +147,11 @@ def test_a_new_project_imports_a_legacy_file_by_its_preview(visit):
     expect(page.get_by_role("link", name="müre")).to_contain_text("niño")
 
     page.goto("/p/pemon/admin/runs/add/")
+    page.get_by_text("Expert settings").click()
+    shown = page.locator("#id_transfer, #id_temperature, .public-set summary").filter(visible=True)
+    page.get_by_label("Names").check()
+    expect(shown).to_contain_text(["translate-train", "Universal NER", "WikiNEuRal", "MasakhaNER"])
     page.get_by_label("Pretraining").check()
+    expect(shown).to_have_id("id_temperature")
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("import running text")

@@ -80,7 +80,7 @@ class Blend:
             return self.data.english_test
         self.notes.append(
             "What English lost is measured on Kusanya's own short, model-written sample. To use your own, "
-            "import it with --as sentences --language en --split test."
+            "import an English test set (--as sentences --language en --split test)."
         )
         return english.paragraphs("test")
 

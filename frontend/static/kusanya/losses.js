@@ -2,6 +2,7 @@
 // Dashes and shapes tell the curves apart where colours cannot.
 const DASHES = [[], [8, 4], [2, 3], [10, 3, 2, 3], [14, 5], [4, 6]];
 const SHAPES = ["circle", "triangle", "rect", "rectRot", "star", "crossRot"];
+const charts = new Map();
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(name);
 
@@ -25,22 +26,31 @@ function dataset({ label, style, development, points }) {
 
 function draw(canvas) {
   const datasets = JSON.parse(document.getElementById(canvas.dataset.curves).textContent).map(dataset);
-  const axis = (text) => ({ type: "linear", title: { display: true, text }, grid: { color: colour("--line") } });
-  const hidden = Chart.getChart(canvas)?.legend.legendItems.filter((item) => item.hidden) ?? [];
+  const axis = (text) => ({
+    type: "linear",
+    title: { display: true, text },
+    grid: { color: colour("--line") },
+  });
+  // A live page swaps in a new canvas, on which the curves that the reader hid stay hidden.
+  const earlier = charts.get(canvas.dataset.curves);
+  const hidden = earlier?.legend.legendItems.filter((item) => item.hidden) ?? [];
   for (const each of datasets) each.hidden = hidden.some(({ text }) => text === each.label);
-  Chart.getChart(canvas)?.destroy();
+  earlier?.destroy();
   Chart.defaults.color = colour("--quiet");
-  new Chart(canvas, {
+  const chart = new Chart(canvas, {
     type: "line",
     data: { datasets },
     options: {
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: false },
-      plugins: { legend: { labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } } },
-      scales: { x: { ...axis("Step"), bounds: "data", ticks: { precision: 0 } }, y: axis("Loss") },
+      plugins: {
+        legend: { labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
+      },
+      scales: { x: { ...axis("Step"), bounds: "data", min: 0, ticks: { precision: 0 } }, y: axis("Loss") },
     },
   });
+  charts.set(canvas.dataset.curves, chart);
 }
 
 function drawAll() {

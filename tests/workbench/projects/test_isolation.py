@@ -19,6 +19,7 @@ from lexicon.exchange.choices import Choices
 from lexicon.grammar.models import Note
 from tests.collection.managing.making import START
 from tests.projects import Bench, new_project
+from tests.training.runs.pages.making import finished
 from tests.training.translating import making
 from training.runs.models import Run
 from workbench import project_urls
@@ -87,6 +88,9 @@ def fill(bench):
     making.add(bench, "http://models.invalid", name="SECRET")
     making.bring(bench, "SECRET", None, "SECRET.txt")
     grants.approve("take_out", None, by=bench.owner)
+    reading = {"model": "SECRET", "remark": "SECRET"}
+    report = {"sources": [], "report": {"readings": [reading], "recommended": None, "reason": "SECRET"}}
+    Job.objects.create(kind="survey", by=bench.owner, status="done", result=report)
     job = Job.objects.create(kind="train", by=bench.owner, heartbeat_at=timezone.now() + timedelta(days=1))
     Run.objects.create(job=job, recipe="pretrain", model="SECRET", minutes=1, seed=0, log=["SECRET"])
     dialect = languages.save_dialect(Dialect(), name="SECRET", by=bench.owner)
@@ -127,6 +131,7 @@ def test_another_projects_ids_open_and_change_nothing(bench, other):
         "import": "",
         "text": "a",
         "roles": "owner",
+        "act": "resume",
     }
     for address in addresses(ids(other.project)):
         for response in (client.get(bench.url(address)), client.post(bench.url(address), everything)):
@@ -148,6 +153,15 @@ def test_no_form_accepts_another_projects_row(bench, other):
     }.items():
         assert client.post(bench.url(address), data).status_code in (400, 404), address
     assert (rows(bench.project), rows(other.project)) == before
+
+
+def test_another_projects_runs_are_neither_compared_nor_built_on(bench, other):
+    with within(other.project.pk):
+        theirs = finished(other, recipe="pretrain", task="", model="SECRET")
+    client, runs = bench.client(), [finished(bench).pk, theirs.pk]
+    assert client.get(bench.url("runs/compare/"), {"run": runs}).status_code == 400
+    start = {"recipe": "pretrain", "minutes": 1, "parent": theirs.pk}
+    assert "parent" in client.post(bench.url("admin/runs/add/"), start).context["form"].errors
 
 
 def test_a_contributor_reaches_only_a_members_pages(bench):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from pydantic import BaseModel
@@ -59,8 +60,12 @@ def preview(request: ProjectRequest) -> HttpResponse:
 
 def tokenizers(request: ProjectRequest) -> HttpResponse:
     request.person.require(Permission.TRAIN)
-    done = surveying.latest(status=Job.Status.DONE)
-    context = {"job": surveying.latest(), "done": done, **_report(request, done, Surveyed)}
+    job, done = surveying.latest(), surveying.latest(status=Job.Status.DONE)
+    # The page reloads when the job ends, which would send the form again.
+    if request.method == "POST" and job and job.live:
+        messages.error(request, surveying.BUSY)
+        return redirect("tokenizers")
+    context = {"job": job, "done": done, **_report(request, done, Surveyed)}
     if report := context.get("report"):
         context["rows"] = [(reading, surveying.figures(reading)) for reading in report.readings]
     return form_page(request, SurveyForm(request), columns=surveying.COLUMNS, **context)

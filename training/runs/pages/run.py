@@ -1,12 +1,11 @@
 """A run's page: its scores, choices and losses, and all that can be done with it."""
 
-from typing import Any
+from typing import IO, Any, cast
 from urllib.parse import urlencode
 
-from django import forms
+from django.contrib import messages
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from training.runs import adopting, bundles, starting, taking, translators, trying
@@ -19,41 +18,16 @@ from workbench.jobs.models import Job
 from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
 from workbench.projects.models import Person, Purpose
-from workbench.projects.pages import OperationForm, form_page
 from workbench.projects.roles import Permission
 from workbench.projects.sources import caution
+
+SEQUELS = {"masked": Run.Recipe.DICTIONARY, "causal": Run.Recipe.INSTRUCT, "denoising": Run.Recipe.TRANSLATOR}
+"""The recipe that suits a model that was pretrained with an objective."""
 
 
 def _run(request: ProjectRequest, pk: int) -> Run:
     request.person.require(Permission.TRAIN)
     return get_object_or_404(Run.objects.select_related("job__by", "snapshot"), pk=pk)
-
-
-class ActForm(OperationForm):
-    """The buttons of a run's page. They share a form so that a refusal is shown on that page."""
-
-    done = ""
-    page = "runs/run.html"
-
-    act = forms.ChoiceField(choices=[(act, act) for act in ("resume", "repeat", "bring-back")])
-    result = forms.FileField(
-        label="The result file",
-        required=False,
-        help_text=f"Up to {bundles.MAX_RESULT // 2**30} GB.",
-        widget=forms.FileInput({"required": True}),
-    )
-
-    def perform(self) -> str:
-        run, person, given = self.instance, self.request.person, self.cleaned_data
-        if given["act"] == "resume":
-            starting.resume(run, by=person)
-        elif given["act"] == "repeat":
-            run = starting.repeat(run, by=person)
-        elif given["result"]:
-            bundles.bring_back(run, given["result"], by=person)
-        else:
-            raise Refusal("Choose the result file that the bundle left.")
-        return reverse("admin:runs-page", args=[run.pk])
 
 
 def page(request: ProjectRequest, pk: int) -> HttpResponse:
@@ -62,6 +36,8 @@ def page(request: ProjectRequest, pk: int) -> HttpResponse:
     context = _journal(run) | {"job": run.job, "max_text": trying.MAX_TEXT, "again": _same_settings(run)}
     if run.result:
         context["adopted"] = _adopted(run, person)
+        objectives = run.result["settings"].get("objectives", ())
+        context["sequel"] = next((SEQUELS[each] for each in objectives if each in SEQUELS), "")
     try:
         taking.require_usable(run, by=person)
         context["usable"] = True
@@ -70,12 +46,13 @@ def page(request: ProjectRequest, pk: int) -> HttpResponse:
     except Refusal as refusal:
         context["withheld"] = str(refusal)
     if run.snapshot and (run.is_away or run.is_stopped):
+        context["max_result"] = bundles.MAX_RESULT
         try:
             taking.require_snapshot(run, Purpose.TAKE_OUT, by=person)
             context["caution"] = caution(run.snapshot.manifest["sources"])
         except Refusal as refusal:
             context["no_bundle"] = str(refusal)
-    return form_page(request, ActForm(request, run), **context)
+    return render(request, "runs/run.html", context)
 
 
 def live(request: ProjectRequest, pk: int) -> HttpResponse:
@@ -107,6 +84,24 @@ def _same_settings(run: Run) -> str:
     }
     typed = {name: expert.typed(name, value) for name, value in run.options.items()}
     return urlencode({name: value for name, value in (given | typed).items() if value}, doseq=True)
+
+
+@require_POST
+def act(request: ProjectRequest, pk: int) -> HttpResponse:
+    """A refusal redirects too: the page reloads when its job ends, which would send the form again."""
+    run, person, given = _run(request, pk), request.person, request.POST.get("act")
+    try:
+        if given == "resume":
+            starting.resume(run, by=person)
+        elif given in ("repeat", "repeat-away"):
+            run = starting.repeat(run, elsewhere=given == "repeat-away", by=person)
+        elif file := request.FILES.get("result"):
+            bundles.bring_back(run, cast(IO[bytes], file), by=person)
+        else:
+            raise Refusal("Choose the result file that the bundle left.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("admin:runs-page", run.pk)
 
 
 @require_POST

@@ -164,5 +164,6 @@ class StartForm(OperationForm):
                 given["recipe"], given["task"], given["options"], form=urlencode(typed, doseq=True), by=person
             )
             return reverse("run-preview")
-        run = starting.start(**given | {"seed": given["seed"] or 0}, by=person)
+        given["seed"] = given["seed"] or 0
+        run = starting.start(**given, by=person)
         return reverse("admin:runs-page", args=[run.pk])

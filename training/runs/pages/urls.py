@@ -6,6 +6,7 @@ urlpatterns = [
     path("runs/preview/", reports.preview, name="run-preview"),
     path("runs/compare/", compare.page, name="compare-runs"),
     path("runs/<int:pk>/live/", run.live, name="run-live"),
+    path("runs/<int:pk>/act/", run.act, name="run-act"),
     path("runs/<int:pk>/try/", run.ask, name="run-try"),
     path("runs/<int:pk>/adapter.zip", run.download, name="run-download"),
     path("runs/<int:pk>/bundle/", run.bundle, name="run-bundle"),

@@ -21,7 +21,7 @@ from workbench.projects.models import Person
 from workbench.projects.roles import Permission
 
 RECIPES = (Run.Recipe.DICTIONARY.value, Run.Recipe.PRETRAIN.value)
-LONGEST_SAMPLE = 300
+LONGEST_SAMPLE = 160
 
 
 class Text(BaseModel):

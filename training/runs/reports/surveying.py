@@ -29,6 +29,7 @@ DOWNLOADS = (
     "Each model is downloaded from Hugging Face the first time, whole, and kept for runs. "
     "The project's text is sent nowhere."
 )
+BUSY = "A tokenizer report is already being made: wait for it, or cancel it on the Tokenizers page."
 COLUMNS = {
     "Tokens a word": "How many pieces the model cuts a word into. With fewer, it trains faster.",
     "With new pieces": "The same, once a run has added pieces of the language to the vocabulary.",
@@ -62,9 +63,7 @@ def ask(models: Sequence[str], *, by: Person, queued: bool = True) -> Job:
     queueing.recover()
     with transaction.atomic():
         if (last := latest()) and last.live:
-            raise Refusal(
-                "A tokenizer report is being made: wait for it, or cancel it on the Tokenizers page."
-            )
+            raise Refusal(BUSY)
         job = queueing.enqueue(keeping.SURVEY, Queue.CPU if queued else "", by=by, models=names)
         audit.record(by, "compared base models", job)
     return job

@@ -87,11 +87,11 @@ def test_the_tokenizer_report_recommends_a_model_to_start_with(with_text, tmp_pa
 
 def test_a_report_on_a_model_that_no_run_could_use_is_refused_before_the_queue(bench, tmp_path):
     def asked(others, person=None):
-        return bench.client(person).post(bench.url("tokenizers/"), {"others": others})
+        return bench.client(person).post(bench.url("tokenizers/"), {"others": others}, follow=True)
 
     assert "which Kusanya cannot train" in words(asked(base_model(tmp_path, "whisper")))
     assert "from a folder on it" in words(asked(base_model(tmp_path), bench.person("researcher")))
     assert "Choose from 1 to 8 models" in words(asked(""))
     assert not Job.objects.exists()
-    assert asked(base_model(tmp_path)).status_code == 302
-    assert "is being made" in words(asked(base_model(tmp_path)))
+    assert "Waiting" in words(asked(base_model(tmp_path)))
+    assert "is already being made" in words(asked(base_model(tmp_path)))

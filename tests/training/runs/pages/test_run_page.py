@@ -19,7 +19,7 @@ def page(bench, run):
 
 
 def act(bench, run, act, **more):
-    return bench.client().post(bench.url(f"admin/runs/{run.pk}/"), {"act": act, **more})
+    return bench.client().post(bench.url(f"runs/{run.pk}/act/"), {"act": act, **more}, follow=True)
 
 
 def compared(bench, *runs):
@@ -29,7 +29,7 @@ def compared(bench, *runs):
 def test_a_page_says_whether_its_run_is_the_projects_model(bench):
     best, middling, harmful = (finished(bench, after=after) for after in (70, 60, 30))
     assert "This is the project's model." in words(page(bench, best))
-    assert f"This run is not the project's model. That is {best}." in words(page(bench, middling))
+    assert f"This run is not the project's model. {best} is." in words(page(bench, middling))
     assert "This run made things worse, and is not the project's model." in words(page(bench, harmful))
     assert words(bench.client().get(bench.url("admin/runs/"))).count("Made things worse") == 1
 
@@ -88,16 +88,16 @@ def test_a_run_goes_out_as_a_bundle_and_can_come_home_to_resume(bench, tmp_path)
     assert researcher.post(download).status_code == 403
     assert "Choose the result file" in words(act(bench, run, "bring-back"))
     refused = act(bench, run, "bring-back", result=SimpleUploadedFile("result.zip", b"not a zip"))
-    assert refused.status_code == 400 and "Upload the result" in words(refused)
+    assert len(refused.context["messages"]) == 1 and "Upload the result" in words(refused)
     assert "has not finished, so it cannot be repeated" in words(act(bench, run, "repeat"))
 
     queueing.cancel(run.job, by=bench.owner)
-    assert act(bench, run, "resume").url == bench.url(f"admin/runs/{run.pk}/")
+    assert act(bench, run, "resume").context["run"] == run
     assert Run.objects.get().job.status == Job.Status.QUEUED
     assert "is still going" in words(act(bench, run, "resume"))
 
     done = finished(bench, **PRETRAINED, snapshot=Run.objects.get().snapshot)
-    assert act(bench, done, "repeat").url == bench.url(f"admin/runs/{Run.objects.get(repeats=done).pk}/")
+    assert act(bench, done, "repeat").context["run"].repeats == done
 
 
 def test_a_comparison_shows_only_what_differs(bench):

@@ -41,7 +41,7 @@ class Command(RunCommand):
         if options["runs"]:
             for run, row in zip(runs, cells, strict=True):
                 row |= {"model": run.model, "seed": str(run.seed), "snapshot": str(run.snapshot or "")}
-                row |= {choice.name: _shown(choice.value) for choice in run.chosen}
+                row |= {choice.name: choice.shown for choice in run.chosen}
             names = dict.fromkeys(name for row in cells for name in row)
             table = [[name, *(row.get(name, "") for row in cells)] for name in names]
         else:
@@ -94,10 +94,6 @@ def _cells(run: Run, is_adopted: bool, yardsticks: list[tuple[str, ...]]) -> dic
         "after": after,
         "remarks": ", ".join(remark for remark, applies in remarks.items() if applies),
     }
-
-
-def _shown(value: object) -> str:
-    return ",".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
 
 
 def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
