@@ -14,6 +14,8 @@ DRIFT = 50
 """How far two files may get out of step, as each drops its repeated lines."""
 ALIKE = 0.55
 """The correlation of lengths that counts as translation. It is low, since a mistake costs only a line."""
+USUAL = 0.03
+"""A shift that fits this share of the held-out lines is no accident."""
 SIZES = 0.9, 1 / 0.9
 
 
@@ -53,12 +55,15 @@ def facing(lengths: np.ndarray, others: np.ndarray, places: np.ndarray) -> list[
     """The places in `others` whose surroundings run like those of `places` in `lengths`."""
     ours, theirs = (sliding_window_view(np.log1p(each), WINDOW) for each in (lengths, others))
     starts = np.clip(places - WINDOW // 2, 0, len(ours) - 1)
-    around, found = _standard(ours[starts]), set[int]()
-    for shift in range(-DRIFT, DRIFT + 1):
+    around, shifts = _standard(ours[starts]), np.arange(-DRIFT, DRIFT + 1)
+    alike = np.zeros((len(places), len(shifts)), bool)
+    for column, shift in enumerate(shifts):
         inside = (starts + shift >= 0) & (starts + shift < len(theirs))
-        alike = (around[inside] * _standard(theirs[starts[inside] + shift])).mean(1) > ALIKE
-        found.update((places[inside][alike] + shift).tolist())
-    return sorted(found)
+        alike[inside, column] = (around[inside] * _standard(theirs[starts[inside] + shift])).mean(1) > ALIKE
+    # Where the lengths say nothing, the files are still as far out of step as elsewhere.
+    alike[~alike.any(1)] = alike.sum(0) >= max(3, USUAL * len(places))
+    found = (places[:, None] + shifts)[alike]
+    return sorted(set(found[(found >= 0) & (found < len(others))].tolist()))
 
 
 def _standard(windows: np.ndarray) -> np.ndarray:

@@ -13,12 +13,11 @@ from workbench.writing.text import is_latin
 
 FEWEST_LINES = 10
 CURES: dict[TextKind, str] = {
-    "related": "has no text in another language than its own and English: "
-    "import some (--as sentences --language TAG)",
-    "parallel": "has no translated sentences: import some (--as parallel)",
-    "romanised": "writes in Latin letters already: leave it out",
-    "synthetic": "needs a dictionary (--as dictionary), and text in the language of its glosses "
-    "for it to rewrite (--as sentences --language TAG)",
+    "related": "The project has no text in a related language: import some (--as sentences --language TAG).",
+    "parallel": "The project has no translated sentences: import some (--as parallel).",
+    "romanised": "The project writes in Latin letters already: leave romanised out of the texts.",
+    "synthetic": "Synthetic text needs a dictionary (--as dictionary), and text in the language of its "
+    "glosses for it to rewrite (--as sentences --language TAG).",
 }
 
 
@@ -62,7 +61,7 @@ class Texts:
             needed.append("parallel")
         for kind in needed:
             if not self.has(kind):
-                raise Refusal(f"For {kind} text, the project {CURES[kind]}.")
+                raise Refusal(CURES[kind])
         for tag in options.related or []:
             if written_language(tag) not in self.foreign:
                 raise Refusal(

@@ -122,6 +122,8 @@ def test_a_sense_for_the_team_does_not_join_an_entry_that_members_see(bench):
 
 def test_a_new_tag_joins_the_right_side(bench):
     bench.load("Bonjour.", "sentences", "a.txt", language="fr")
+    assert not WritingSystem.objects.filter(tag="fr").exists()
+    bench.load("text,label\nBonjour.,a\n", "labelled", "a.csv", task="classify", language="fr")
     bench.load("جامبو", "sentences", "a.txt", language="sw-Arab")
     assert dict(WritingSystem.objects.values_list("tag", "own")) == {
         "sw": True,
