@@ -9,6 +9,7 @@ from random import Random
 import regex
 from rapidfuzz import fuzz
 
+from training.prompting.asking import THINKING_TOKENS
 from training.prompting.failures import Failed
 from training.prompting.prompts import Budget, Count, Prompt, block, inert
 from training.prompting.replies import spoken, unquoted, unusable
@@ -25,7 +26,7 @@ EXAMPLES = 3
 LONGEST_EXAMPLE = 300
 LONGEST_GLOSS = 40
 LONGEST_TEXT = 1000
-ANSWER_TOKENS = 160
+ANSWER_TOKENS = 128
 MOST_LIKENESS = 85
 FEWEST_DISTINCT = 0.4
 """The share of a text's words that differ, below which the model was going round in circles."""
@@ -87,7 +88,9 @@ def commissions(
 
 def build(commission: Commission, budget: Budget, count: Count) -> Prompt:
     """With as many of the examples as fit. `Failed` if the request alone does not."""
-    answer = budget.answer or max(1, min(ANSWER_TOKENS + budget.spare, budget.context // 2))
+    # Only reasoning earns more room: a text that runs on would be of no use however it ended.
+    spare = budget.spare if budget.spare == THINKING_TOKENS else 0
+    answer = budget.answer or max(1, min(ANSWER_TOKENS + spare, budget.context // 2))
     for shown in range(len(commission.examples), -1, -1):
         if (tokens := count(messages := _messages(commission, shown))) + answer <= budget.context:
             return Prompt(messages, tokens, answer, used=[], left_out=[])

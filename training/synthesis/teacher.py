@@ -1,10 +1,13 @@
 """What synthesis may ask of a model that has learnt the task in the gloss language."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from training.synthesis.glosses import WORD
 
 
 class Teacher(Protocol):
@@ -14,3 +17,27 @@ class Teacher(Protocol):
 
     def __call__(self, sentences: Sequence[list[str]]) -> list[NDArray[np.float32]]:
         """For each `Sentence.tokens`, a row of the labels' probabilities for each token."""
+
+
+@dataclass
+class Rationed:
+    """A teacher with only some of its time."""
+
+    teacher: Teacher
+    words: int
+
+    def __post_init__(self) -> None:
+        self.labels = self.teacher.labels
+
+    def __call__(self, sentences: Sequence[list[str]]) -> list[NDArray[np.float32]]:
+        return self.teacher(sentences)
+
+
+def cost(text: str) -> int:
+    """In words, with one for the tokens that open and close an input."""
+    return 1 + len(WORD.findall(text))
+
+
+def within(words: float, texts: Sequence[str]) -> list[str]:
+    """The first texts, as far as they cost so many words."""
+    return list(texts[: np.searchsorted(np.cumsum(list(map(cost, texts))), words, "right")])

@@ -1,7 +1,6 @@
 """A run's writer: one of the project's chat models writes task data, which goes into the snapshot alone."""
 
 import threading
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from contextvars import copy_context
 from functools import partial
 from itertools import islice
 from random import Random
+from time import monotonic
 
 from django.db import connection
 
@@ -52,7 +52,7 @@ def write(
 ) -> list[Found]:
     """As many texts as a share of the run's `seconds` allows. Call it outside any transaction."""
     row, share = require(name, claim.job.by), TIME_SHARE * seconds
-    until = time.monotonic() + share
+    until = monotonic() + share
     commissions, sources = _commissions(row, task, Random(f"written {seed}"), claim.job.by)
     try:
         with sending.opened(row, claim, share) as model:
@@ -124,7 +124,7 @@ class Desk:
             others = [pool.submit(copy_context().run, self._help) for _ in range(threads - 1)]
             try:
                 while self._take():
-                    left = max(self.until - time.monotonic(), 0)
+                    left = max(self.until - monotonic(), 0)
                     self.sender.claim.progress("Writing task data", TIME_SHARE * (1 - left / self.share))
             finally:
                 self.until = 0
@@ -143,7 +143,7 @@ class Desk:
 
     def _take(self) -> bool:
         with self._lock:
-            if self.halt or time.monotonic() >= self.until or not (taken := next(self._waiting, None)):
+            if self.halt or monotonic() >= self.until or not (taken := next(self._waiting, None)):
                 return False
         number, commission = taken
         try:
