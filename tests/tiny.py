@@ -10,6 +10,9 @@ from transformers import (
     BertConfig,
     BertForMaskedLM,
     BertTokenizer,
+    GPT2Tokenizer,
+    LlamaConfig,
+    LlamaForCausalLM,
     T5Config,
     T5ForConditionalGeneration,
     T5Tokenizer,
@@ -45,7 +48,8 @@ def tiny_t5(folder: Path, texts: Iterable[str]) -> Path:
     """Write a random one-layer T5 whose tokenizer knows the words and letters of `texts`, and no others."""
     words = sorted({word for text in texts for word, _ in BertPreTokenizer().pre_tokenize_str(text)})
     pieces = ["<pad>", "</s>", "<unk>", "▁", *sorted(set("".join(words))), *(f"▁{word}" for word in words)]
-    T5Tokenizer(vocab=[(piece, -5.0) for piece in pieces], extra_ids=0).save_pretrained(folder)
+    pieces += [f"<extra_id_{n}>" for n in range(8)]
+    T5Tokenizer(vocab=[(piece, -5.0) for piece in pieces], extra_ids=8).save_pretrained(folder)
 
     sizes = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 1, "num_heads": 4, "dropout_rate": 0.0}
     config = T5Config(
@@ -54,4 +58,25 @@ def tiny_t5(folder: Path, texts: Iterable[str]) -> Path:
     with torch.random.fork_rng():
         torch.manual_seed(0)
         T5ForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+def tiny_decoder(folder: Path, texts: Iterable[str]) -> Path:
+    """Write a random two-layer Llama whose byte-level tokenizer has learnt `texts`."""
+    tokenizer = GPT2Tokenizer().train_new_from_iterator([list(texts)], 600, show_progress=False)
+    tokenizer.save_pretrained(folder)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 4}
+    config = LlamaConfig(
+        vocab_size=len(tokenizer),
+        num_key_value_heads=2,
+        max_position_embeddings=256,
+        tie_word_embeddings=True,
+        initializer_range=0.1,
+        bos_token_id=tokenizer.bos_token_id,
+        eos_token_id=tokenizer.eos_token_id,
+        **sizes,
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        LlamaForCausalLM(config).save_pretrained(folder)
     return folder

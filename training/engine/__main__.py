@@ -10,12 +10,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from training.engine.run import Emit, Run
 from training.engine.staging import discard
 from training.engine.trouble import explain
 from training.spec import needs
-from training.spec.events import Event, Failure
-from training.spec.orders import ORDER, Chat, Order, Serve, Train
+from training.spec.events import Emit, Event, Failure, Progress
+from training.spec.orders import ORDER, Chat, Order, Serve, Survey, Train
 from workbench.errors import Refusal
 
 
@@ -37,15 +36,20 @@ def main() -> int:
             from training.engine.chat import chat
 
             chat(order, sys.stdin.buffer, emit)
+        elif isinstance(order, Survey):
+            _exit_with_parent(order)
+            from training.engine.survey import survey
+
+            emit(survey(order, emit))
         else:
             _exit_with_parent(order)
-            run = Run(order, emit, started)
             # Torch takes seconds to import: what can be refused without it is refused first.
-            needs.check(order.recipe, order.task, order.snapshot)
-            run.progress("Loading the model")
+            needs.check(order.recipe, order.task, order.snapshot, order.options)
+            emit(Progress(stage="Loading the model", fraction=0))
             from training.engine.recipes import train
+            from training.engine.run import Run
 
-            emit(train(run))
+            emit(train(Run(order, emit, started)))
     except Exception as error:
         if not isinstance(error, Refusal):
             traceback.print_exc()
@@ -71,19 +75,22 @@ def _claim_stdout() -> Emit:
     os.dup2(2, 1)
 
     def emit(event: Event) -> None:
-        events.write(event.model_dump_json().encode() + b"\n")
-        events.flush()
+        # Under accelerate, the first process speaks for all, unless another fails.
+        if os.environ.get("RANK", "0") == "0" or isinstance(event, Failure):
+            events.write(event.model_dump_json().encode() + b"\n")
+            events.flush()
 
     return emit
 
 
-def _exit_with_parent(order: Train) -> None:
+def _exit_with_parent(order: Train | Survey) -> None:
     """A pipe on standard input is the parent's lifeline: it closes when the parent dies or cancels."""
 
     def wait() -> None:
         while os.read(0, 4096):
             pass
-        discard(order.output)
+        if isinstance(order, Train):
+            discard(order.output)
         os._exit(1)
 
     if stat.S_ISFIFO(os.fstat(0).st_mode):

@@ -13,11 +13,10 @@ from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from training.engine.hardware import detect
-from training.engine.run import Emit
 from training.engine.trouble import first_line
 from training.spec import bases
 from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message, without_system
-from training.spec.events import Failure
+from training.spec.events import Emit, Failure
 from training.spec.orders import Chat
 from workbench.errors import Refusal
 from workbench.writing.folding import any_of

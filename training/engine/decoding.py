@@ -9,7 +9,7 @@ import torch
 from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
 
-from training.engine.seq2seq import Seq2Seq
+from training.engine.model import Model
 
 LEAST_CHANCE = 0.02
 MOST_CHOICES = 8
@@ -24,7 +24,7 @@ class Branch(NamedTuple):
 
 
 @torch.no_grad()
-def spread(model: Seq2Seq, inputs: Sequence[list[int]], draws: int, stretch: float) -> list[Counter[str]]:
+def spread(model: Model, inputs: Sequence[list[int]], draws: int, stretch: float) -> list[Counter[str]]:
     """For each input, how many of `draws` samples give each output. One draw gives the greedy output.
 
     The samples are evenly spaced, so a sentence gets the same ones in any batch, and those with the same

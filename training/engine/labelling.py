@@ -1,64 +1,76 @@
 """Encode sentences for a tagger or classifier, and read its predictions. Nothing is truncated."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 import torch
 
-from training.engine.batches import Example, even_parts
+from training.engine import forward
+from training.engine.batches import Labels, even_parts
 from training.engine.model import Model
+from training.spec.rows import Task
 from training.synthesis.sentence import Sentence
 
 
-def windows(model: Model, tokens: list[str]) -> list[Example]:
-    """The inputs that together cover the words of a sentence, or the one text of a classifier."""
-    if model.task == "classify":
-        ids = model.tokenizer(tokens[0], add_special_tokens=False).input_ids
-        parts = even_parts(ids, model.room) or [[]]
-        size = 1 + size_in_words(tokens) // len(parts)
-        return [Example(model.framed(part), [0], [], size) for part in parts]
+class Labeller:
+    def __init__(self, model: Model, task: Task) -> None:
+        self.model, self.whole, self.room = model, task == "classify", model.base.room
+        self.pieces: dict[str, list[int]] = {}
 
-    encoded = model.tokenizer(tokens, is_split_into_words=True, add_special_tokens=False)
-    pieces: list[list[int]] = [[] for _ in tokens]
-    for word, piece in zip(encoded.word_ids(), encoded.input_ids, strict=True):
-        pieces[word].append(piece)
-    groups: list[tuple[list[int], list[int]]] = []
-    filled = room = model.room
-    for word in pieces:
-        # A tokenizer drops some characters, such as joiners, but every word needs a place for its tag.
-        word = word[:room] or [model.tokenizer.unk_token_id]
-        if filled + len(word) > room:
-            groups.append(([], []))
-            filled = 0
-        groups[-1][0].extend(word)
-        groups[-1][1].append(1 + filled)
-        filled += len(word)
-    return [Example(model.framed(ids), starts, [], len(starts)) for ids, starts in groups]
+    def windows(self, tokens: list[str]) -> list[Labels]:
+        """The inputs that together cover the words of a sentence, or the one text of a classifier."""
+        model = self.model
+        if self.whole:
+            parts = even_parts(model.encode(tokens)[0], self.room) or [[]]
+            return [Labels(model.framed(part), [(0, len(part) + 2)], []) for part in parts]
 
+        new = [token for token in tokens if token not in self.pieces]
+        # The space tells a byte-level tokenizer that a word begins. A tokenizer drops some characters,
+        # such as joiners, but every word needs a place for its tag.
+        for token, ids in zip(new, model.encode([f" {token}" for token in new]), strict=True):
+            self.pieces[token] = ids[: self.room] or [model.tokenizer.unk_token_id]
+        groups: list[tuple[list[int], list[tuple[int, int]]]] = []
+        filled = self.room
+        for word in map(self.pieces.__getitem__, tokens):
+            if filled + len(word) > self.room:
+                groups.append(([], []))
+                filled = 0
+            groups[-1][0].extend(word)
+            groups[-1][1].append((1 + filled, 2 + filled))
+            filled += len(word)
+        return [Labels(model.framed(ids), spans, []) for ids, spans in groups]
 
-def training_examples(model: Model, sentences: Iterator[Sentence]) -> Iterator[Example]:
-    numbers = {label: number for number, label in enumerate(model.labels)}
-    for sentence in sentences:
-        parts = windows(model, sentence.tokens)
-        labels = iter(sentence.labels * (len(parts) if model.task == "classify" else 1))
-        for part in parts:
-            known = {at: numbers[label] for at in part.positions if (label := next(labels)) is not None}
-            yield replace(part, positions=list(known), targets=list(known.values()))
+    def examples(self, sentences: Iterator[Sentence]) -> Iterator[Labels]:
+        for sentence in sentences:
+            parts = self.windows(sentence.tokens)
+            labels = iter(sentence.labels * (len(parts) if self.whole else 1))
+            for part in parts:
+                known = {span: label for span in part.spans if (label := next(labels)) is not None}
+                odds = [{label: 1.0} if isinstance(label, str) else label for label in known.values()]
+                rows = [[row.get(label, 0.0) for label in self.model.labels] for row in odds]
+                yield Labels(part.ids, list(known), rows)
 
+    def size(self, sentences: Sequence[list[str]]) -> int:
+        return sum(part.size for tokens in sentences for part in self.windows(tokens))
 
-def probabilities(model: Model, sentences: Sequence[list[Example]]) -> list[torch.Tensor]:
-    """For each sentence's windows, a row for each word, or for a classifier one row: the windows' mean."""
-    found = dict(model.predict(list(chain(*sentences))))
-    rows = (found[at].exp() for at in range(len(found)))
-    joined = [torch.cat([next(rows) for _ in parts]) for parts in sentences]
-    return [table.mean(0, keepdim=True) for table in joined] if model.task == "classify" else joined
+    def probabilities(self, sentences: Sequence[list[str]]) -> torch.Tensor:
+        """A row for each token of each sentence. A classifier's one row is the mean of its windows."""
+        windows = [self.windows(tokens) for tokens in sentences]
+        found = dict(forward.predict(self.model, forward.label_logits, list(chain(*windows))))
+        rows = (found[at].exp() for at in range(len(found)))
+        tables = [torch.cat([next(rows) for _ in parts]) for parts in windows if parts]
+        tables = [table.mean(0, keepdim=True) for table in tables] if self.whole else tables
+        return torch.cat(tables).cpu() if tables else torch.zeros(0, len(self.model.labels))
 
+    def best(self, probabilities: torch.Tensor, sentences: Sequence[list[str]]) -> list[list[str]]:
+        tables = probabilities.argmax(-1).split(list(map(len, sentences)))
+        return [[self.model.labels[number] for number in table.tolist()] for table in tables]
 
-def predict(model: Model, sentences: Sequence[list[Example]]) -> list[list[str]]:
-    return [[model.labels[n] for n in table.argmax(-1).tolist()] for table in probabilities(model, sentences)]
+    def predict(self, sentences: Sequence[list[str]]) -> list[list[str]]:
+        return self.best(self.probabilities(sentences), sentences)
 
-
-def size_in_words(tokens: list[str]) -> int:
-    """Where a script has no spaces, ten characters count as a word."""
-    return sum(max(len(token.split()), len(token) // 10, 1) for token in tokens)
+    @torch.no_grad()
+    def expect(self, examples: Sequence[Labels]) -> None:
+        """Start the head at the labels' frequencies, which spares the layers from learning them."""
+        prior = (1 + torch.tensor([row for example in examples for row in example.odds]).sum(0)).log()
+        self.model.classifier.bias.copy_(prior - prior.mean())

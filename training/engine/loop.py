@@ -2,126 +2,239 @@
 
 import math
 import time
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from statistics import fmean
-from typing import Any, Generic, Literal, Protocol, Self, TypeVar
+from typing import Any, cast
 
 import torch
-from pydantic import JsonValue
+from pydantic import BaseModel
 
-from training.engine.batches import Example
-from training.engine.hardware import Hardware
-from training.engine.run import Run
+from training.engine import forward
+from training.engine.batches import Example, even_parts, take, training_batches
+from training.engine.losses import BatchLoss, shortlist_for
+from training.engine.model import Model
+from training.engine.optimiser import Optimiser
+from training.engine.plan import SCORING_COST, Plan
+from training.engine.run import SAVING_SECONDS, Run
+from training.engine.trouble import is_out_of_memory
 from training.spec.events import Loss
 from workbench.errors import Refusal
 
-WARMUP_STEPS = 10
-FEWEST_STEPS = 60
+WARMUP_STEPS = 4
+FEWEST_STEPS = 10
 STEPS_TO_MEASURE_PACE = 3
 STEPS_BETWEEN_REPORTS = 5
-# A forward pass costs under half of a training step, and the machine may be busier by then.
-SCORING_COST = 0.65
-SAVING_SECONDS = 2.0
-
-Series = Literal["before", "after"]
-
-
-class Trainable(Protocol):
-    @property
-    def network(self) -> Any: ...
-
-    @property
-    def hardware(self) -> Hardware: ...
-
-    def loss(self, batch: Sequence[Example]) -> torch.Tensor: ...
-
-    def groups(self) -> list[dict[str, Any]]:
-        """The optimizer's groups of weights, each with its `share` of the learning rate."""
-
-
-M = TypeVar("M", bound=Trainable)
+SAMPLE_TOKENS = 30_000
+PART_TOKENS = 2048
+"""On a CPU, more at once is no quicker, and the system would kill the process before refusing it memory."""
+CHECKING_SHARE = 0.06
+MOST_CHECKS = 20
+PATIENCE = 3
 
 
 @dataclass(frozen=True)
-class Learner(Generic[M]):
-    series: Series
-    model: M
-    batches: Iterator[list[Example]]
+class Check:
+    """A measure on the development split."""
+
+    loss: Callable[[], float]
+    """Lower is better."""
+    tokens: int
 
 
 @dataclass(frozen=True)
-class Plan:
-    rate: float
-    batch: int
-    most_steps: int
-    """Where the data runs out: more steps would only overfit."""
+class Stage:
+    name: str
+    model: Model
+    """It changes in the parts that `Model.learn` named."""
+    examples: Iterator[Example]
+    """Endless."""
+    plan: Plan
+    leave: float
+    """Seconds of the budget that later work needs."""
+    check: Check | None = None
 
-    @classmethod
-    def sized(cls, run: Run, model: Trainable, rate: float, batch: int, total: int, unit: str) -> Self:
-        """Adapt a rate and batch that suit BERT-base on a CPU, to pass over about `total` units at most."""
-        size = max(batch // 4, min(batch * model.hardware.batch_scale, total // (4 * FEWEST_STEPS)))
-        width = model.network.config.hidden_size
-        rate = round(rate * math.sqrt(768 / width), 6)
-        plan = cls(rate, size, max(FEWEST_STEPS, math.ceil(total / size)))
-        run.log(
-            f"Batches of {size} {unit} suit this device and this much data, "
-            f"which is enough for {plan.most_steps:,} steps. "
-            f"A learning rate of {rate:g} suits the task and a model {width} wide."
+
+class Course(BaseModel):
+    """How far a stage has come."""
+
+    step: int = 0
+    steps: int
+    best: float | None = None
+    best_step: int = 0
+    stale: int = 0
+    why: str = ""
+    """Set once the stage has ended."""
+
+
+def fit(run: Run, stage: Stage) -> int:
+    """Train until the data, the time or the gains run out. Return the steps taken."""
+    saved = run.state.facts.stages.get(stage.name)
+    course = Course.model_validate(saved) if saved else Course(steps=stage.plan.most_steps)
+    if course.why:
+        _put(stage.model, run.state.get(f"{stage.name}/weights"))
+        run.caught_up()
+    else:
+        _Loop(run, stage, course).finish()
+    run.log(f"{stage.name.capitalize()} stopped after {course.step:,} steps: {course.why}.")
+    run.settings["steps" if stage.name == "training" else f"steps ({stage.name})"] = course.step
+    return course.step
+
+
+class _Loop:
+    def __init__(self, run: Run, stage: Stage, course: Course) -> None:
+        self.run, self.stage, self.course, self.model = run, stage, course, stage.model
+        plan = stage.plan
+        sample = take(stage.examples, min(SAMPLE_TOKENS, plan.batch * plan.likely_steps))
+        self.likely = shortlist_for(self.model, sample)
+        self.optimiser = Optimiser(self.model)
+        self.batches = training_batches(
+            chain(sample, stage.examples), plan.batch, run.order.seed, 1 if forward.packs(self.model) else 32
         )
-        return plan
+        self.at_once = PART_TOKENS if self.model.hardware.device == "cpu" else plan.batch * 2
+        self.recent: deque[float] = deque(maxlen=30)
+        self.revisions = cast(dict[str, int], run.decisions.setdefault(f"{stage.name} steps", {}))
+        self.patience = PATIENCE if run.options.patience is None else run.options.patience
+        self.check, self.interval = stage.check if self.patience else None, 0
+        if self.check:
+            affordable = SCORING_COST * self.check.tokens / CHECKING_SHARE / plan.batch
+            self.interval = math.ceil(max(FEWEST_STEPS, affordable, plan.likely_steps / MOST_CHECKS))
+        if course.step:
+            _put(self.model, run.state.get(f"{stage.name}/weights"))
+            self.optimiser.restore(run.state.get(f"{stage.name}/optimiser"))
+            deque(islice(self.batches, course.step), maxlen=0)
+            run.caught_up()
 
-    def settings(self, steps: int) -> dict[str, JsonValue]:
-        return {"steps": steps, "learning_rate": self.rate, "batch": self.batch}
-
-
-def fit(run: Run, learners: list[Learner[M]], plan: Plan, tokens_to_score: int) -> int:
-    """Step the learners together until only the time to score and save is left. Return the steps taken."""
-    optimizers = [torch.optim.AdamW(each.model.groups(), betas=(0.9, 0.98), fused=True) for each in learners]
-    recent: deque[tuple[float, int]] = deque(maxlen=40)
-    losses = defaultdict(list)
-    step, steps = 0, plan.most_steps
-
-    while step < steps:
-        if run.left() < SAVING_SECONDS:
-            raise run.too_short()
-        began, tokens = time.monotonic(), 0
-        rate = plan.rate * min((step + 1) / WARMUP_STEPS, 1, 2 * (1 - step / steps))
-        for learner, optimizer in zip(learners, optimizers, strict=True):
-            batch = next(learner.batches)
-            loss = learner.model.loss(batch)
-            loss.backward()
-            weights = [weight for group in optimizer.param_groups for weight in group["params"]]
-            norm = torch.nn.utils.clip_grad_norm_(weights, 1.0)
-            if not math.isfinite(loss.item() + norm.item()):
-                raise Refusal(
-                    f"The loss stopped being a finite number at step {step + 1}, so the base model's weights "
-                    "are damaged or unstable: try another seed or model."
+    def finish(self) -> None:
+        run, course, name, losses = self.run, self.course, self.stage.name, []
+        while course.step < course.steps:
+            began = time.monotonic()
+            losses.append(self._step(next(self.batches)))
+            self.recent.append(time.monotonic() - began)
+            course.step += 1
+            due = self._follow_the_clock()
+            if self.check and self._is_time_to_check():
+                self._consider(self.check)
+            if course.step % STEPS_BETWEEN_REPORTS == 0 or course.step >= course.steps:
+                run.emit(Loss(series=name, step=course.step, loss=round(fmean(losses), 4)))
+                losses.clear()
+                rest = fmean(self.recent) * (course.steps - course.step) + self.stage.leave
+                run.progress(
+                    f"Training ({name})".removesuffix(" (training)"), run.spent() / (run.spent() + rest + 1)
                 )
-            for group in optimizer.param_groups:
-                group["lr"] = rate * group["share"]
-            optimizer.step()
-            optimizer.zero_grad()
-            losses[learner.series].append(loss.item())
-            tokens += sum(len(example.ids) for example in batch)
-        step += 1
+            if due and course.step < course.steps:
+                self._save(self.optimiser.state())
 
+        if course.step < min(FEWEST_STEPS, self.stage.plan.most_steps):
+            raise run.too_short()
+        course.why = self._why()
+        if course.best_step not in (0, course.step):
+            _put(self.model, run.state.get(f"{name}/best"))
+            course.why += (
+                f"; it keeps the weights of step {course.best_step:,}, the best on the development split"
+            )
+        run.state.put(f"{name}/best", {})
+        self._save({})
+
+    def _step(self, batch: list[Example]) -> float:
+        course, optimiser = self.course, self.optimiser
+        loss = self._backward(
+            BatchLoss(self.model, batch, self.likely, course.step), self.run.team.share(batch)
+        )
+        self.run.team.add_up([loss, *optimiser.gradients()])
+        norm = torch.nn.utils.clip_grad_norm_(optimiser.weights.values(), 1.0)
+        if not math.isfinite(value := loss.item()) or not math.isfinite(norm.item()):
+            raise Refusal(self._why_not_finite())
+        share = min((course.step + 1) / WARMUP_STEPS, 1, 2 * (1 - course.step / course.steps))
+        optimiser.step(self.stage.plan.rate * share)
+        return value
+
+    def _backward(self, loss: BatchLoss, examples: Sequence[Example]) -> torch.Tensor:
+        """Out of memory, the batch is taken in parts of half the size, which changes nothing learnt."""
+        while True:
+            self.optimiser.forget_gradients()
+            total, tokens = torch.zeros((), device=self.model.hardware.device), sum(e.size for e in examples)
+            each = max(1, len(examples) * self.at_once // max(tokens, 1))
+            try:
+                for part in even_parts(list(examples), each):
+                    (share := loss.of(part)).backward()
+                    total += share.detach()
+                return total
+            except (RuntimeError, MemoryError) as error:
+                if each == 1 or len(examples) == 1 or not is_out_of_memory(error):
+                    raise
+            self.at_once = min(self.at_once, tokens) // 2
+            self.run.log(
+                f"Memory ran out, so each batch now goes through in parts of {self.at_once:,} tokens."
+            )
+
+    def _follow_the_clock(self) -> bool:
+        """Revise the number of steps to end on time, and say whether a checkpoint is due."""
+        run, course = self.run, self.course
+        fitting, due = run.team.agree((self._steps_that_fit(), run.checkpoint_is_due()))
+        if not run.repeats and abs(fitting - course.steps) > 0.04 * (course.steps - course.step):
+            self.revisions[str(course.step)] = fitting
+        course.steps = self.revisions.get(str(course.step), course.steps)
+        return due
+
+    def _steps_that_fit(self) -> int:
+        course, spare = self.course, self.run.left() - self.stage.leave - SAVING_SECONDS
+        most = course.steps if course.stale >= self.patience > 0 else self.stage.plan.most_steps
+        if len(self.recent) <= STEPS_TO_MEASURE_PACE:
+            return course.steps if self.run.left() > 0 else course.step
         # The first step also warms up the device, so it says nothing about the pace.
-        if step > 1:
-            recent.append((time.monotonic() - began, tokens))
-        if step > STEPS_TO_MEASURE_PACE:
-            seconds, seen = map(sum, zip(*recent, strict=True))
-            spare = run.left() - SAVING_SECONDS - SCORING_COST * tokens_to_score * seconds / seen
-            steps = min(plan.most_steps, step + max(0, int(spare * len(recent) / seconds)))
-        if step % STEPS_BETWEEN_REPORTS == 0 or step == steps:
-            for series, values in losses.items():
-                run.emit(Loss(series=series, step=step, loss=round(fmean(values), 4)))
-            losses.clear()
-            run.progress("Training", 0.9 * step / steps)
+        seconds = fmean(list(self.recent)[1:])
+        if self.check and 2 * self.interval <= course.steps:
+            seconds *= 1 + SCORING_COST * self.check.tokens / self.interval / self.stage.plan.batch
+        return min(most, course.step + max(0, int(spare / seconds)))
 
-    if step < WARMUP_STEPS:
-        raise run.too_short()
-    reason = "more would only overfit so little data" if step == plan.most_steps else "the time is used up"
-    run.log(f"Stopped after {step} steps: {reason}.")
-    return step
+    def _is_time_to_check(self) -> bool:
+        course = self.course
+        if course.step >= course.steps:
+            return course.best is not None
+        return course.step % self.interval == 0 and course.step + self.interval <= course.steps
+
+    def _consider(self, check: Check) -> None:
+        """Once the gains stop, the rate runs down over a few more steps, since that often gains again."""
+        course, name = self.course, self.stage.name
+        with self.model.hardware.autocast():
+            loss = self.run.team.agree(check.loss())
+        self.run.emit(Loss(series=f"{name} (development)", step=course.step, loss=round(loss, 4)))
+        if course.best is None or loss <= course.best:
+            self.run.state.put(f"{name}/best", dict(self.optimiser.weights))
+            course.best_step = course.step
+        if course.stale < self.patience:
+            course.stale = 0 if course.best is None or loss < course.best else course.stale + 1
+            if course.stale == self.patience:
+                course.steps = min(course.steps, course.step + max(FEWEST_STEPS, course.step // 5))
+        course.best = loss if course.best is None else min(loss, course.best)
+
+    def _save(self, optimiser: dict[str, torch.Tensor]) -> None:
+        state, name = self.run.state, self.stage.name
+        if self.run.order.checkpoint:
+            state.facts.stages[name] = cast(Any, self.course.model_dump())
+            state.put(f"{name}/weights", dict(self.optimiser.weights))
+            state.put(f"{name}/optimiser", optimiser)
+            self.run.checkpoint()
+
+    def _why(self) -> str:
+        if self.course.stale >= self.patience > 0:
+            return "the development split had stopped improving"
+        if self.course.step < self.stage.plan.most_steps:
+            return "its time is used up"
+        return "you set that number" if self.run.options.steps else "more would only overfit so little data"
+
+    def _why_not_finite(self) -> str:
+        start = f"The loss stopped being a finite number at step {self.course.step + 1}"
+        if not self.course.step:
+            return f"{start}, so the base model's weights are damaged: fetch it again."
+        other = ", or the precision fp32" if self.model.hardware.bf16 else ""
+        return f"{start}, so training was unstable: set a rate lower than {self.stage.plan.rate:g}{other}."
+
+
+@torch.no_grad()
+def _put(model: Model, weights: dict[str, torch.Tensor]) -> None:
+    for name, weight in model.trained().items():
+        weight.copy_(weights[name])

@@ -1,191 +1,117 @@
-"""A base model with a head and a LoRA adapter, and its forward pass."""
+"""A base model with what a run adds to it: adapters, trained embeddings and a head for labels."""
 
 import copy
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model
-from safetensors import SafetensorError
-from transformers import (
-    AutoModelForMaskedLM,
-    AutoModelForTokenClassification,
-    AutoTokenizer,
-)
+from torch import nn
 
-from training.engine.batches import Example, by_length
-from training.engine.download import has_vocabulary
-from training.engine.hardware import Hardware
-from training.engine.trouble import first_line
-from training.spec.rows import Task
-from workbench.errors import Refusal
-
-RANK = 16
-LONGEST_INPUT = 512
-SCORING_BATCH_TOKENS = 1024
-CLASSIFIER_HEAD_SHARE = 3.0
-
-# The Transformers class and PEFT's task type for each task. No task is masked language modelling.
-# A classifier takes the mean of its tokens' logits, which learns from fewer texts than the first token does.
-HEADS: dict[Task | None, tuple[Any, str | None]] = {
-    "pos": (AutoModelForTokenClassification, "TOKEN_CLS"),
-    "ner": (AutoModelForTokenClassification, "TOKEN_CLS"),
-    "classify": (AutoModelForTokenClassification, "TOKEN_CLS"),
-    None: (AutoModelForMaskedLM, None),
-}
+from training.engine.base import Base
+from training.engine.lora import Lora
+from training.engine.tables import Head, Lookup, Table
+from training.engine.vocabulary import Grown
 
 
-@dataclass(frozen=True)
-class Model:
-    network: PeftModel
-    tokenizer: Any
-    task: Task | None
-    labels: list[str]
-    hardware: Hardware
+class Model(nn.Module):
+    """Until it is trained, it gives what its base gives. Models of one base share its weights."""
 
-    @classmethod
-    def fresh(cls, base: Path, task: Task | None, labels: list[str], hardware: Hardware, seed: int) -> Self:
-        torch.manual_seed(seed)
-        network, untrained = _load_base(base, task, labels)
-        if untrained and task is None:
-            raise Refusal(
-                "This model was published without its masked-language head, so it cannot be pretrained "
-                "further: choose another."
-            )
-        # Whatever the checkpoint lacks starts at random, a pooler as well as the head, and must be saved.
-        head = {
-            "classifier" if name.startswith("classifier.") else name.rpartition(".")[0] for name in untrained
-        }
-        targets = [
-            name
-            for name, module in network.named_modules()
-            if isinstance(module, torch.nn.Linear) and _in_layers(name)
-        ]
-        lora = LoraConfig(
-            task_type=HEADS[task][1],
-            r=RANK,
-            lora_alpha=2 * RANK,
-            target_modules=targets,
-            modules_to_save=sorted(head) or None,
-        )
-        # It stays in evaluation mode: dropout costs time, and these runs are too short to need it.
-        adapted = get_peft_model(network, lora)
-        assert isinstance(adapted, PeftModel)
-        return cls(adapted.to(hardware.device).eval(), load_tokenizer(base, task), task, labels, hardware)
+    def __init__(self, base: Base, labels: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.base, self.hardware, self.labels = base, base.hardware, list(labels)
+        self.tokenizer = base.tokenizer
+        network = copy.deepcopy(base.network, {id(weight): weight for weight in base.network.parameters()})
+        self.loras = {name: Lora(linear) for name, linear in base.linears.items()}
+        for name, lora in self.loras.items():
+            network.set_submodule(name, lora)
 
-    @classmethod
-    def saved(
-        cls, base: Path, folder: Path, task: Task | None, labels: list[str], hardware: Hardware
-    ) -> Self:
-        network, _ = _load_base(base, task, labels)
-        adapted = PeftModel.from_pretrained(network, folder, torch_device="cpu")
-        return cls(adapted.to(hardware.device).eval(), load_tokenizer(folder, task), task, labels, hardware)
+        inputs, outputs = network.get_input_embeddings(), network.get_output_embeddings()
+        self.inputs = Table(inputs.weight.detach())
+        tied = outputs.weight.data_ptr() == inputs.weight.data_ptr()
+        self.outputs = self.inputs if tied else Table(outputs.weight.detach())
+        self.head = Head(self.outputs, outputs.bias)
+        lookup = Lookup(self.inputs, float(getattr(inputs, "embed_scale", 1)))
+        for name, module in list(network.named_modules(remove_duplicate=False)):
+            if module is outputs:
+                network.set_submodule(name, self.head)
+            elif isinstance(module, nn.Embedding) and module.weight is inputs.weight:
+                network.set_submodule(name, lookup)
+        self.network: Any = network
 
-    def twin(self) -> Self:
-        """A copy with its own adapter and head, which shares the frozen weights."""
-        frozen = {id(weight): weight for weight in self.network.parameters() if not weight.requires_grad}
-        return replace(self, network=copy.deepcopy(self.network, frozen))
-
-    @torch.no_grad()
-    def expect(self, counts: Counter[str | None]) -> None:
-        """Start the head at the labels' frequencies: a classifier's with no random leaning besides."""
-        network: Any = self.network.get_base_model()
-        head = network.classifier.modules_to_save["default"]
-        prior = torch.tensor([1.0 + counts[label] for label in self.labels]).log()
-        head.bias.copy_(prior - prior.mean())
-        if self.task == "classify":
-            head.weight.zero_()
+        self.classifier = nn.Linear(base.width, max(1, len(labels)), device=base.hardware.device)
+        nn.init.zeros_(self.classifier.weight)
+        nn.init.zeros_(self.classifier.bias)
+        self.eval()
+        self.learn()
 
     @property
-    def room(self) -> int:
-        """How many tokens fit in one input, between the opening and closing ones."""
-        config = self.network.config
-        unused = 2 if config.model_type in ("roberta", "xlm-roberta", "camembert") else 0
-        limit = min(LONGEST_INPUT, self.tokenizer.model_max_length, config.max_position_embeddings - unused)
-        return int(limit) - 2
+    def tables(self) -> list[Table]:
+        return [self.inputs] if self.outputs is self.inputs else [self.inputs, self.outputs]
 
-    def framed(self, ids: Sequence[int]) -> list[int]:
-        return [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
+    @property
+    def rank(self) -> int:
+        """Of all its adapters together."""
+        return len(next(iter(self.loras.values())).factors()[0])
 
-    def logits(self, batch: Sequence[Example]) -> torch.Tensor:
-        """One row for each of the batch's `positions`. The head is computed nowhere else."""
-        device, width = self.hardware.device, max(len(example.ids) for example in batch)
-        pad = [self.tokenizer.pad_token_id]
-        ids = torch.tensor([e.ids + pad * (width - len(e.ids)) for e in batch], device=device)
-        mask = torch.arange(width, device=device) < torch.tensor([[len(e.ids)] for e in batch], device=device)
-        places = [row * width + at for row, example in enumerate(batch) for at in example.positions]
+    def grow(self, grown: Grown) -> None:
+        """Take up a tokenizer that continues the present one."""
+        self.read_with(grown.tokenizer)
+        for table in self.tables:
+            table.blend(grown.old, grown.blends)
 
-        def keep_places(module: Any, inputs: Any, output: Any) -> None:
-            if self.task != "classify":
-                output.last_hidden_state = output.last_hidden_state.flatten(0, 1)[places][None]
+    def read_with(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+        for table in self.tables:
+            table.lengthen(len(tokenizer))
+        self.head.lengthen()
 
-        network: Any = self.network.get_base_model()
-        with network.base_model.register_forward_hook(keep_places), self.hardware.autocast():
-            logits: torch.Tensor = network(input_ids=ids, attention_mask=mask.long()).logits
-        if self.task == "classify":
-            return (logits.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-        return logits.flatten(0, -2).float()
+    def loosen(self, ids: Iterable[int]) -> None:
+        """Let these tokens' embeddings be trained, as new tokens' are."""
+        ids = sorted(ids)
+        for table in self.tables:
+            table.put(ids)
 
-    def loss(self, batch: Sequence[Example]) -> torch.Tensor:
-        logits = self.logits(batch)
-        targets = torch.tensor([target for e in batch for target in e.targets], device=logits.device)
-        return torch.nn.functional.cross_entropy(logits, targets)
-
-    def groups(self) -> list[dict[str, Any]]:
-        """A classifier has few labels to learn from, so its head leads and its layers change slowly."""
-        trained = {name: weight for name, weight in self.network.named_parameters() if weight.requires_grad}
-        lora = [weight for name, weight in trained.items() if "lora_" in name]
-        head = [weight for name, weight in trained.items() if "lora_" not in name]
-        head_share = CLASSIFIER_HEAD_SHARE if self.task == "classify" else 1.0
-        return [{"params": lora, "share": 1.0}, {"params": head, "share": head_share}]
+    def stack(self, rank: int, seed: int) -> None:
+        generator = torch.Generator().manual_seed(seed)
+        for lora in self.loras.values():
+            lora.stack(rank, generator)
 
     @torch.no_grad()
-    def predict(self, examples: Sequence[Example]) -> Iterator[tuple[int, torch.Tensor]]:
-        """Each example's index and its log probabilities, in fp32 so that any machine repeats them."""
-        exact = replace(self, hardware=replace(self.hardware, bf16=False))
-        lengths = [len(example.ids) for example in examples]
-        for places in by_length(lengths, lengths, SCORING_BATCH_TOKENS * self.hardware.batch_scale):
-            batch = [examples[at] for at in places]
-            rows = exact.logits(batch).log_softmax(-1).cpu()
-            yield from zip(places, rows.split([len(example.positions) for example in batch]), strict=True)
+    def take_task(self, other: "Model") -> None:
+        """Stack the other's top adapter on this one's, and take its head."""
+        self.stack(0, 0)
+        for lora, theirs in zip(self.loras.values(), other.loras.values(), strict=True):
+            lora.put(theirs.down, theirs.up)
+        self.classifier.load_state_dict(other.classifier.state_dict())
 
+    def learn(self, *, adapter: bool = False, embeddings: bool = False, labels: bool = False) -> None:
+        """Choose what training changes."""
+        self.requires_grad_(False)
+        for lora in self.loras.values():
+            lora.down.requires_grad_(adapter and len(lora.down) > 0)
+            lora.up.requires_grad_(adapter and len(lora.down) > 0)
+        for weight in (*(table.rows for table in self.tables), self.head.bias):
+            if weight is not None:
+                weight.requires_grad_(embeddings and len(self.inputs.ids) > 0)
+        self.classifier.requires_grad_(labels)
 
-def _load_base(folder: Path, task: Task | None, labels: list[str]) -> tuple[Any, set[str]]:
-    naming = {"id2label": dict(enumerate(labels)), "label2id": {label: n for n, label in enumerate(labels)}}
-    return load_weights(HEADS[task][0], folder, **(naming if task else {}))
+    def trained(self) -> dict[str, nn.Parameter]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-
-def load_weights(kind: Any, folder: Path, **settings: Any) -> tuple[Any, set[str]]:
-    """The network, and the names of the weights that its checkpoint did not supply."""
-    try:
-        network, report = kind.from_pretrained(
-            folder,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            ignore_mismatched_sizes=True,
-            output_loading_info=True,
-            **settings,
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """With no opening or closing tokens. Text that spells a special token stays text."""
+        if not texts:
+            return []
+        return list(
+            self.tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True).input_ids
         )
-    except (OSError, ValueError, SafetensorError) as error:
-        raise Refusal(f"The base model's weights could not be read ({first_line(error)}).") from error
-    untrained = set(report["missing_keys"]) | {name for name, *_ in report["mismatched_keys"]}
-    if any(map(_in_layers, untrained)):
-        raise Refusal(
-            "The base model's weights do not fit its config.json: fetch it again, or choose another."
-        )
-    return network, untrained
 
-
-def _in_layers(name: str) -> bool:
-    return ".layer." in name or ".layers." in name
-
-
-def load_tokenizer(folder: Path, task: Task | None) -> Any:
-    if not has_vocabulary(folder):
-        raise Refusal("The base model has no tokenizer files: choose a model that includes its tokenizer.")
-    # Byte-level tokenizers must be told that words given one by one had spaces before them.
-    spacing = {"add_prefix_space": True} if task in ("pos", "ner") else {}
-    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **spacing)
+    def framed(self, ids: Sequence[int]) -> list[int]:
+        """An input as this family of models expects it."""
+        tokenizer = self.tokenizer
+        if self.base.family == "encoder":
+            return [tokenizer.cls_token_id, *ids, tokenizer.sep_token_id]
+        if self.base.family == "decoder":
+            opening = tokenizer.bos_token_id
+            return [tokenizer.eos_token_id if opening is None else opening, *ids]
+        return [*ids, tokenizer.eos_token_id]

@@ -1,44 +1,50 @@
 """What every recipe shares: find the base model, train, and save."""
 
 import time
+from contextlib import nullcontext
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
-from training.engine import artifact, dictionary, pretrain, translation
+from training.engine import artifact
+from training.engine.base import Base
 from training.engine.download import cached, download
 from training.engine.hardware import detect
-from training.engine.loop import SAVING_SECONDS
-from training.engine.model import RANK, Model
-from training.engine.run import Run
+from training.engine.run import SAVING_SECONDS, Run
 from training.engine.staging import staged
 from training.spec import bases
 from training.spec.events import Result
 
-ENCODER_RECIPES = {"dictionary": dictionary.train, "pretrain": pretrain.train}
+MODULES = {
+    "dictionary": "dictionary",
+    "pretrain": "pretrain",
+    "translator": "translation",
+    "instruct": "instruct",
+}
+"""Each has `train(run, base)`, which gives the model and its `Result`."""
 
 
 def train(run: Run) -> Result:
     order = run.order
-    task = order.task if order.recipe == "dictionary" else None
-    with staged(order.output) as folder:
-        base, revision = _find_base(run)
-        if run.left() < SAVING_SECONDS:
+    with staged(order.output) if run.team.leads else nullcontext() as folder:
+        place, revision = _find_base(run)
+        run.begin(place)
+        if run.team.agree(run.left() < SAVING_SECONDS and not run.repeats and not run.state.facts.stages):
             raise run.too_short()
         hardware = detect()
-        run.log(f"Training on {hardware.device} in {hardware.precision}: {hardware.reason}.")
-
-        model: artifact.Trained
-        if order.recipe == "translator":
-            model, result = translation.train(run, base, hardware)
-        else:
-            model, result = ENCODER_RECIPES[order.recipe](
-                run, lambda labels: Model.fresh(base, task, labels, hardware, order.seed)
-            )
+        hardware = replace(
+            hardware, bf16=run.choose("precision", hardware.precision, hardware.reason) == "bf16"
+        )
+        run.settings |= {"device": hardware.device, "processes": run.team.size}
+        recipe = import_module(f"training.engine.{MODULES[order.recipe]}")
+        model, result = recipe.train(run, Base.load(place, hardware))
 
         run.progress("Saving", 0.99)
-        result.settings |= {"device": hardware.device, "precision": hardware.precision, "lora_rank": RANK}
-        artifact.save(folder, model, artifact.describe(order, revision, model, result))
+        result.settings, result.decisions = run.settings | result.settings, run.decisions
+        if folder:
+            artifact.save(folder, model, order, revision, result)
     run.progress("Done", 1.0)
-    return result
+    return result  # type: ignore[no-any-return]
 
 
 def _find_base(run: Run) -> tuple[Path, str | None]:

@@ -6,30 +6,32 @@ from collections.abc import Iterable
 import torch
 from pydantic import ValidationError
 
-from training.engine import artifact, labelling
-from training.engine.batches import Example
+from training.engine import artifact, forward, objectives, writing
+from training.engine.batches import Tokens
 from training.engine.hardware import detect
+from training.engine.labelling import Labeller
 from training.engine.model import Model
-from training.engine.run import Emit
 from training.engine.translator import Translator
-from training.spec.events import Answer, Failure, Guess
+from training.spec.card import Card
+from training.spec.events import Answer, Emit, Failure, Guess
 from training.spec.orders import Question, Serve
 from training.spec.translating import Translate, Translated
 from workbench.errors import Refusal
 
 BLANK = re.compile(r"_{3,}")
 MOST_GUESSES = 5
+MOST_WRITTEN = 30
 
 
 def serve(order: Serve, lines: Iterable[bytes], emit: Emit) -> None:
-    model = artifact.load(order.adapter, detect())
+    model, card = artifact.load(order.adapter, detect()), Card.read(order.adapter)
     for line in lines:
         try:
             if isinstance(model, Translator):
                 asked = Translate.model_validate_json(line)
                 emit(Translated(texts=model.translate(asked.texts, asked.into_own)))
             else:
-                emit(Answer(guesses=answer(model, Question.model_validate_json(line))))
+                emit(Answer(guesses=answer(model, card, Question.model_validate_json(line))))
         except ValidationError:
             keys = "`texts` and `into_own`" if isinstance(model, Translator) else "`text` and `words`"
             emit(Failure(message=f"A question is one line of JSON with {keys}."))
@@ -37,33 +39,52 @@ def serve(order: Serve, lines: Iterable[bytes], emit: Emit) -> None:
             emit(Failure(message=str(refusal)))
 
 
-def answer(model: Model, question: Question) -> list[Guess]:
-    if model.task is None:
-        return _fill(model, question.text)
-    tokens = [question.text] if model.task == "classify" else question.words
-    if not "".join(tokens).strip():
+def answer(model: Model, card: Card, question: Question) -> list[Guess]:
+    if not question.text.strip():
         raise Refusal("Type a sentence to try the model on.")
-    (table,) = labelling.probabilities(model, [labelling.windows(model, tokens)])
-    return [
-        Guess(piece=token, label=model.labels[number], confidence=confidence)
-        for token, row in zip(tokens, table, strict=True)
-        for number, confidence in _best(row, MOST_GUESSES if model.task == "classify" else 1)
-    ]
+    if card.recipe == "dictionary" and card.task:
+        tokens = [question.text] if card.task == "classify" else question.words
+        table = Labeller(model, card.task).probabilities([tokens])
+        return [
+            Guess(piece=token, label=model.labels[number], confidence=confidence)
+            for token, row in zip(tokens, table, strict=True)
+            for number, confidence in _best(row, MOST_GUESSES if card.task == "classify" else 1)
+        ]
+    if model.base.family == "decoder":
+        ids = model.encode([question.text.rstrip()])[0][-(model.base.room - MOST_WRITTEN) :]
+        return [_written(model, question.text, model.framed(ids))]
+    ids, blanks = _with_blanks(model, question.text)
+    if model.base.family == "encoder":
+        return _fill(model, ids, blanks)
+    return [_written(model, "___", objectives.denoising(model, ids[: model.base.room], blanks).ids)]
 
 
-def _fill(model: Model, text: str) -> list[Guess]:
-    tokenizer = model.tokenizer
-    ids = tokenizer(BLANK.sub(tokenizer.mask_token, text), add_special_tokens=False).input_ids
-    blanks = [at for at, piece in enumerate(ids) if piece == tokenizer.mask_token_id]
-    if not blanks:
+def _written(model: Model, piece: str, ids: list[int]) -> Guess:
+    text = model.tokenizer.decode(writing.write(model, ids, MOST_WRITTEN), skip_special_tokens=True)
+    return Guess(piece=piece, label=text.strip(), confidence=1)
+
+
+def _with_blanks(model: Model, text: str) -> tuple[list[int], list[int]]:
+    """The text's tokens, with one for each blank, and the blanks' places."""
+    ids, *rest = model.encode([part.rstrip() for part in BLANK.split(text)])
+    if not rest:
         raise Refusal("Type ___ (three underscores) where the model should fill in a word.")
-    starts = [max(0, min(at - model.room // 2, len(ids) - model.room)) for at in blanks]
+    blanks = []
+    for part in rest:
+        blanks.append(len(ids))
+        ids += [model.tokenizer.mask_token_id or 0, *part]
+    return ids, blanks
+
+
+def _fill(model: Model, ids: list[int], blanks: list[int]) -> list[Guess]:
+    tokenizer, room = model.tokenizer, model.base.room
+    starts = [max(0, min(at - room // 2, len(ids) - room)) for at in blanks]
     examples = [
-        Example(model.framed(ids[start : start + model.room]), [1 + at - start], [], 1)
+        Tokens(model.framed(ids[start : start + room]), [ids[at]], [1 + at - start])
         for at, start in zip(blanks, starts, strict=True)
     ]
     guesses = []
-    for blank, table in sorted(dict(model.predict(examples)).items()):
+    for blank, table in sorted(dict(forward.predict(model, forward.token_logits, examples)).items()):
         row = table[0, : len(tokenizer)].exp()
         row[tokenizer.all_special_ids] = 0
         piece = "___" if len(blanks) == 1 else f"___ {blank + 1}"

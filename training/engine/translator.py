@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import regex
 from pydantic import TypeAdapter
 
 from training.engine import decoding
 from training.engine.batches import by_length
-from training.engine.hardware import Hardware
-from training.engine.seq2seq import Seq2Seq
+from training.engine.model import Model
 from training.metrics.chrf import consensus
 from training.spec.translating import Cue
 from training.synthesis.bitext import Side
@@ -31,25 +30,14 @@ LOOP = regex.compile(r"(.{3,}?)\1{3}|(.{12,}?)\2{2}")
 
 @dataclass(frozen=True)
 class Translator:
-    model: Seq2Seq
+    model: Model
     sides: list[Side]
 
     @classmethod
-    def saved(cls, base: Path, folder: Path, hardware: Hardware) -> Self:
-        return cls(
-            Seq2Seq.saved(base, folder, hardware), SIDES.validate_json((folder / SIDES_FILE).read_bytes())
-        )
-
-    @property
-    def network(self) -> Any:
-        return self.model.network
-
-    @property
-    def tokenizer(self) -> Any:
-        return self.model.tokenizer
+    def saved(cls, model: Model, folder: Path) -> Self:
+        return cls(model, SIDES.validate_json((folder / SIDES_FILE).read_bytes()))
 
     def save(self, folder: Path) -> None:
-        self.model.save(folder)
         (folder / SIDES_FILE).write_bytes(SIDES.dump_json(self.sides))
 
     def translate(self, texts: Sequence[list[Cue]], into_own: bool) -> list[str]:
@@ -69,7 +57,7 @@ class Translator:
         places, lengths = list(inputs), [len(ids) for ids in inputs.values()]
         budget = BATCH_TOKENS * self.model.hardware.batch_scale * (1 if draws > 1 else 4)
         written = [""] * len(texts)
-        for batch in by_length(lengths, lengths, budget):
+        for batch in by_length(lengths, budget):
             ats = [places[n] for n in batch]
             for at, found in zip(
                 ats, decoding.spread(self.model, [inputs[at] for at in ats], draws, STRETCH), strict=True

@@ -10,11 +10,16 @@ def explain(error: Exception) -> str:
     text = str(error).lower()
     if "no space left" in text or "quota exceeded" in text:
         return "The disk is full: free some space and start the run again."
-    if isinstance(error, MemoryError) or "out of memory" in text or "can't allocate memory" in text:
+    if is_out_of_memory(error):
         return "The machine ran out of memory: close other programs, or choose a smaller model."
     if isinstance(error, OSError) and error.filename:
         return f"The engine could not use {error.filename}: {error.strerror}."
     return f"The engine stopped on an unexpected {type(error).__name__}: {first_line(error)}."
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    text = str(error).lower()
+    return isinstance(error, MemoryError) or "out of memory" in text or "can't allocate memory" in text
 
 
 def first_line(error: Exception) -> str:

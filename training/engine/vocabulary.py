@@ -89,6 +89,14 @@ def worth(tokenizer: Any, texts: Sequence[str], tokens: int, keep: Sequence[str]
     return (count, f"{found} {saving}") if share >= MIN_SAVING else (0, f"{found} would only {saving}")
 
 
+def ignoring(tokenizer: Any, marks: str) -> Any:
+    """The same pieces, read from text without these combining marks."""
+    backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    dropping = [normalizers.NFD(), *(normalizers.Replace(mark, "") for mark in marks), normalizers.NFC()]
+    backend.normalizer = normalizers.Sequence([*dropping, *filter(None, [backend.normalizer])])
+    return _wrapped(tokenizer, backend.to_str())
+
+
 def tokens_a_word(backend: Tokenizer, texts: Sequence[str], alphabet: Sequence[str] = ()) -> float:
     """Punctuation costs tokens and is no word."""
     words = sum(any(map(str.isalnum, word)) for text in texts for word in split(text, alphabet))

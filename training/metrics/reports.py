@@ -16,13 +16,20 @@ FEW_SENTENCES = 100
 # About what that many sentences give. A row of text can be a whole paragraph.
 FEW_MASKED_BYTES = 1000
 MANY_UNKNOWN = 0.02
+MUCH_LOST = 0.1
+METRICS = {"pos": accuracy, "ner": name_f1, "classify": accuracy}
 
 
 def of_labels(
-    task: Task, rows: Sequence[LabelledRow], before: Labels, after: Labels, trained: Collection[str]
+    task: Task,
+    rows: Sequence[LabelledRow],
+    before: Labels,
+    after: Labels,
+    trained: Collection[str],
+    held_out: int,
 ) -> Result:
     gold = [row.labels for row in rows]
-    metric, name = (name_f1, "F1") if task == "ner" else (accuracy, "Accuracy")
+    metric, name = METRICS[task], "F1" if task == "ner" else "Accuracy"
     other, other_name = (accuracy, "Accuracy by word") if task == "ner" else (macro_f1, "Macro F1")
     old, new = metric(gold, before), metric(gold, after)
     scores = [Score(name=other_name, before=other(gold, before), after=other(gold, after))]
@@ -36,7 +43,7 @@ def of_labels(
 
     wanted = set(chain(*gold))
     notes = _one_label("The model", wanted, after) + _one_label("The baseline", wanted, before)
-    notes += _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old)
+    notes += _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old) + _sampled(len(rows), held_out)
     if len(rows) >= FEW_SENTENCES and abs(new - old) <= (chance := margin(metric, gold, before, after)):
         notes.append(
             f"The difference is within the {chance:.1f} points that chance alone gives on a test set "
@@ -73,23 +80,34 @@ def of_text(
     rows: Sequence[TextRow],
     before: Sequence[Surprise],
     after: Sequence[Surprise],
-    unknown: float,
+    unknown: tuple[float, float],
     held_out: int,
 ) -> Result:
     """`rows` are those that were scored, of the `held_out` that could have been."""
     old, new = bits_per_byte(before), bits_per_byte(after)
     notes = _cautions(small=sum(text.bytes for text in after) < FEW_MASKED_BYTES, worse=new > old)
     notes += _sampled(len(rows), held_out)
-    if unknown > MANY_UNKNOWN:
+    if unknown[0] > MANY_UNKNOWN:
         notes.append(
-            f"{unknown:.0%} of the tokens are unknown to the base model, which makes bits per byte look "
-            "better than it is: choose a model that knows the language's letters."
+            f"{unknown[0]:.0%} of the tokens are unknown to the base model. Their letters are charged at "
+            "their frequencies in the text, so the first score is only a rough one."
         )
-    scores = [Score(name="Unknown tokens (%)", before=100 * unknown, after=100 * unknown)]
+    scores = [Score(name="Unknown tokens (%)", before=100 * unknown[0], after=100 * unknown[1])]
     scores += by_group("Bits per byte", rows, before, after, bits_per_byte)
     return Result(
         metric="bits_per_byte", before=old, after=new, scored_on=len(rows), scores=scores, notes=notes
     )
+
+
+def add_english(result: Result, before: Sequence[Surprise], after: Sequence[Surprise]) -> None:
+    """Say what English lost."""
+    old, new = bits_per_byte(before), bits_per_byte(after)
+    result.scores.append(Score(name="Bits per byte of English", before=old, after=new))
+    if new > (1 + MUCH_LOST) * old:
+        result.notes.append(
+            f"English now costs the model {new / old - 1:.0%} more bits. If it must stay good at English, "
+            "import more English text to replay (--as sentences --language en)."
+        )
 
 
 def without_text() -> Result:

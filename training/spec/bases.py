@@ -6,6 +6,7 @@ from typing import Literal
 
 from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+from training.spec.options import Objective
 from workbench.errors import Refusal
 
 DEFAULT_MODEL = "distilbert/distilbert-base-multilingual-cased"
@@ -38,6 +39,11 @@ TYPES: dict[Family, tuple[str, ...]] = {
     "encoder-decoder": ("mt5", "t5"),
 }
 FAMILY = {kind: family for family, kinds in TYPES.items() for kind in kinds}
+OWN_OBJECTIVE: dict[Family, Objective] = {
+    "encoder": "masked",
+    "decoder": "causal",
+    "encoder-decoder": "denoising",
+}
 _NEEDS: dict[str, tuple[Family, str]] = {
     "dictionary": ("encoder", "this recipe needs a masked encoder of the BERT family"),
     "translator": ("encoder-decoder", "a translator needs a sequence-to-sequence model of the T5 family"),

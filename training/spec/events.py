@@ -1,5 +1,6 @@
 """What the engine reports, one JSON object a line on standard output."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
@@ -143,4 +144,5 @@ Event = (
     | Completed
     | Failure
 )
+Emit = Callable[[Event], None]
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])

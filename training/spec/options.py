@@ -41,6 +41,11 @@ class Options(BaseModel, extra="forbid", allow_inf_nan=False):
         description="The most pieces to add to the vocabulary, besides missing letters.",
         json_schema_extra=_for("dictionary", "pretrain", "instruct"),
     )
+    embeddings: bool | None = Field(
+        None,
+        description="Whether the embeddings of the language's tokens are trained. New tokens' always are.",
+        json_schema_extra=_for("dictionary", "pretrain", "instruct"),
+    )
     adapter: Adapter | None = Field(
         default=None,
         description="One LoRA adapter, a task adapter stacked on a language adapter (MAD-X), "

@@ -63,6 +63,12 @@ class Mixture:
         ]
         self.notes += self.maker.notes(self.methods) + written.notes(material, self.methods)
         self.notes += self._spelling()
+        spelt = filter(None, (material.usage.listed, material.usage.written))
+        keeps = (
+            data.task == "classify" or self.transfer == "zero-shot" or all(map(spelling.marks_tone, spelt))
+        )
+        self.ignored = "" if keeps else spelling.TONES
+        """Marks that the tokenizer should drop: a tagger that has seldom met them would trip on them."""
         if own:
             self.notes.append(f"The language's own {own:,} make up {self.own_share:.0%} of the training.")
 

@@ -12,16 +12,16 @@ from training.synthesis.sentence import Sentence
 
 MARK = regex.compile(r"\p{Script=Inherited}(?<=\p{M})")
 """A diacritic that any script may take. A script's own vowel signs are letters."""
-TONES = "\u0301\u0300\u030c\u0302"
-"""Acute, grave, caron and circumflex, the commonest first."""
-_TONE = regex.compile(f"[{TONES}\u0304]")
-_VOWEL = regex.compile(r"[aeiouɛɔəɨɪʊʉ](?!\p{M})", regex.IGNORECASE)
+TONES = "\u0300\u0301\u0302\u030c"
+"""Grave, acute, circumflex and caron."""
+THROUGHOUT = 0.3
+"""Tone marks a word, from which a spelling counts as marking tone."""
 USED = 0.03
 """The share of words that must bear marks for them to be part of a spelling."""
 RARER = 6
 FEWEST_WORDS = 20
 MOST_CAPITALS = 0.6
-VARIED = 0.25
+VARIED = 0.15
 
 
 def mismatched(one: Mapping[str, int], other: Mapping[str, int]) -> str:
@@ -31,6 +31,10 @@ def mismatched(one: Mapping[str, int], other: Mapping[str, int]) -> str:
     ours, theirs = _marked(one), _marked(other)
     lacking = {mark for mark, share in ours.items() if share >= RARER * theirs.get(mark, 0)}
     return "".join(sorted(lacking)) if sum(ours[mark] for mark in sorted(lacking)) >= USED else ""
+
+
+def marks_tone(words: Mapping[str, int]) -> bool:
+    return sum(share for mark, share in _marked(words).items() if mark in TONES) >= THROUGHOUT
 
 
 def notes(words: Mapping[str, Mapping[str, int]]) -> list[str]:
@@ -49,27 +53,20 @@ def notes(words: Mapping[str, Mapping[str, int]]) -> list[str]:
 
 
 def without(marks: Iterable[str], word: str) -> str:
-    parts = unicodedata.normalize("NFD", word).translate(dict.fromkeys(map(ord, marks)))
+    parts = unicodedata.normalize("NFD", word)
+    for mark in marks:
+        parts = parts.replace(mark, "")
     return unicodedata.normalize("NFC", parts) or word
 
 
 def varied(sentence: Sentence, random: Random) -> Sentence:
-    """Now and then, the sentence as another writer might have it: with other tone marks, or no last stop."""
+    """Now and then, the sentence as another writer might have it: with no tone marks, or no last stop."""
     tokens, labels = sentence.tokens, sentence.labels
     if random.random() < VARIED:
-        tones = random.choice((0, 0.4, 0.8))
-        tokens = [_toned(token, tones, random) for token in tokens]
-    if random.random() < VARIED / 2 and len(tokens) > 1 and not any(map(str.isalnum, tokens[-1])):
+        tokens = [without(TONES, token) for token in tokens]
+    if random.random() < VARIED and len(tokens) > 1 and not any(map(str.isalnum, tokens[-1])):
         tokens, labels = tokens[:-1], labels[:-1]
     return Sentence(tokens, labels, sentence.source)
-
-
-def _toned(word: str, share: float, random: Random) -> str:
-    def marked(vowel: regex.Match[str]) -> str:
-        return vowel[0] + random.choices(TONES, (8, 8, 1, 1))[0] if random.random() < share else vowel[0]
-
-    bare = _TONE.sub("", unicodedata.normalize("NFD", word))
-    return unicodedata.normalize("NFC", _VOWEL.sub(marked, bare)) or word
 
 
 def _capitalised(words: Mapping[str, int]) -> float:

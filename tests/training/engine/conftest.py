@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tiny import tiny_model
+from tests.tiny import tiny_decoder, tiny_model, tiny_t5
 from tests.training.engine import toy
 from tests.training.spec.writing import write_snapshot
 from training.engine.recipes import train
@@ -11,6 +11,16 @@ from training.spec.orders import Train
 @pytest.fixture(scope="session")
 def base(tmp_path_factory):
     return tiny_model(tmp_path_factory.mktemp("base"), toy.TEXTS)
+
+
+@pytest.fixture(scope="session")
+def bases(base, tmp_path_factory):
+    """A tiny model of each family."""
+    return {
+        "encoder": base,
+        "decoder": tiny_decoder(tmp_path_factory.mktemp("decoder"), toy.TEXTS),
+        "encoder-decoder": tiny_t5(tmp_path_factory.mktemp("t5"), toy.TEXTS),
+    }
 
 
 @pytest.fixture(scope="session")

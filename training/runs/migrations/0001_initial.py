@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                             ("pos", "Parts of speech"),
                             ("ner", "Names"),
                             ("classify", "Classes of text"),
+                            ("generate", "Answers to instructions"),
                         ],
                         max_length=20,
                     ),

@@ -21,8 +21,9 @@ from workbench.projects.models import Person, Purpose
 from workbench.projects.roles import Permission
 from workbench.projects.sources import caution
 
-SEQUELS = {"masked": Run.Recipe.DICTIONARY, "causal": Run.Recipe.INSTRUCT, "denoising": Run.Recipe.TRANSLATOR}
+SEQUELS = {"masked": Run.Recipe.DICTIONARY, "causal": Run.Recipe.INSTRUCT}
 """The recipe that suits a model that was pretrained with an objective."""
+ENGLISH = "Bits per byte of English"
 
 
 def _run(request: ProjectRequest, pk: int) -> Run:
@@ -36,6 +37,7 @@ def page(request: ProjectRequest, pk: int) -> HttpResponse:
     context = _journal(run) | {"job": run.job, "max_text": trying.MAX_TEXT, "again": _same_settings(run)}
     if run.result:
         context["adopted"] = _adopted(run, person)
+        context["forgetting"] = _forgetting(run)
         objectives = run.result["settings"].get("objectives", ())
         context["sequel"] = next((SEQUELS[each] for each in objectives if each in SEQUELS), "")
     try:
@@ -73,6 +75,16 @@ def _adopted(run: Run, person: Person) -> dict[str, Run | None]:
             for into_own, way in WAYS.items()
         }
     return {"": adopting.current(gate, run.recipe, run.task, pair=run.pair)}
+
+
+def _forgetting(run: Run) -> str:
+    """What English lost, in words."""
+    score = next((each for each in run.result["scores"] if each["name"] == ENGLISH), None)
+    if not (score and score["before"]):
+        return ""
+    lost = score["after"] / score["before"] - 1
+    figures = "{before:.2f} bits per byte before, and {after:.2f} after".format(**score)
+    return f"English lost {f'{lost:.1%}' if lost > 0 else 'nothing'}: {figures}."
 
 
 def _same_settings(run: Run) -> str:

@@ -25,6 +25,7 @@ from workbench.projects.pages import OperationForm
 ONLY_FOR = {
     "task": [Run.Recipe.DICTIONARY],
     "writer": [Run.Recipe.DICTIONARY],
+    "parent": [Run.Recipe.DICTIONARY, Run.Recipe.PRETRAIN, Run.Recipe.INSTRUCT],
     "language": Run.PAIRED,
     "gloss_language": Run.PAIRED,
     **{name: recipes for name in expert.NAMES if (recipes := options.recipes_of(name))},
@@ -112,7 +113,7 @@ class StartForm(OperationForm):
         recipe = given.get("recipe", "")
         hidden = [name for name, recipes in ONLY_FOR.items() if recipe not in recipes]
         for name in hidden:
-            given[name] = ""
+            given[name] = None if name == "parent" else ""
             self.errors.pop(name, None)
         given["options"] = {}
         for name in expert.NAMES:

@@ -105,14 +105,13 @@ def _lead(order: Train, report: Report, folder: Path) -> None:
 
 
 def _follow(order: Train) -> int:
-    if Card.path(order.output).exists():
-        return 0
-    with TemporaryDirectory() as scratch, closing(Child(order, Path(scratch))) as engine:
-        engine.process.wait()
-    # The launcher ends them all when one fails, and the first must have time to say why.
-    if status := 0 if Card.path(order.output).exists() else engine.process.returncode:
-        time.sleep(2)
-    return status
+    if not Card.path(order.output).exists():
+        with TemporaryDirectory() as scratch, closing(Child(order, Path(scratch))) as engine:
+            if engine.process.wait():
+                time.sleep(2)  # The launcher ends them all when one fails, and the first may be saying why.
+                engine.event(PATIENCE_SECONDS)
+                return 1
+    return 0
 
 
 def _keep(report: Report, folder: Path) -> None:

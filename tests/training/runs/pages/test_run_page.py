@@ -5,6 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from frontend.demo import SAMPLE
 from tests.training.runs.pages.making import base_model, finished, words
+from training.metrics import reports
+from training.metrics.bits import Surprise
 from training.runs.models import Run
 from training.runs.warm import Warm
 from training.spec.events import Guess
@@ -53,6 +55,18 @@ def test_choices_have_reasons_and_stages_have_development_points(bench):
         ("Learning the task (development)", 1, True),
         ("Baseline, without the project's data", 2, False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("nats", "said"), [(11, "English lost 10.0%: 1.44 bits"), (9, "English lost nothing")]
+)
+def test_pretraining_says_what_english_lost_and_what_can_follow(bench, nats, said):
+    reports.add_english(result := reports.without_text(), [Surprise(10, 10)], [Surprise(nats, 10)])
+    run = finished(
+        bench, **PRETRAINED, result={"scores": result.scores, "settings": {"objectives": ["masked"]}}
+    )
+    shown = page(bench, run)
+    assert said in words(shown) and f"?parent={run.pk}&amp;recipe=dictionary" in shown.text
 
 
 @pytest.mark.parametrize(
