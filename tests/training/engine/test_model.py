@@ -6,9 +6,9 @@ import shutil
 from itertools import islice
 from random import Random
 
+import peft
 import pytest
 import torch
-import peft
 from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -68,8 +68,12 @@ def stock_logits(network, example):
     return network(input_ids=ids).logits[0, example.positions]
 
 
-@pytest.mark.parametrize(("kind", "changes"), [*((kind, {}) for kind in FAMILY), ("llama", {"tie_word_embeddings": True})])
-def test_the_fast_loss_and_its_gradients_are_the_stock_models_and_survive_saving(kind, changes, bases, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "changes"), [*((kind, {}) for kind in FAMILY), ("llama", {"tie_word_embeddings": True})]
+)
+def test_the_fast_loss_and_its_gradients_are_the_stock_models_and_survive_saving(
+    kind, changes, bases, tmp_path
+):
     folder = random_base(kind, bases, tmp_path / "base", **changes)
     model = changed(folder)
     batch = examples_of(model)
@@ -83,8 +87,12 @@ def test_the_fast_loss_and_its_gradients_are_the_stock_models_and_survive_saving
     torch.testing.assert_close(loss, wanted)
     for name, lora in model.loras.items():
         layer = stock.get_base_model().get_submodule(name)
-        torch.testing.assert_close(lora.down.grad, layer.lora_A["default"].weight.grad[2:], atol=1e-4, rtol=1e-3)
-        torch.testing.assert_close(lora.up.grad, layer.lora_B["default"].weight.grad[:, 2:], atol=1e-4, rtol=1e-3)
+        torch.testing.assert_close(
+            lora.down.grad, layer.lora_A["default"].weight.grad[2:], atol=1e-4, rtol=1e-3
+        )
+        torch.testing.assert_close(
+            lora.up.grad, layer.lora_B["default"].weight.grad[:, 2:], atol=1e-4, rtol=1e-3
+        )
     rows = [weight.grad for name, weight in stock.named_parameters() if "trainable_tokens_delta" in name]
     torch.testing.assert_close([table.rows.grad for table in model.tables], rows, atol=1e-4, rtol=1e-3)
 
@@ -163,7 +171,9 @@ def test_no_code_of_a_models_repository_runs(base, tmp_path):
         "config.json": {"AutoConfig": "own.Config", "AutoModelForMaskedLM": "own.Model"},
         "tokenizer_config.json": {"AutoTokenizer": ["own.Tokenizer", "own.Tokenizer"]},
     }.items():
-        (folder / name).write_text(json.dumps(json.loads((folder / name).read_text()) | {"auto_map": classes}))
+        (folder / name).write_text(
+            json.dumps(json.loads((folder / name).read_text()) | {"auto_map": classes})
+        )
     assert Base.load(folder, CPU).family == "encoder"
     assert not (tmp_path / "ran").exists()
 

@@ -18,10 +18,10 @@ from training.synthesis.sentence import Sentence, likeliest
 from training.synthesis.usage import Usage
 
 NOUNS = dict(
-    zip("dog cat cow goat hen fish lion bird".split(), "bo ki du fa ge hi jo lu".split(), strict=True)
+    zip(["dog", "cat", "cow", "goat", "hen", "fish", "lion", "bird"], ["bo", "ki", "du", "fa", "ge", "hi", "jo", "lu"], strict=True)
 )
 VERBS = dict(
-    zip("see eat bite hear find kick like fear".split(), "mo ne pi ru sa te vu wo".split(), strict=True)
+    zip(["see", "eat", "bite", "hear", "find", "kick", "like", "fear"], ["mo", "ne", "pi", "ru", "sa", "te", "vu", "wo"], strict=True)
 )
 LISTED = {gloss: word for words in (NOUNS, VERBS) for gloss, word in list(words.items())[:6]}
 PEOPLE, PLACES = ["Amadu", "Binta", "Kumba", "Moodu"], ["Dagana", "Kawlak", "Luga", "Podoor"]

@@ -60,7 +60,11 @@ class Command(RunCommand):
         add("--seed", type=int, metavar="N", help="(default: 0)")
         add("--set", action="append", metavar="NAME=VALUE", help="an option below; commas part a list")
         add("--from", dest="parent", type=int, metavar="RUN", help="start from this pretrain run's adapter")
-        add("--writer", metavar="NAME", help="a chat model of the project's, to write task data (dictionary recipe)")
+        add(
+            "--writer",
+            metavar="NAME",
+            help="a chat model of the project's, to write task data (dictionary recipe)",
+        )
         add("--repeat", type=int, metavar="RUN", help="train it again: same snapshot, settings and steps")
         add("--resume", type=int, metavar="RUN", help="go on with one that stopped, from its checkpoint")
         add("--bundle", type=Path, metavar="FILE", help="do not train: write a zip that trains elsewhere")
