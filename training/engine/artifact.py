@@ -5,13 +5,13 @@ from pathlib import Path
 
 from training.engine import adapters
 from training.engine.base import Base
-from training.engine.download import cached, download
 from training.engine.hardware import Hardware
 from training.engine.model import Model
 from training.engine.readme import readme
 from training.engine.translator import Translator
 from training.spec import bases
 from training.spec.card import Card
+from training.spec.download import cached, download
 from training.spec.events import Result
 from training.spec.orders import Train
 from training.spec.rows import Manifest

@@ -16,10 +16,10 @@ from transformers import (
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
-from training.engine.download import has_vocabulary
 from training.engine.hardware import Hardware
 from training.engine.trouble import first_line
 from training.spec.bases import FAMILY, Family
+from training.spec.download import has_vocabulary
 from workbench.errors import Refusal
 
 LONGEST_INPUT = {"encoder": 512, "decoder": 2048, "encoder-decoder": 512}

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from training.engine import artifact
 from training.engine.base import Base
-from training.engine.download import cached, download
 from training.engine.hardware import detect
 from training.engine.run import SAVING_SECONDS, Run
 from training.engine.staging import staged
 from training.spec import bases
+from training.spec.download import cached, download
 from training.spec.events import Result
 
 MODULES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from training.engine import download, hardware, surprise, vocabulary
+from training.engine import hardware, surprise, vocabulary
 from training.engine.base import Base
 from training.engine.learning import sample
 from training.engine.model import Model
@@ -17,7 +17,7 @@ from training.engine.spelling import Spelling, is_letter
 from training.engine.trouble import explain
 from training.metrics.bits import Surprise, bits_per_byte
 from training.metrics.choosing import recommend, remark
-from training.spec import bases, corpora
+from training.spec import bases, corpora, download
 from training.spec.events import Emit, Log, Progress, Reading, Surveyed
 from training.spec.orders import Survey
 from training.synthesis import english

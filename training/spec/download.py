@@ -7,7 +7,6 @@ from huggingface_hub import snapshot_download, try_to_load_from_cache
 from training.spec import bases
 from workbench.errors import Refusal
 
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _VOCABULARIES = (
     "tokenizer.json",
     "vocab.txt",
@@ -17,6 +16,7 @@ _VOCABULARIES = (
     "spiece.model",
 )
 _SETTINGS = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+_SMALL_FILES = [*_SETTINGS, *_VOCABULARIES, "merges.txt", "chat_template.jinja", "generation_config.json"]
 
 
 def cached(name: str, revision: str | None) -> Path | None:
@@ -27,15 +27,15 @@ def cached(name: str, revision: str | None) -> Path | None:
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    return folder if _holds(folder, _WEIGHTS) and has_vocabulary(folder) else None
+    return folder if _holds(folder, bases.WEIGHTS) and has_vocabulary(folder) else None
 
 
 def download(name: str, revision: str | None) -> Path:
     """Fetch one copy of the weights, after the small files, and none of the repository's code."""
     try:
-        for files in ([*_SETTINGS, *_VOCABULARIES, "merges.txt"], *([weights] for weights in _WEIGHTS)):
+        for files in (_SMALL_FILES, *([weights] for weights in bases.WEIGHTS)):
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=files))
-            if _holds(folder, _WEIGHTS):
+            if _holds(folder, bases.WEIGHTS):
                 return folder
     except Exception as error:
         raise bases.explain(name, error) from error

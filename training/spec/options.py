@@ -42,7 +42,7 @@ class Options(BaseModel, extra="forbid", allow_inf_nan=False):
         json_schema_extra=_for("dictionary", "pretrain", "instruct"),
     )
     embeddings: bool | None = Field(
-        None,
+        default=None,
         description="Whether the embeddings of the language's tokens are trained. New tokens' always are.",
         json_schema_extra=_for("dictionary", "pretrain", "instruct"),
     )
