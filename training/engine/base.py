@@ -61,10 +61,8 @@ class Base:
             )
         for module in list(network.modules()):
             if isinstance(getattr(module, "act", None), NewGELUActivation):
-                module.act = torch.nn.GELU(
-                    "tanh"
-                )  # The same function, in one pass over memory and not seven.
-        # Evaluation mode turns dropout off: it costs time, and few runs are long enough to need it.
+                # The same function, in one pass over memory and not seven.
+                module.act = torch.nn.GELU("tanh")
         network.requires_grad_(False).eval().to(hardware.device)
         return cls(network, load_tokenizer(folder), hardware, not untrained)
 

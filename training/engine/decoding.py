@@ -9,6 +9,7 @@ import torch
 from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
 
+from training.engine.forward import padded
 from training.engine.model import Model
 
 LEAST_CHANCE = 0.02
@@ -30,9 +31,8 @@ def spread(model: Model, inputs: Sequence[list[int]], draws: int, stretch: float
     The samples are evenly spaced, so a sentence gets the same ones in any batch, and those with the same
     start share the work. One that has not ended at `stretch` times its input's length is dropped.
     """
-    network, tokenizer, device = model.network.get_base_model(), model.tokenizer, model.hardware.device
-    ids = model.padded(inputs, tokenizer.pad_token_id)
-    mask = ids != tokenizer.pad_token_id
+    network, tokenizer, device = model.network, model.tokenizer, model.hardware.device
+    ids, mask = padded(model, inputs)
     encoded = network.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
     cache: Any = EncoderDecoderCache(DynamicCache(), DynamicCache())
     # Transformers renamed this argument within version 5.
@@ -54,7 +54,7 @@ def spread(model: Model, inputs: Sequence[list[int]], draws: int, stretch: float
             use_cache=True,
             **cached,
         ).logits[:, -1]
-        logits[:, barred] = -torch.inf
+        logits[:, barred] = logits[:, len(tokenizer) :] = -torch.inf
         chances, pieces = logits.softmax(-1).topk(MOST_CHOICES if draws > 1 else 1)
         grown, parents = [], []
         for row, (branch, odds, choices) in enumerate(

@@ -167,7 +167,11 @@ class _Recipe:
         model.learn(adapter=True, embeddings=True)
         useful = pretrain.MOST_EPOCHS * growing.count_tokens(model, texts)
         plan = Plan.sized(
-            run, self.base, affordable=share * self._left("language", leave), useful=useful, stage="language"
+            run,
+            self.base,
+            affordable=share * self.pace.left(run, "language", leave),
+            useful=useful,
+            stage="language",
         )
         length, hidden = pretrain.input_length(run, self.base, plan), pretrain.masked_share(run, self.base)
         examples = Objectives(model, length, hidden, Random(self.seed)).of_text(texts)
@@ -192,7 +196,7 @@ class _Recipe:
 
         texts = [model.tokenizer.decode(example.ids, skip_special_tokens=True) for example in sample]
         a_word = sum(example.size for example in sample) / max(1, sum(len(text.split()) for text in texts))
-        plan = self._plan("task", self._left("task", leave), mixture.words * min(a_word, 6))
+        plan = self._plan("task", self.pace.left(run, "task", leave), mixture.words * min(a_word, 6))
         check = None
         if dev := self._sample(after, self.data.dev, 0.01):
             sentences, gold = [Sentence.of(row).tokens for row in dev], [row.labels for row in dev]
@@ -203,12 +207,6 @@ class _Recipe:
     def _plan(self, stage: str, affordable: float, useful: float) -> Plan:
         return Plan.sized(
             self.run, self.base, affordable=affordable, useful=useful, stage=stage, rate=RATES[self.task]
-        )
-
-    def _left(self, stage: str, leave: float) -> int:
-        """The tokens that there is still time for."""
-        return self.run.decide(
-            f"{stage} tokens", lambda: max(1, round(self.pace.training * (self.run.left() - leave)))
         )
 
     def _sample(self, labeller: Labeller, rows: list[LabelledRow], share: float) -> list[LabelledRow]:

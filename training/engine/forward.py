@@ -24,9 +24,9 @@ def token_logits(model: Model, batch: Sequence[Tokens]) -> torch.Tensor:
     """A row for each target."""
     network = model.network
     if model.base.family == "encoder-decoder":
-        inputs, filled = _padded(model, [e.ids for e in batch])
+        inputs, filled = padded(model, [e.ids for e in batch])
         start = network.config.decoder_start_token_id
-        written, wanted = _padded(model, [[start, *e.targets[:-1]] for e in batch])
+        written, wanted = padded(model, [[start, *e.targets[:-1]] for e in batch])
         with network.decoder.register_forward_hook(_keeping(wanted.flatten().nonzero()[:, 0])):
             output = network(inputs, attention_mask=filled, decoder_input_ids=written, use_cache=False)
     else:
@@ -91,7 +91,7 @@ def _call(model: Model, module: Any, inputs: Sequence[list[int]]) -> Any:
         ids, context = _tensor(model, [list(chain(*inputs))]), packed(model.network, layout)
         settings["position_ids"] = (layout.places % layout.width + model.base.first_position)[None]
     else:
-        ids, filled = _padded(model, inputs)
+        ids, filled = padded(model, inputs)
         settings["attention_mask"] = filled.long()
     with context:
         return module(input_ids=ids, **settings)
@@ -119,7 +119,7 @@ def _means(rows: torch.Tensor, spans: list[tuple[int, int]]) -> torch.Tensor:
     return sums / lengths[:, None]
 
 
-def _padded(model: Model, inputs: Sequence[list[int]]) -> tuple[torch.Tensor, torch.Tensor]:
+def padded(model: Model, inputs: Sequence[list[int]]) -> tuple[torch.Tensor, torch.Tensor]:
     width, pad = max(map(len, inputs)), model.tokenizer.pad_token_id or 0
     ids = _tensor(model, [ids + [pad] * (width - len(ids)) for ids in inputs])
     return ids, torch.arange(width, device=ids.device) < _tensor(model, [[len(ids)] for ids in inputs])

@@ -55,6 +55,8 @@ class Stage:
     leave: float
     """Seconds of the budget that later work needs."""
     check: Check | None = None
+    dropout: bool = False
+    """It costs time, and pays only over many passes."""
 
 
 class Course(BaseModel):
@@ -140,9 +142,14 @@ class _Loop:
 
     def _step(self, batch: list[Example]) -> float:
         course, optimiser = self.course, self.optimiser
+        if self.stage.dropout:
+            torch.manual_seed(hash((self.run.order.seed, course.step, self.run.team.place)))
+            self.model.train()
         loss = self._backward(
             BatchLoss(self.model, batch, self.likely, course.step), self.run.team.share(batch)
         )
+        if self.stage.dropout:
+            self.model.eval()
         self.run.team.add_up([loss, *optimiser.gradients()])
         norm = torch.nn.utils.clip_grad_norm_(optimiser.weights.values(), 1.0)
         if not math.isfinite(value := loss.item()) or not math.isfinite(norm.item()):

@@ -37,6 +37,10 @@ class Pace:
             "tokens", lambda: max(1, round(0.85 * self.training * (run.left() - SAVING_SECONDS)))
         )
 
+    def left(self, run: Run, stage: str, leave: float) -> int:
+        """The tokens that there is still time for, if later work needs `leave` seconds."""
+        return run.decide(f"{stage} tokens", lambda: max(1, round(self.training * (run.left() - leave))))
+
 
 @dataclass(frozen=True)
 class Plan:

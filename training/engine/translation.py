@@ -1,83 +1,121 @@
 """The `translator` recipe: one adapter that translates both ways, from the glosser's output."""
 
-import math
 import time
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from random import Random
+from statistics import fmean
+
+import torch
 
 from lexicon.glossing.rendering import word_by_word
-from training.engine.batches import Example, training_batches
+from training.engine import forward, vocabulary
+from training.engine.base import Base
+from training.engine.batches import Tokens, interleaved
 from training.engine.hardware import Hardware
-from training.engine.loop import SAVING_SECONDS, Learner, Plan, fit
-from training.engine.run import Run
-from training.engine.seq2seq import Growing, Seq2Seq
-from training.engine.translator import DRAWS, LONGEST_INPUT, Translator
+from training.engine.loop import Check, Stage, fit
+from training.engine.model import Model
+from training.engine.plan import Pace, Plan, choose_rank
+from training.engine.run import SAVING_SECONDS, Run
+from training.engine.translator import DRAWS, LONG_TEXT, LONGEST_INPUT, Translator
 from training.metrics import reports
 from training.metrics.chrf import chrf
 from training.spec import needs
 from training.spec.events import Result
 from training.spec.needs import Parallel
+from training.spec.options import Method
 from training.spec.rows import PairRow
 from training.spec.translating import WAYS, Cue
 from training.synthesis import cues
-from training.synthesis.bitext import Bitext, Lesson
-from training.synthesis.mixture import epochs
+from training.synthesis.bitext import Bitext, Lesson, Side
+from training.synthesis.streams import epochs
 from workbench.errors import Refusal
 
-RATE = 2.5e-3
-BATCH_TOKENS = 640
-MOST_EPOCHS, EPOCHS_WITHOUT_DROPOUT = 6, 2
-STEPS_AT_FULL_RATE = 200
+RATE = 4e-3
+MOST_EPOCHS, EPOCHS_WITHOUT_DROPOUT = 6, 3
 PAIRS_A_SECOND = 10
 """On a CPU, more than can be trained on: no more are prepared."""
 GLOSSING_TIME_SHARE = 0.05
 SCORING_TIME_SHARE = 0.15
 LEAST_INWARD_SHARE = 0.05
+BACK_SHARE, BACK_A_PAIR = 0.5, 4
+"""Back-translation's share of the lessons in writing the language, and its most texts for each real pair."""
 TRIAL_PAIRS = 32
 SCORING_GROUP = 8
 DRAW_COST = 0.5
-"""Of one token of one sample, in the loop's tokens to score. Samples share much of their work."""
+"""Of one token of one sample, in tokens through the layers. Samples share much of their work."""
 
 
-def train(run: Run, base: Path, hardware: Hardware) -> tuple[Translator, Result]:
-    data, seed = needs.parallel(run.order.snapshot), run.order.seed
-    pairs, trial = _choose(run, data, hardware)
-    bitext = Bitext.prepare(data.evidence, pairs, GLOSSING_TIME_SHARE * run.left(), run.progress)
+def train(run: Run, base: Base) -> tuple[Translator, Result]:
+    data, seed, pace = needs.parallel(run.order.snapshot), run.order.seed, Pace.of(run, base)
+    pairs, trial = _choose(run, data, base.hardware)
+    bitext = _prepare(run, data, pairs)
+    texts = [text for lessons in bitext.lessons for lesson in lessons for text in lesson]
+    grown = vocabulary.grow(base.tokenizer, texts, pieces=0, letters=data.letters, words=bitext.labels)
+    run.log(f"The base model gains {len(grown.blends):,} tokens, for letters and glosses that it lacks.")
+    model = Model(base)
+    model.grow(grown)
+    outward, inward = (_examples(model, lessons) for lessons in bitext.lessons)
+    if not outward or not inward:
+        raise Refusal(
+            "The translated texts are all too long for the model: import them sentence by sentence."
+        )
+
+    to_score = DRAW_COST * DRAWS * fmean(e.count for e in outward) * (len(data.test) + len(trial))
+    leave = min(to_score / pace.scoring, SCORING_TIME_SHARE * run.order.seconds)
+    affordable = pace.left(run, "training", leave)
+    # Writing a language that it has never seen takes the model far longer, so reading it comes first.
+    reading = min(MOST_EPOCHS * _size(outward), (1 - LEAST_INWARD_SHARE) * affordable)
+    writing = min(2 * MOST_EPOCHS * _size(inward), affordable - reading)
+    passes = reading / _size(outward), writing / _size(inward)
+    run.log("There is time for about {:.1f} passes out of the language and {:.1f} into it.".format(*passes))
+    back = _examples(model, _back_translated(run, data, bitext, passes[1]))
+    made_up = BACK_SHARE * writing * bool(back)
+    shares = [(outward, reading), (inward, writing - made_up), (back, made_up)]
+    examples = interleaved([(epochs(some, Random(seed)), share) for some, share in shares])
+
+    model.stack(choose_rank(run, reading + writing), seed)
+    model.learn(adapter=True, embeddings=True)
+    useful = (reading + writing) * MOST_EPOCHS / passes[0]
+    plan = Plan.sized(run, base, affordable=affordable, useful=useful, rate=RATE)
+    asked = [_asked(bitext, data, trial, into_own) for into_own in (False, True)]
+    held = list(map(Lesson, map(bitext.sides[0].input, asked[0]), (pair.translation for pair in trial)))
+    check = _check(model, _examples(model, held))
+    fit(run, Stage("training", model, examples, plan, leave, check, passes[0] > EPOCHS_WITHOUT_DROPOUT))
+
+    translator = Translator(model, bitext.sides)
+    for side in translator.sides:
+        _try_side(run, translator, side, asked[side.into_own], trial)
+    result = _score(run, translator, bitext, data)
+    result.settings = {"folds": bitext.folds, "draws": DRAWS}
+    return translator, result
+
+
+def _prepare(run: Run, data: Parallel, pairs: list[PairRow]) -> Bitext:
+    def fitting(seconds: float) -> int:
+        return run.decide("folds", lambda: int(GLOSSING_TIME_SHARE * run.left() / seconds))
+
+    bitext = Bitext.prepare(data.evidence, pairs, fitting, run.progress)
     run.log(
         f"{len(pairs):,} translated sentences to learn from, with {len(data.evidence.lexemes):,} senses and "
         f"{len(data.evidence.phrases):,} glossed sentences, glossed in {bitext.folds} folds."
     )
-    if run.left() < SAVING_SECONDS:
-        raise run.too_short()
+    return bitext
 
-    texts = [text for lessons in bitext.lessons for lesson in lessons for text in lesson]
-    growing = Growing(base, [*texts, data.letters], bitext.labels)
-    run.log(f"The base model gains {len(growing.pieces):,} tokens, for letters and glosses that it lacks.")
-    examples = [_examples(growing, lessons) for lessons in bitext.lessons]
-    used = {piece for side in examples for example in side for piece in example.ids + example.targets}
-    model = growing.fresh(used, hardware, seed)
 
-    affordable = _pace(model, examples[0]) * run.left()
-    written = sum(len(example.targets) for example in examples[0]) / len(examples[0])
-    to_score = DRAW_COST * DRAWS * written * (len(data.test) + len(trial))
-    to_score = min(to_score, SCORING_TIME_SHARE * affordable)
-    passes = _passes(examples, affordable - to_score)
-    run.log("There is time for about {:.1f} passes out of the language and {:.1f} into it.".format(*passes))
-    total = sum(_size(side) * count for side, count in zip(examples, passes, strict=True))
-    plan = Plan.sized(
-        run, model, _rate(total), BATCH_TOKENS, round(total * MOST_EPOCHS / passes[0]), "tokens"
-    )
-    model.network.train(passes[0] > EPOCHS_WITHOUT_DROPOUT)
-    batches = training_batches(_mixed(examples, passes, Random(seed)), plan.batch, seed, pooled=64)
-    steps = fit(run, [Learner("after", model, batches)], plan, round(to_score))
-    model.settle()
-
-    translator = Translator(model, bitext.sides)
-    _try_sides(run, translator, bitext, data, trial)
-    result = _score(run, translator, bitext, data)
-    result.settings = plan.settings(steps) | {"folds": bitext.folds, "draws": DRAWS}
-    return translator, result
+def _back_translated(run: Run, data: Parallel, bitext: Bitext, passes: float) -> list[Lesson]:
+    texts = [text for text in data.untranslated if len(text.split()) <= LONG_TEXT]
+    methods: list[Method] = []
+    if not texts:
+        reason = "there are no untranslated sentences to back-translate"
+    elif passes < 2:
+        reason = "there is no time to spare from the real translations"
+    else:
+        methods, reason = ["back-translation"], "untranslated sentences teach it to write the language"
+    if "back-translation" not in run.choose("methods", methods, reason):
+        return []
+    texts = sorted(texts, key=lambda text: Random(text).random())[: BACK_A_PAIR * len(bitext.lessons[1])]
+    run.log(f"{len(texts):,} untranslated sentences are back-translated.")
+    return bitext.back_translated(texts, data.evidence.letters)
 
 
 def _choose(run: Run, data: Parallel, hardware: Hardware) -> tuple[list[PairRow], list[PairRow]]:
@@ -96,82 +134,57 @@ def _shuffled(pairs: list[PairRow]) -> list[PairRow]:
     return sorted(pairs, key=lambda pair: Random(pair.text).random())
 
 
-def _examples(growing: Growing, lessons: list[Lesson]) -> list[Example]:
-    inputs, outputs = (growing.tokenizer(list(texts)).input_ids for texts in zip(*lessons, strict=True))
-    examples = [
-        Example(ids, list(range(len(targets))), targets, len(ids) + len(targets))
+def _examples(model: Model, lessons: Sequence[Lesson]) -> list[Tokens]:
+    inputs, outputs = (model.encode([lesson[side] for lesson in lessons]) for side in (0, 1))
+    return [
+        Tokens(model.framed(ids), model.framed(targets))
         for ids, targets in zip(inputs, outputs, strict=True)
-        if max(len(ids), len(targets)) <= LONGEST_INPUT
+        if max(len(ids), len(targets)) < LONGEST_INPUT
     ]
-    if not examples:
-        raise Refusal(
-            "The translated texts are all too long for the model: import them sentence by sentence."
-        )
-    return examples
 
 
-def _size(examples: Sequence[Example]) -> int:
+def _check(model: Model, held: list[Tokens]) -> Check | None:
+    """By the share of tokens that it gets wrong: its loss turns up long before its translations worsen."""
+
+    def wrong() -> float:
+        found = forward.predict(model, forward.token_logits, held)
+        misses = (rows.argmax(-1).cpu().ne(torch.tensor(held[at].targets)).sum().item() for at, rows in found)
+        return sum(misses) / sum(example.count for example in held)
+
+    return Check(wrong, _size(held)) if held else None
+
+
+def _size(examples: Sequence[Tokens]) -> int:
     return sum(example.size for example in examples)
-
-
-def _pace(model: Seq2Seq, examples: list[Example]) -> float:
-    """Tokens a second. The first try also warms up the device."""
-    batch = next(
-        training_batches(epochs(examples, Random(0)), BATCH_TOKENS * model.hardware.batch_scale // 2, 0)
-    )
-    for _ in range(2):
-        began = time.monotonic()
-        (loss := model.loss(batch)).backward()
-        loss.item()
-    model.network.zero_grad()
-    return _size(batch) / (time.monotonic() - began)
-
-
-def _passes(examples: list[list[Example]], tokens: float) -> tuple[float, float]:
-    """Writing a language that it has never seen takes the model far longer, so reading it comes first."""
-    outward, inward = map(_size, examples)
-    tokens = max(tokens, BATCH_TOKENS)
-    first = min(MOST_EPOCHS, (1 - LEAST_INWARD_SHARE) * tokens / outward)
-    return first, min(2 * MOST_EPOCHS, (tokens - first * outward) / inward)
-
-
-def _rate(tokens: float) -> float:
-    """A short run needs a high rate to get anywhere. Kept up for long, it wears away what the model knew."""
-    return RATE * min(1, max(0.2, math.sqrt(STEPS_AT_FULL_RATE * BATCH_TOKENS / tokens)))
-
-
-def _mixed(examples: list[list[Example]], passes: Sequence[float], random: Random) -> Iterator[Example]:
-    streams = [epochs(side, random) for side in examples]
-    weights = [len(side) * count for side, count in zip(examples, passes, strict=True)]
-    while True:
-        yield next(random.choices(streams, weights)[0])
 
 
 def _asked(bitext: Bitext, data: Parallel, pairs: Sequence[PairRow], into_own: bool) -> list[list[Cue]]:
     return cues.read(bitext.glosser, reports.sides(pairs, into_own)[0], into_own, data.evidence.letters)
 
 
-def _try_sides(
-    run: Run, translator: Translator, bitext: Bitext, data: Parallel, trial: list[PairRow]
+def _try_side(
+    run: Run, translator: Translator, side: Side, asked: list[list[Cue]], trial: list[PairRow]
 ) -> None:
     """Let the draft stand in a direction where the model does not improve on it."""
-    run.progress("Comparing the model with the draft", 0.9)
-    for side in translator.sides:
+
+    def compare() -> list[float]:
         stop, written = 0.8 * run.left(), list[str]()
-        asked = _asked(bitext, data, trial, side.into_own)
         for start in range(0, len(asked), SCORING_GROUP):
             written += translator.write(asked[start : start + SCORING_GROUP], side, draws=1)
             if run.left() < stop:
                 break
         wanted = reports.sides(trial, side.into_own)[1][: len(written)]
         drafts = [side.drafter.draft(text) for text in asked[: len(written)]]
-        by_model, by_draft = chrf(written, wanted), chrf(drafts, wanted)
-        side.by_model = by_model > by_draft
-        run.log(
-            f"{WAYS[side.into_own]}, on {len(written)} sentences set aside, the model has chrF++ "
-            f"{by_model:.1f} and the statistical draft {by_draft:.1f}: "
-            f"the {'model' if side.by_model else 'draft'} translates."
-        )
+        return [len(written), chrf(written, wanted), chrf(drafts, wanted)]
+
+    run.progress("Comparing the model with the draft", 0.9)
+    count, by_model, by_draft = run.decide(WAYS[side.into_own], compare)
+    side.by_model = by_model > by_draft
+    run.log(
+        f"{WAYS[side.into_own]}, on {count} sentences set aside, the model has chrF++ "
+        f"{by_model:.1f} and the statistical draft {by_draft:.1f}: "
+        f"the {'model' if side.by_model else 'draft'} translates."
+    )
 
 
 def _score(run: Run, translator: Translator, bitext: Bitext, data: Parallel) -> Result:

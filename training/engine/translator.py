@@ -53,7 +53,8 @@ class Translator:
     def write(self, sentences: Sequence[list[Cue]], side: Side, draws: int) -> list[str]:
         """Of the model's likely outputs, the one that agrees best with the rest and with the draft."""
         texts = [side.input(sentence) for sentence in sentences]
-        inputs = {at: ids for at, ids in enumerate(self.model.encode(texts)) if len(ids) <= LONGEST_INPUT}
+        encoded = map(self.model.framed, self.model.encode(texts))
+        inputs = {at: ids for at, ids in enumerate(encoded) if len(ids) <= LONGEST_INPUT}
         places, lengths = list(inputs), [len(ids) for ids in inputs.values()]
         budget = BATCH_TOKENS * self.model.hardware.batch_scale * (1 if draws > 1 else 4)
         written = [""] * len(texts)

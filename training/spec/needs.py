@@ -60,6 +60,8 @@ class Parallel:
     train: list[PairRow]
     dev: list[PairRow]
     test: list[PairRow]
+    untranslated: list[str] = field(default_factory=list)
+    """The language's other text that may train."""
 
     @property
     def letters(self) -> str:
@@ -152,8 +154,14 @@ def _paired(snapshot: Path, purpose: str) -> tuple[str, Parallel]:
         letters=glosser.letters,
         confusables=glosser.confusables,
     )
-    by_split = (list(splits[split].values()) for split in ("train", "dev", "test"))
-    return glosser.language, Parallel(evidence, *by_split)
+    train, dev, test = (list(splits[split].values()) for split in ("train", "dev", "test"))
+    paired = {key for some in splits.values() for key, _ in some}
+    untranslated = [
+        row.text
+        for row in TextRow.read(snapshot)
+        if (row.split, row.language) == ("train", glosser.language) and letters(row.text) not in paired
+    ]
+    return glosser.language, Parallel(evidence, train, dev, test, untranslated)
 
 
 def joins(row: PairRow, language: str, gloss_language: str) -> bool:

@@ -54,10 +54,17 @@ class Bitext:
 
     @classmethod
     def prepare(
-        cls, evidence: Evidence, pairs: Sequence[PairRow], seconds: float, progress: Callable[[str], None]
+        cls,
+        evidence: Evidence,
+        pairs: Sequence[PairRow],
+        fitting: Callable[[float], int],
+        progress: Callable[[str], None],
     ) -> Self:
-        """Each pair is glossed and drafted by what the other folds teach. `seconds` limits the folds."""
-        glosser, folds, read = _glossed(evidence, pairs, seconds, progress)
+        """Each pair is glossed and drafted by what the other folds teach.
+
+        `fitting` says how many folds there is time for, if each takes so many seconds.
+        """
+        glosser, folds, read = _glossed(evidence, pairs, fitting, progress)
         progress("Aligning the examples")
         outward = [(read[False][pair.text], words.split(pair.translation)) for pair in pairs]
         inward = [(read[True][pair.translation], words.split(pair.text, evidence.letters)) for pair in pairs]
@@ -68,15 +75,25 @@ class Bitext:
             lessons.append(_lessons(side, linked, pairs))
         return cls(glosser, folds, labels, sides, lessons)
 
+    def back_translated(self, texts: Sequence[str], alphabet: Sequence[str]) -> list[Lesson]:
+        """Lessons in writing the language: each of its texts, from a draft of that text's translation."""
+        outward, inward = self.sides
+        drafts = list(map(outward.drafter.draft, cues.read(self.glosser, texts, False, alphabet)))
+        read = cues.read(self.glosser, drafts, True, alphabet)
+        return [Lesson(inward.input(said), text) for said, text in zip(read, texts, strict=True) if said]
+
 
 def _glossed(
-    evidence: Evidence, pairs: Sequence[PairRow], seconds: float, progress: Callable[[str], None]
+    evidence: Evidence,
+    pairs: Sequence[PairRow],
+    fitting: Callable[[float], int],
+    progress: Callable[[str], None],
 ) -> tuple[Glosser, int, list[dict[str, list[Cue]]]]:
     """The whole glosser, the number of folds, and each side's cues by a glosser that has not seen them."""
     progress("Training the glosser")
     began = time.monotonic()
     glosser = Glosser.train(evidence)
-    folds = max(2, min(MOST_FOLDS, int(seconds / (time.monotonic() - began + 0.01))))
+    folds = max(2, min(MOST_FOLDS, fitting(time.monotonic() - began + 0.01)))
     progress("Glossing the examples")
     members = defaultdict(list)
     for pair in pairs:

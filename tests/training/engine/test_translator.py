@@ -3,26 +3,27 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 
 import pytest
-import torch
 
 from lexicon.glossing.glosser import Glosser
 from tests.tiny import tiny_t5
 from tests.training import bilingual
 from tests.training.spec.writing import write_snapshot
 from training.engine import artifact, decoding, translation
+from training.engine.base import load_tokenizer
 from training.engine.hardware import detect
 from training.engine.recipes import train
 from training.engine.run import Run
-from training.engine.seq2seq import Growing
 from training.engine.translator import is_sound
 from training.metrics.chrf import chrf
 from training.spec import needs
+from training.spec.options import Options
 from training.spec.orders import Serve, Train
+from training.spec.rows import TextRow
 from training.spec.translating import Cue, Translate
 from training.synthesis import cues
+from training.synthesis.bitext import Bitext
 from workbench.errors import Refusal
 
 
@@ -31,20 +32,18 @@ def t5(tmp_path_factory):
     return tiny_t5(tmp_path_factory.mktemp("t5"), bilingual.FRENCH)
 
 
-def order(folder, model, rows):
+def order(folder, model, rows, **options):
     snapshot = write_snapshot(folder / "snapshot", rows)
-    return Train(
-        recipe="translator", model=str(model), snapshot=snapshot, output=folder / "adapter", seconds=3600
-    )
+    places = {"model": str(model), "snapshot": snapshot, "output": folder / "adapter"}
+    return Train(recipe="translator", seconds=3600, options=Options(**options), **places)
 
 
 @pytest.fixture(scope="module")
 def run(t5, tmp_path_factory):
-    made = order(tmp_path_factory.mktemp("run"), t5, bilingual.rows())
+    made = order(tmp_path_factory.mktemp("run"), t5, bilingual.rows(), rate=3e-3, steps=250, patience=0)
     with pytest.MonkeyPatch.context() as patch:
-        # Random weights need a gentler rate, and on so regular a language the draft would win.
-        patch.setattr(translation, "RATE", 7e-4)
-        patch.setattr(translation, "_try_sides", lambda *_: None)
+        # On so regular a language the draft would win.
+        patch.setattr(translation, "_try_side", lambda *_: None)
         return made, train(Run(made, lambda event: None))
 
 
@@ -87,7 +86,7 @@ def test_the_readme_loads_the_same_model_without_kusanya(run, translator, asked,
 
 def test_every_letter_is_written_as_it_was_and_old_ids_stay(t5, translator):
     text = " ".join([*bilingual.NOUNS, "Ṣuɗ", "ǃ"])
-    old, new = Growing(t5, [], {}).old, translator.tokenizer
+    old, new = load_tokenizer(t5), translator.model.tokenizer
     assert old.unk_token_id in old(text).input_ids
     assert new.decode(new(text).input_ids, skip_special_tokens=True) == text
     assert old.get_vocab().items() <= new.get_vocab().items()
@@ -122,14 +121,19 @@ def test_a_paragraph_is_translated_sentence_by_sentence(translator, asked):
     assert translator.translate([whole], False) == [" ".join(translator.translate(texts, False))]
 
 
-def test_the_loss_survives_bf16(t5):
-    growing = Growing(t5, ["ŋa"], {"NEG": {"pas": 0.8}})
-    (example,) = translation._examples(growing, [("ŋa NEG", "Le ŋa")])
-    model = growing.fresh({*example.ids, *example.targets}, detect(), 0)
-    exact = model.loss([example])
-    rounded = replace(model, hardware=replace(model.hardware, bf16=True)).loss([example])
-    rounded.backward()
-    torch.testing.assert_close(rounded, exact, rtol=0.05, atol=0)
+def test_back_translation_pairs_real_text_with_a_draft_of_its_translation(t5, tmp_path):
+    rows = bilingual.rows()
+    rows, loose = rows[:-20], [row for row in rows[-20:] if hasattr(row, "text")]
+    rows += [TextRow(language="sw", text=row.text, split="train") for row in (*loose, rows[-1])]
+    made, events = order(tmp_path, t5, rows, steps=2), []
+    data = needs.parallel(made.snapshot)
+    assert data.untranslated == [row.text for row in loose]
+
+    bitext = Bitext.prepare(data.evidence, data.train, lambda seconds: 2, lambda stage: None)
+    lessons = bitext.back_translated(data.untranslated, [])
+    assert [lesson.output for lesson in lessons] == data.untranslated
+    assert chrf([lesson.input.partition("⇒")[0] for lesson in lessons], [r.translation for r in loose]) > 50
+    assert train(Run(made, events.append)).settings["methods"] == ["back-translation"]
 
 
 def test_an_encoder_is_refused(base, tmp_path):
