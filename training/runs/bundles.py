@@ -13,17 +13,9 @@ from django.db import transaction
 from training.runs import orders, packing, returns
 from training.runs.finishing import finishing
 from training.runs.models import Run
-from training.runs.portable.ticket import (
-    MODEL,
-    TICKET,
-    Origin,
-    Report,
-    Ticket,
-    shape_of,
-)
-from training.runs.returns import MAX_RESULT as MAX_RESULT
+from training.runs.portable.ticket import MODEL, TICKET, Origin, Report, Ticket, shape_of
 from training.runs.starting import LONGEST, locked
-from training.runs.taking import require_snapshot
+from training.runs.taking import BUNDLE, TOOK_OUT, require_snapshot
 from training.spec import bases, download
 from workbench.errors import Refusal
 from workbench.jobs.models import Job
@@ -53,7 +45,7 @@ def export(run: Run, *, with_model: bool = False, by: Person) -> IO[bytes]:
             _require_may_leave(run, by)
             Job.objects.filter(pk=run.job_id).update(status=Job.Status.ELSEWHERE, error="", stage="")
             Run.objects.filter(pk=run.pk).update(elsewhere=True)
-            audit.record(by, "took out", run, what="bundle")
+            audit.record(by, TOOK_OUT, run, what=BUNDLE)
         on_failure.pop_all()
     file.seek(0)
     return file
@@ -64,8 +56,10 @@ def run_of(file: IO[bytes], *, by: Person) -> Run:
     by.require(Permission.TRAIN)
     with returns.opened(file) as archive:
         origin = returns.report_in(archive).origin
-    if origin.project != by.project.slug or (run := Run.objects.filter(pk=origin.run).first()) is None:
+    if origin.project != by.project.slug:
         raise Refusal(f"This is the result of {str(origin)[:80]}: bring it back to that project.")
+    if (run := Run.objects.filter(pk=origin.run).first()) is None:
+        raise Refusal(f"This is the result of {str(origin)[:80]}: bring it back to the server that made it.")
     return run
 
 

@@ -5,8 +5,6 @@ import shutil
 from argparse import ArgumentParser
 from pathlib import Path
 
-from django.conf import settings
-
 from training.runs import taking
 from training.runs.models import Run
 from training.runs.portable.journal import in_words
@@ -62,8 +60,8 @@ class RunCommand(ProjectCommand):
         if limit := caution(run.sources):
             self.tell(limit)
         if folder is None:
-            (adapters := settings.HOME.root / "adapters").mkdir(mode=0o700, exist_ok=True)
-            folder = adapters / f"{run.project.slug}-run-{run.pk}"
+            folder = taking.usual_folder(run)
+            folder.parent.mkdir(mode=0o700, exist_ok=True)
         try:
             files.unpack(archive, folder)
         except OSError as error:

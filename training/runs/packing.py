@@ -14,7 +14,11 @@ import training
 ROOT = Path(training.__file__).parent.parent
 OURS = ("lexicon", "training", "workbench")
 ENTRY = ROOT / "training/runs/portable/opening.py"
-STARTS = ("training.runs.portable.away", "training.engine.__main__")
+STARTS = (
+    "training.runs.portable.away",
+    # The engine imports a recipe by its name, which no reading of its imports would find.
+    *(f"training.engine.{file.stem}" for file in (ROOT / "training/engine").glob("*.py")),
+)
 LOADED_BY_OTHERS = ("accelerate", "sentencepiece")
 
 README = """\

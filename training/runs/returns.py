@@ -10,10 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from pydantic import TypeAdapter
 from safetensors import SafetensorError, safe_open
 
 from training.runs.portable.ticket import ADAPTER, REPORT, TICKET, Report
 from training.spec.card import Card
+from training.spec.events import Result
+from training.spec.options import Objective
 from training.spec.orders import Train
 from workbench.errors import Refusal
 
@@ -28,12 +31,15 @@ METRICS = {
     "translator": ("chrf++",),
     "instruct": ("chrf++", "bits_per_byte"),
 }
+OBJECTIVES = TypeAdapter(list[Objective])
 SETTINGS = ("config.json", "special_tokens_map.json")
 REACHING = re.compile(
     r"auto_map|custom_pipelines|quantization_config|transformers_weights|megatron_config"
     r"|.*name_or_path|.*_(files?|implementation(_internal)?)"
 )
 """Settings by which Transformers and PEFT would read other files, or import or fetch code."""
+PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+DAMAGE = (zipfile.BadZipFile, zlib.error, SafetensorError, EOFError, KeyError, ValueError, RuntimeError)
 AGAIN = "copy the result file again, or run the bundle again to remake it"
 
 
@@ -47,16 +53,11 @@ def opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
                 raise Refusal(
                     "This is the bundle itself: run it, and bring back the …-result.zip that it leaves."
                 )
+            # Other compressions are unpacked with no limit on memory.
+            if any(each.compress_type not in PACKINGS or each.header_offset < 0 for each in archive.filelist):
+                raise zipfile.BadZipFile
             yield archive
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        ValueError,
-        RuntimeError,
-        SafetensorError,
-    ) as error:
+    except DAMAGE as error:
         raise Refusal(f"This is not a bundle's result, or it is damaged: {AGAIN}.") from error
 
 
@@ -72,10 +73,7 @@ def unpack(archive: zipfile.ZipFile, order: Train, snapshot: str) -> Card:
     if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_RESULT:
         raise _too_large()
     for member in members:
-        if not NAME.fullmatch(member.filename) or member.compress_type not in (
-            zipfile.ZIP_STORED,
-            zipfile.ZIP_DEFLATED,
-        ):
+        if not NAME.fullmatch(member.filename):
             raise Refusal(f"The result holds “{member.filename[:80]}”, which no adapter does: {AGAIN}.")
         is_weights = member.filename.endswith(".safetensors")
         if not is_weights and member.file_size > MAX_TEXT:
@@ -87,8 +85,11 @@ def unpack(archive: zipfile.ZipFile, order: Train, snapshot: str) -> Card:
         if is_weights:
             with safe_open(path, "numpy"):
                 pass
-        elif path.name.endswith(SETTINGS):
-            path.write_text(json.dumps(_confined(json.loads(path.read_bytes()), order), indent=2))
+        elif path.suffix == ".json":
+            if not isinstance(content := json.loads(path.read_bytes()), dict):
+                raise ValueError("Each of an adapter's JSON files is an object.")
+            if path.name.endswith(SETTINGS):
+                path.write_text(json.dumps(_confined(content, order), indent=2))
     for needed in ("adapter_config.json", "adapter_model.safetensors", "tokenizer.json", "README.md"):
         archive.getinfo(f"{ADAPTER}/{needed}")
     return _card(archive, order, snapshot)
@@ -99,17 +100,25 @@ def _card(archive: zipfile.ZipFile, order: Train, snapshot: str) -> Card:
     if archive.getinfo(name).file_size > MAX_REPORT:
         raise _too_large()
     card = Card.model_validate(_storable(archive.read(name)))
-    result = card.result
     if (card.recipe, card.task, card.seed, card.snapshot) != (order.recipe, order.task, order.seed, snapshot):
         raise Refusal("This adapter was trained on other data or with other settings: use this run's bundle.")
-    if result.metric not in METRICS[order.recipe] or (result.before is None) != (result.after is None):
-        raise ValueError("These are not the recipe's scores.")
-    _storable(json.dumps(result.model_dump()))
+    _check(card.result, order.recipe)
     readme = order.output / "README.md"
     readme.write_bytes(readme.read_bytes().replace(f"`{card.base}`".encode(), f"`{order.model}`".encode()))
     card.base, card.revision = order.model, order.revision
     Card.path(order.output).write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return card
+
+
+def _check(result: Result, recipe: str) -> None:
+    """Pages and the choice of the project's model rely on all this."""
+    _storable(json.dumps(result.model_dump()))
+    OBJECTIVES.validate_python(result.settings.get("objectives", []))
+    scores = [score for score in (result.before, result.after) if score is not None]
+    if result.metric not in METRICS[recipe] or len(scores) == 1 or result.scored_on < bool(scores):
+        raise ValueError("These are not the recipe's scores.")
+    if not all(0 <= score <= 100 for score in scores):
+        raise ValueError("No model could score so.")
 
 
 def _confined(settings: Any, order: Train) -> Any:

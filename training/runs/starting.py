@@ -169,8 +169,9 @@ def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str
     if parent.recipe != Run.Recipe.PRETRAIN:
         raise Refusal(f"{parent} is not pretraining: a run can start only from a finished pretrain run.")
     require_usable(parent, by=by)
-    if base(model or parent.model, recipe, by)[0] != parent.model:
+    if model not in ("", parent.model) and base(model, recipe, by)[0] != parent.model:
         raise Refusal(f"{parent} adapted {parent.model}: use that base model, or leave the model out.")
+    bases.resolve(parent.model, recipe, parent.revision or None)
     return parent.model, parent.revision
 
 

@@ -1,15 +1,20 @@
 """Taking a trained adapter out of the project."""
 
+from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from django.core.files.storage import default_storage
+from django.db.models import QuerySet
 
 from training.runs.models import Run
 from workbench.errors import Refusal
 from workbench.projects import audit
 from workbench.projects.gate import Gate
-from workbench.projects.models import Person, Purpose
+from workbench.projects.models import AuditEntry, Person, Purpose
 from workbench.projects.roles import Permission
+
+TOOK_OUT, BUNDLE = "took out", "bundle"
 
 
 def require_usable(run: Run, *purposes: Purpose, by: Person) -> None:
@@ -43,5 +48,19 @@ def require_snapshot(run: Run, *purposes: Purpose, by: Person) -> None:
 def take(run: Run, *, by: Person) -> IO[bytes]:
     """The adapter, as a zip."""
     require_usable(run, Purpose.TAKE_OUT, by=by)
-    audit.record(by, "took out", run)
+    audit.record(by, TOOK_OUT, run)
     return default_storage.open(run.artifact.name)
+
+
+def usual_folder(run: Run) -> Path:
+    """Where a command leaves the adapter, unless it is told another place."""
+    return settings.HOME.root / "adapters" / f"{run.project.slug}-run-{run.pk}"
+
+
+def takings() -> QuerySet[AuditEntry]:
+    """Of adapters and of bundles. The subject is the run."""
+    return AuditEntry.objects.filter(action=TOOK_OUT, subject=Run._meta.verbose_name).order_by("pk")
+
+
+def bundles_taken() -> QuerySet[AuditEntry]:
+    return takings().filter(details__what=BUNDLE)

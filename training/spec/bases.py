@@ -1,6 +1,7 @@
 """The base models that the engine can adapt, checked without loading one."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -27,7 +28,8 @@ SUGGESTED_WRITERS = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": "for instructions, 0.7 GB; better, and a third as quick",
 }
 
-WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+SHARDS = "model.safetensors.index.json"
+WEIGHTS = ("model.safetensors", SHARDS, "pytorch_model.bin")
 
 Family = Literal["encoder", "decoder", "encoder-decoder"]
 TYPES: dict[Family, tuple[str, ...]] = {
@@ -55,9 +57,9 @@ def default(recipe: str) -> str:
     return {"translator": DEFAULT_TRANSLATOR, "instruct": DEFAULT_WRITER}.get(recipe, DEFAULT_MODEL)
 
 
-def resolve(name: str, recipe: str = "pretrain") -> str | None:
+def resolve(name: str, recipe: str = "pretrain", revision: str | None = None) -> str | None:
     """Return the hub commit that `name` stands for, or None for a folder. Offline, the cached commit."""
-    config = config_of(name)
+    config = config_of(name, revision)
     try:
         kind = str(json.loads(config.read_bytes())["model_type"])
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -117,9 +119,22 @@ def config_of(name: str, revision: str | None = None) -> Path:
         raise explain(name, error) from error
 
 
+def weight_files(folder: Path, weights: str) -> list[str]:
+    """One of `WEIGHTS`, with the shards that it lists if it is their index and is in the folder."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        if weights == SHARDS:
+            shards = json.loads((folder / SHARDS).read_bytes())["weight_map"].values()
+            return [SHARDS, *sorted({name for name in shards if name.endswith(".safetensors")})]
+    return [weights]
+
+
+def has_weights(folder: Path) -> bool:
+    return any(all((folder / name).is_file() for name in weight_files(folder, each)) for each in WEIGHTS)
+
+
 def _require_weights(name: str, cache: Path) -> None:
     """A config.json proves no access: a gated repository may serve it, or the cache may still hold it."""
-    if any((cache / weights).is_file() for weights in WEIGHTS):
+    if has_weights(cache):
         return
     for weights in WEIGHTS:
         try:
@@ -131,7 +146,7 @@ def _require_weights(name: str, cache: Path) -> None:
         except Exception:
             return  # The machine that trains may have them, or a better line.
         return
-    raise Refusal(f"“{name}” has no PyTorch weights ({' or '.join(WEIGHTS)}): choose another model.")
+    raise Refusal(f"“{name}” has no PyTorch weights, such as {WEIGHTS[0]}: choose another model.")
 
 
 def _not_a_model(name: str) -> str:

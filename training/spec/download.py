@@ -16,7 +16,8 @@ _VOCABULARIES = (
     "spiece.model",
 )
 _SETTINGS = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
-_SMALL_FILES = [*_SETTINGS, *_VOCABULARIES, "merges.txt", "chat_template.jinja", "generation_config.json"]
+_EXTRAS = ("merges.txt", "chat_template.jinja", "generation_config.json")
+_SMALL_FILES = [*_SETTINGS, *_VOCABULARIES, *_EXTRAS, bases.SHARDS]
 
 
 def cached(name: str, revision: str | None) -> Path | None:
@@ -27,15 +28,16 @@ def cached(name: str, revision: str | None) -> Path | None:
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    return folder if _holds(folder, bases.WEIGHTS) and has_vocabulary(folder) else None
+    return folder if bases.has_weights(folder) and has_vocabulary(folder) else None
 
 
 def download(name: str, revision: str | None) -> Path:
     """Fetch one copy of the weights, after the small files, and none of the repository's code."""
     try:
-        for files in (_SMALL_FILES, *([weights] for weights in bases.WEIGHTS)):
-            folder = Path(snapshot_download(name, revision=revision, allow_patterns=files))
-            if _holds(folder, bases.WEIGHTS):
+        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_SMALL_FILES))
+        for weights in bases.WEIGHTS:
+            snapshot_download(name, revision=folder.name, allow_patterns=bases.weight_files(folder, weights))
+            if bases.has_weights(folder):
                 return folder
     except Exception as error:
         raise bases.explain(name, error) from error
@@ -45,8 +47,4 @@ def download(name: str, revision: str | None) -> Path:
 
 
 def has_vocabulary(folder: Path) -> bool:
-    return _holds(folder, _VOCABULARIES)
-
-
-def _holds(folder: Path, names: tuple[str, ...]) -> bool:
-    return any((folder / name).is_file() for name in names)
+    return any((folder / name).is_file() for name in _VOCABULARIES)

@@ -26,7 +26,10 @@ class Choice(BaseModel):
 
     @property
     def shown(self) -> str:
-        return ", ".join(map(str, self.value)) or "none" if isinstance(self.value, list) else str(self.value)
+        """As `--set` takes it."""
+        if isinstance(self.value, list):
+            return ", ".join(map(str, self.value)) or "none"
+        return str(self.value).lower() if isinstance(self.value, bool) else str(self.value)
 
     def __str__(self) -> str:
         return f"{self.name} = {self.shown}: {self.reason}."

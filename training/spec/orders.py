@@ -25,7 +25,7 @@ class Train(BaseModel):
     parent: Path | None = None
     """The folder of a `pretrain` adapter on the same base model, to start from."""
     checkpoint: Path | None = None
-    """A file that the engine replaces as it goes. If it exists, the run goes on from it with the time left."""
+    """The engine replaces this file as it goes. If it exists, the run goes on from it with the time left."""
     decisions: dict[str, JsonValue] = {}
     """An earlier `Result.decisions`, to repeat that run step for step, however long it takes."""
 

@@ -4,6 +4,12 @@ import pytest
 
 from tests.tiny import tiny_model
 from tests.training.runs.making import sample
+from training.engine import recipes
+from training.engine.run import Run
+from training.engine.survey import survey
+from training.runs import train
+from training.runs.reports import surveying
+from training.spec.orders import Survey
 from workbench.runtime import hardware
 
 
@@ -17,6 +23,30 @@ def model(tmp_path_factory):
 def with_text(committed):
     committed.load(sample("sentences.txt"), "sentences", "sentences.txt")
     return committed
+
+
+class InProcess:
+    """The real engine behind `Child`'s interface, without the seconds that a process takes to import it."""
+
+    def __init__(self, order, folder, gpus=0):
+        self.events = []
+        if isinstance(order, Survey):
+            self.events.append(survey(order, self.events.append))
+        else:
+            self.events.append(recipes.train(Run(order, self.events.append)))
+
+    def event(self, patience, meanwhile=None):
+        return self.events.pop(0)
+
+    def close(self):
+        self.events.clear()
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Processes that the test starts still have a real child."""
+    for module in (train, surveying):
+        monkeypatch.setattr(module, "Child", InProcess)
 
 
 @pytest.fixture

@@ -1,15 +1,18 @@
 """Short ways to start runs and to look at them."""
 
 import json
+from html import unescape
 from io import BytesIO, StringIO
 
 import psutil
 from django.core.files.storage import default_storage
 from django.core.management import call_command
+from django.utils.html import strip_tags
 
 from frontend.demo import SAMPLE
 from training.runs import starting
 from training.runs.models import Run
+from training.spec.events import Result
 from workbench.jobs.models import Job
 from workbench.projects import files
 
@@ -31,15 +34,28 @@ def pretrain(bench, model, **options):
     return starting.start(recipe="pretrain", task="", model=model, minutes=1, by=bench.owner, **options)
 
 
-def finished(bench, before, after, **fields):
+def finished(bench, before=40.0, after=60.0, metric="accuracy", result=None, **fields):
     """A run as it is after training, with no adapter in its file."""
-    metric = fields.pop("metric", "accuracy")
-    result = {"metric": metric, "before": before, "after": after, "scored_on": 9, "scores": [], "notes": []}
+    result = Result(metric=metric, before=before, after=after, scored_on=120, **result or {})
+    usual = {"recipe": "dictionary", "task": "pos", "model": "base", "minutes": 5, "seed": 0, "test_set": "a"}
     return Run.objects.create(
         job=Job.objects.create(kind="train", by=bench.owner, status="done"),
         artifact=files.store("adapters", BytesIO(b"zip")),
-        **{"recipe": "dictionary", "task": "pos", "minutes": 1, "seed": 0, "result": result} | fields,
+        result=result.model_dump(),
+        **usual | fields,
     )
+
+
+def base_model(folder, kind="bert"):
+    """A model that is only its settings."""
+    (folder := folder / kind).mkdir(exist_ok=True)
+    (folder / "config.json").write_text(json.dumps({"model_type": kind}))
+    return str(folder)
+
+
+def words(response):
+    """What a page says, without its markup."""
+    return " ".join(unescape(strip_tags(response.text)).split())
 
 
 def fresh(run):

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.servers import eventually
-from tests.training.runs.making import command, engines, fresh, is_gone, pretrain, train
-from training.runs import bundles, packing
+from tests.training.runs.making import command, engines, finished, fresh, is_gone, pretrain, train, words
+from training.engine import recipes
+from training.runs import bundles, packing, uses
 from training.runs.models import Run
 from workbench.errors import Refusal
 from workbench.jobs import queueing, running
@@ -27,9 +28,9 @@ sys.modules.update(dict.fromkeys(["django", "celery", "psycopg"]))
 """
 
 
-def changed(result, changes):
+def changed(result, changes, packing=zipfile.ZIP_STORED):
     """A copy of a result file. A dictionary is laid over a JSON member, and None removes a member."""
-    with zipfile.ZipFile(result) as old, zipfile.ZipFile(file := BytesIO(), "w") as new:
+    with zipfile.ZipFile(result) as old, zipfile.ZipFile(file := BytesIO(), "w", packing) as new:
         for name, content in ({name: old.read(name) for name in old.namelist()} | changes).items():
             if isinstance(content, dict):
                 new.writestr(name, json.dumps(json.loads(old.read(name)) | content))
@@ -41,7 +42,7 @@ def changed(result, changes):
 def test_a_bundle_trains_and_resumes_with_no_server_and_comes_back(with_text, model, tmp_path):
     (away := tmp_path / "away").mkdir()
     (away / "sitecustomize.py").write_text(NO_SERVER)
-    settings = ["--set", "checkpoint_seconds=0.2", "--set", "steps=150", "--set", "patience=0"]
+    settings = ["--set", "checkpoint_seconds=0.1", "--set", "steps=80", "--set", "patience=0"]
     train(model, "--recipe", "pretrain", *settings, "--bundle", away / "b.zip")
     run = Run.objects.get()
     queueing.recover()
@@ -74,6 +75,11 @@ def test_a_bundle_trains_and_resumes_with_no_server_and_comes_back(with_text, mo
         (changed(result, {card: {"snapshot": "0" * 64}}), "other data"),
         (changed(result, {card: {"result": scores | {"after": float("nan")}}}), "damaged"),
         (changed(result, {card: {"result": scores | {"notes": ["\0"]}}}), "damaged"),
+        (changed(result, {card: {"result": scores | {"after": -1}}}), "damaged"),
+        (changed(result, {card: {"result": scores | {"settings": {"objectives": 5}}}}), "damaged"),
+        (changed(result, {"adapter/tokenizer.json": b'{"version": "1.'}), "damaged"),
+        (changed(result, {lora: b"[]"}), "damaged"),
+        (changed(result, {}, zipfile.ZIP_BZIP2), "damaged"),
         (changed(result, {"adapter/../notes.txt": b""}), "which no adapter does"),
         (changed(result, {"adapter/adapter_model.bin": b""}), "which no adapter does"),
         (changed(result, {"adapter/adapter_model.safetensors": b"not tensors"}), "damaged"),
@@ -82,20 +88,44 @@ def test_a_bundle_trains_and_resumes_with_no_server_and_comes_back(with_text, mo
     ]:
         with pytest.raises(Refusal, match=cause):
             bundles.bring_back(run, file, by=with_text.owner)
+    (sent := tmp_path / "sent.zip").write_bytes(result.read_bytes()[100:])
+    with pytest.raises(Refusal, match="damaged"):
+        command("runs", "--bring-back", sent)
     assert fresh(run).is_away
 
     pointing = {"adapter/tokenizer_config.json": {"vocab_file": str(away / "copy/vocab.txt"), "auto_map": {}}}
-    (sent := tmp_path / "sent.zip").write_bytes(changed(result, pointing).getvalue())
+    sent.write_bytes(changed(result, pointing).getvalue())
     back = json.loads(command("runs", "--bring-back", sent, "--json"))
     assert back["after"] == scores["after"] < back["before"] and bundles.REPORTED in back["notes"]
     done, adapter = fresh(run), Path(back["artifact"])
     assert (done.job.status, done.elsewhere, done.minutes) == ("done", True, 2)
-    assert done.losses and {choice.name: choice.value for choice in done.chosen}["steps"] == 150
+    assert done.losses["training"][-1][0] == done.result["settings"]["steps"] == 80 and done.chosen
     assert json.loads((adapter / "kusanya.json").read_bytes())["base"] == model
     assert json.loads((adapter / "adapter_config.json").read_bytes())["base_model_name_or_path"] == model
     assert not [path for path in adapter.iterdir() if bytes(away) in path.read_bytes()]
     with pytest.raises(Refusal, match="not waiting"):
         command("runs", "--bring-back", result)
+
+
+def test_a_bundle_holds_every_recipe_and_the_texts_that_they_read():
+    packed = {path.relative_to(packing.ROOT).as_posix() for path in packing.code().files}
+    assert {f"training/engine/{module}.py" for module in recipes.MODULES.values()} < packed
+    assert "training/synthesis/english/replay.txt" in packed
+
+
+def test_a_result_belongs_to_its_own_project(bench):
+    def result(project, number):
+        origin = {"project": project, "run": number, "snapshot": "0"}
+        with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+            report = {"origin": origin, "journal": {}, "minutes": 1, "seconds": 1}
+            archive.writestr("report.json", json.dumps(report))
+        return file
+
+    run = finished(bench)
+    assert bundles.run_of(result("swahili", run.pk), by=bench.owner) == run
+    for project, number, cure in (("wolof", run.pk, "that project"), ("swahili", 10**30, "the server")):
+        with pytest.raises(Refusal, match=f"bring it back to {cure}"):
+            bundles.run_of(result(project, number), by=bench.owner)
 
 
 def test_a_bundle_is_a_taking_out_and_an_erasure_ends_its_run(with_text, model):
@@ -114,8 +144,14 @@ def test_a_bundle_is_a_taking_out_and_an_erasure_ends_its_run(with_text, model):
     with bundles.export(run, with_model=True, by=bench.owner) as file:
         assert {"model/model.safetensors", "snapshot/text.jsonl"} < set(zipfile.ZipFile(file).namelist())
 
+    page = bench.url(f"admin/runs/{run.pk}/")
+    assert "must delete it" not in words(bench.client().get(page))
+    assert uses.models(speaker)[0].endswith(uses.BUNDLED)
+
     erasure.apply(speaker)
     assert fresh(run).job.status == "failed"
+    said = words(bench.client().get(page))
+    assert f"{researcher}, {bench.owner} took it, and must delete it" in said and "cannot be resumed" in said
     with pytest.raises(Refusal, match="erased"):
         bundles.export(run, by=bench.owner)
     with pytest.raises(Refusal, match="erased: delete its bundle"):

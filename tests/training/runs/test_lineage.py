@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.training.runs.making import command, finished, fresh, pretrain, stored_checkpoints
-from training.runs import adopting, checkpoints, starting, train, uses
+from tests.training.runs.making import base_model, command, finished, fresh, pretrain, stored_checkpoints
+from training.runs import adopting, checkpoints, starting, taking, train, uses
 from training.runs.models import Run
 from training.runs.portable.journal import WORSE, in_words
 from training.snapshots.models import Snapshot
@@ -25,7 +25,7 @@ def current(bench, recipe="dictionary", task="pos"):
 def test_the_projects_model_is_the_best_on_the_latest_test_set_and_never_a_worse_one(bench):
     worse = finished(bench, 60, 55, test_set="a")
     assert (current(bench), in_words(Result(**worse.result))[-1]) == (None, WORSE)
-    unscored = finished(bench, None, None)
+    unscored = finished(bench, None, None, test_set="")
     assert current(bench) == unscored
     best = finished(bench, 40, 90, test_set="a")
     finished(bench, 40, 50, test_set="a")
@@ -63,10 +63,10 @@ def test_consent_held_out_text_and_erasure_follow_the_parent(with_text, speaker,
     assert len(uses.models(speaker)) == 2
     with pytest.raises(Refusal, match="is not pretraining"):
         pretrain(bench, model, parent=child)
-    (other := bench.folder / "other").mkdir()
-    (other / "config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(Refusal, match="needs a decoder"):
+        starting.start(recipe="instruct", task="", model="", minutes=1, parent=parent, by=bench.owner)
     with pytest.raises(Refusal, match="use that base model"):
-        pretrain(bench, str(other), parent=parent)
+        pretrain(bench, base_model(bench.folder), parent=parent)
 
     assert not child.saw_held_out
     bench.load("Mkulima anapumzika", "sentences", "later.txt", split="test")
@@ -79,7 +79,11 @@ def test_consent_held_out_text_and_erasure_follow_the_parent(with_text, speaker,
     for act in (lambda: starting.repeat(parent, by=bench.owner), lambda: pretrain(bench, "", parent=parent)):
         with pytest.raises(Refusal, match="withdrawn"):
             act()
+    left = [taking.usual_folder(child), queueing.scratch(waiting.job)]
+    for folder in left:
+        folder.mkdir(parents=True)
     erasure.apply(speaker)
+    assert not any(folder.exists() for folder in left)
     assert (set(Run.objects.values_list("artifact", flat=True)), fresh(waiting).job.status) == (
         {""},
         "failed",

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 from pathlib import Path
 
@@ -7,10 +8,20 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from tests.servers import at_once, eventually, on_test_database, process
-from tests.training.runs.making import engines, fresh, is_gone, pretrain, sample, stored_checkpoints, train
-from training.runs import options, orders, starting
+from tests.training.runs.making import (
+    command,
+    engines,
+    fresh,
+    is_gone,
+    pretrain,
+    sample,
+    stored_checkpoints,
+    train,
+)
+from training.runs import options, packing, starting
 from training.runs.models import Run
 from training.snapshots.models import Snapshot
+from training.spec.options import Options
 from workbench.command import processes
 from workbench.errors import Refusal
 from workbench.jobs import queueing, running
@@ -21,10 +32,10 @@ from workbench.projects.roles import Forbidden
 from workbench.runtime import hardware, locks
 
 
-def test_a_model_obeys_the_gate_for_as_long_as_it_lives(with_text, model):
+def test_a_model_obeys_the_gate_for_as_long_as_it_lives(with_text, model, in_process):
     bench, speaker = with_text, with_text.person()
     bench.give(speaker, "sentence", "The farmer rests.", "Mkulima anapumzika.")
-    result = train(model, "--recipe", "pretrain")
+    result = train(model, "--recipe", "pretrain", "--set", "steps=30")
     assert (result["metric"], result["scored_on"]) == ("bits_per_byte", 20)
     assert result["after"] < result["before"]
     assert (Path(result["artifact"]) / "adapter_model.safetensors").is_file()
@@ -48,10 +59,10 @@ def test_a_model_obeys_the_gate_for_as_long_as_it_lives(with_text, model):
     assert "withdrawn" in client.post(bench.url(f"runs/{run.pk}/try/"), {"text": "___"}).text
 
 
-def test_without_test_labels_it_trains_and_says_what_it_could_not_measure(committed, model):
+def test_without_test_labels_it_trains_and_says_what_it_could_not_measure(committed, model, in_process):
     committed.load(sample("dictionary.tsv"), "dictionary")
     committed.load(sample("english-pos.conll"), "labelled", "en.conll", task="pos", language="en")
-    result = train(model, "--recipe", "dictionary", "--task", "pos")
+    result = train(model, "--recipe", "dictionary", "--task", "pos", "--set", "steps=20")
     assert (result["before"], result["after"]) == (None, None)
     assert "--split test" in " ".join(result["notes"])
     assert Path(result["artifact"]).is_dir()
@@ -107,6 +118,13 @@ def test_the_command_refuses_bad_settings_in_one_sentence(bench, model):
     assert options.checked(given, "dictionary") == {"adapter": "stacked", "masked_share": 0.3, "methods": []}
 
 
+def test_the_manual_lists_every_option_as_it_is():
+    manual = (packing.ROOT / "docs/runs.md").read_text(encoding="utf-8").replace("`", "")
+    for name, field in Options.model_fields.items():
+        recipes = ", ".join(options.recipes_of(name)) or "all"
+        assert f"| {name} | {field.description} | {options.values_of(name)} | {recipes} |" in manual
+
+
 def test_a_gpu_has_one_run_at_a_time_and_cancelling_ends_every_process(with_text, model, two_gpus):
     first, second = (pretrain(with_text, model, queued=False) for _ in range(2))
     seen, ranks = [], []
@@ -153,8 +171,8 @@ def test_workers_can_have_a_gpu_each(two_gpus):
         processes.workers([], ["2"])
 
 
-def test_a_run_whose_worker_is_killed_goes_on_from_its_checkpoint_on_the_next(with_text, model):
-    run = pretrain(with_text, model, options={"checkpoint_seconds": 0.2, "steps": 150, "patience": 0})
+def test_a_run_whose_worker_is_killed_goes_on_from_its_checkpoint_on_the_next(with_text, model, in_process):
+    run = pretrain(with_text, model, options={"checkpoint_seconds": 0.1, "steps": 80, "patience": 0})
     with process("worker", "--queue", "cpu", env=on_test_database()) as first:
         [engine] = eventually(lambda: engines(first.pid))
         eventually(lambda: fresh(run).checkpoint)
@@ -177,7 +195,6 @@ def test_a_run_whose_worker_is_killed_goes_on_from_its_checkpoint_on_the_next(wi
     assert (done.checkpoint.name, stored_checkpoints(run)) == ("", [])
     assert not queueing.scratch(Job(pk=done.job_id, attempt=1)).exists()
 
-    again = starting.repeat(done, by=with_text.owner, queued=False)
-    order = orders.order_of(again, Path())
-    assert (again.snapshot, order.options.steps) == (done.snapshot, 150)
-    assert order.decisions == done.result["decisions"] != {}
+    again = json.loads(command("train", "--repeat", run.pk, "--json"))
+    assert Run.objects.get(pk=again["run"]).snapshot == done.snapshot
+    assert again["after"] == pytest.approx(done.result["after"], abs=1e-4) != again["before"]

@@ -5,7 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
-from training.spec.bases import resolve
+from training.spec import download
+from training.spec.bases import SHARDS, resolve
 from workbench.errors import Refusal
 
 COMMIT = "a" * 40
@@ -68,6 +69,24 @@ def test_a_name_resolves_to_its_commit_and_offline_to_the_cached_one(hub, monkey
 def test_a_model_that_cannot_be_used_is_refused_with_the_cause(hub, name, cause):
     with pytest.raises(Refusal, match=cause):
         resolve(name, "dictionary")
+
+
+def test_a_model_in_shards_is_fetched_whole_and_without_its_code(tmp_path, monkeypatch):
+    shards = [f"model-0000{number}-of-00002.safetensors" for number in (1, 2)]
+    wanted = {"config.json", "tokenizer.json", "chat_template.jinja", SHARDS, *shards}
+    index = json.dumps({"weight_map": dict(zip("ab", shards, strict=True))})
+
+    def fetch(name, revision, allow_patterns):
+        for file in (wanted | {"modeling.py", "pytorch_model.bin"}).intersection(allow_patterns):
+            (tmp_path / file).write_text(index)
+        return tmp_path
+
+    monkeypatch.setattr(download, "snapshot_download", fetch)
+    monkeypatch.setattr(download, "try_to_load_from_cache", lambda *_, **__: str(tmp_path / "config.json"))
+    assert {path.name for path in download.download("org/llama", COMMIT).iterdir()} == wanted
+    assert download.cached("org/llama", COMMIT) == tmp_path
+    (tmp_path / shards[1]).unlink()
+    assert download.cached("org/llama", COMMIT) is None
 
 
 def test_a_folder_has_no_revision(tmp_path):

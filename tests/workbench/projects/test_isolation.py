@@ -19,7 +19,7 @@ from lexicon.exchange.choices import Choices
 from lexicon.grammar.models import Note
 from tests.collection.managing.making import START
 from tests.projects import Bench, new_project
-from tests.training.runs.pages.making import finished
+from tests.training.runs.making import finished
 from tests.training.translating import making
 from training.runs.models import Run
 from workbench import project_urls

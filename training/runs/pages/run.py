@@ -8,7 +8,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from training.runs import adopting, bundles, starting, taking, translators, trying
+from training.runs import adopting, bundles, returns, starting, taking, translators, trying
 from training.runs.models import Run
 from training.runs.pages import curves, expert
 from training.spec.translating import WAYS
@@ -47,14 +47,30 @@ def page(request: ProjectRequest, pk: int) -> HttpResponse:
         context["caution"] = caution(run.sources)
     except Refusal as refusal:
         context["withheld"] = str(refusal)
-    if run.snapshot and (run.is_away or run.is_stopped):
-        context["max_result"] = bundles.MAX_RESULT
-        try:
-            taking.require_snapshot(run, Purpose.TAKE_OUT, by=person)
-            context["caution"] = caution(run.snapshot.manifest["sources"])
-        except Refusal as refusal:
-            context["no_bundle"] = str(refusal)
+    if run.snapshot:
+        context |= _snapshot(run, person)
     return render(request, "runs/run.html", context)
+
+
+def _snapshot(run: Run, person: Person) -> dict[str, Any]:
+    """Whether it may train again, here or elsewhere, and who holds a copy."""
+    assert run.snapshot
+    sources = {*run.snapshot.manifest["sources"], *run.sources}
+    taken = list(taking.bundles_taken().filter(subject_id=run.pk).select_related("person"))
+    found = {
+        "max_result": returns.MAX_RESULT,
+        "bundle_name": bundles.name(run),
+        "bundles": taken,
+        "holders": list(dict.fromkeys(str(entry.person) for entry in taken)),
+        "recalled": taken and not Gate(person, Purpose.TRAIN).sources >= sources,
+        "bundle_caution": (run.is_away or run.is_stopped) and caution(sources),
+    }
+    for name, purposes in (("spoilt", ()), ("no_bundle", (Purpose.TAKE_OUT,))):
+        try:
+            taking.require_snapshot(run, *purposes, by=person)
+        except Refusal as refusal:
+            return found | {name: str(refusal), "no_bundle": str(refusal)}
+    return found
 
 
 def live(request: ProjectRequest, pk: int) -> HttpResponse:

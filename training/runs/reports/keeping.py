@@ -1,15 +1,17 @@
 """A report is a job's result, made from a snapshot that is not kept."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from django.db import transaction
 from pydantic import BaseModel
 
 from training.snapshots import freezing
 from training.spec.rows import Manifest
 from workbench.errors import Refusal
-from workbench.jobs import running
+from workbench.jobs import queueing, running
 from workbench.jobs.models import Job
 from workbench.jobs.running import Claim
 from workbench.projects.gate import Gate
@@ -49,4 +51,6 @@ def made_now(job: Job, kind: type[T], tell: Callable[[str], None]) -> T:
 
 def erase(person: Person, sources: frozenset[int]) -> None:
     """All go, since one that is being made has not yet listed its sources."""
-    Job.objects.filter(kind__in=[PREVIEW, SURVEY]).delete()
+    for job in (jobs := Job.objects.filter(kind__in=[PREVIEW, SURVEY])):
+        transaction.on_commit(partial(queueing.tidy, job))
+    jobs.delete()

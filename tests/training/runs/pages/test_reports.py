@@ -1,12 +1,9 @@
 import json
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 
-from frontend.demo import SAMPLE
 from tests.tiny import tiny_model
-from tests.training.runs.pages.making import base_model, words
+from tests.training.runs.making import base_model, command, sample, words
 from training.snapshots.models import Snapshot
 from workbench.errors import Refusal
 from workbench.jobs import running
@@ -17,24 +14,12 @@ from workbench.projects.models import HeldOut
 TAGGED = "".join(f"the DET\ndog NOUN\nsaw VERB\n{number} NUM\n\n" for number in range(12))
 
 
-def command(name, *options):
-    out = StringIO()
-    call_command(name, "swahili", *options, stdout=out, stderr=StringIO())
-    return out.getvalue()
-
-
 def previewed(bench, **given):
     client = bench.client()
     sent = client.post(bench.url("admin/runs/add/"), {"minutes": 7, "preview": 1, **given}, follow=True)
     assert "Cancel" in words(sent)
     running.run(sent.context["job"].pk)
     return client.get(bench.url("runs/preview/"))
-
-
-@pytest.fixture
-def with_text(bench):
-    bench.load((SAMPLE / "sentences.txt").read_bytes(), "sentences", "a.txt")
-    return bench
 
 
 def test_a_preview_shows_coverage_and_samples_for_as_long_as_consent_lasts(bench):
@@ -59,11 +44,12 @@ def test_a_preview_shows_coverage_and_samples_for_as_long_as_consent_lasts(bench
     assert not Job.objects.filter(kind="preview").exists()
 
 
-def test_a_preview_of_pretraining_keeps_no_snapshot_and_draws_no_test_set(with_text):
-    previewed(with_text, recipe="pretrain")
-    report = previewed(with_text, recipe="pretrain", texts=["own", "replay"]).context["report"]
+def test_a_preview_of_pretraining_keeps_no_snapshot_and_draws_no_test_set(bench):
+    bench.load(sample("sentences.txt"), "sentences", "a.txt")
+    previewed(bench, recipe="pretrain")
+    report = previewed(bench, recipe="pretrain", texts=["own", "replay"]).context["report"]
     assert [text.kind for text in report.texts] == ["own", "replay"]
-    assert report.texts[0].samples[0][:20] in " ".join((SAMPLE / "sentences.txt").read_text().split())
+    assert report.texts[0].samples[0][:20] in " ".join(sample("sentences.txt").split())
     assert "(own, " in command("preview", "--recipe", "pretrain")
     assert (Snapshot.objects.count(), HeldOut.objects.count(), Job.objects.count()) == (0, 0, 1)
 
@@ -74,9 +60,8 @@ def test_a_preview_without_data_says_what_to_import(bench):
         command("preview", "--recipe", "dictionary")
 
 
-def test_the_tokenizer_report_recommends_a_model_to_start_with(with_text, tmp_path):
-    fluent = str(tiny_model(tmp_path / "fluent", [(SAMPLE / "sentences.txt").read_text()]))
-    foreign = str(tiny_model(tmp_path / "foreign", ["the dog saw it"]))
+def test_the_tokenizer_report_recommends_a_model_to_start_with(with_text, model, tmp_path, in_process):
+    fluent, foreign = model, str(tiny_model(tmp_path / "foreign", ["the dog saw it"]))
     printed = json.loads(command("tokenizers", "--model", foreign, "--model", fluent, "--json"))
     unknown = {reading["model"]: reading["unknown"] for reading in printed["readings"]}
     assert printed["recommended"] == fluent and unknown[fluent] == 0 < unknown[foreign]

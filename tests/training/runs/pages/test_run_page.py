@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from frontend.demo import SAMPLE
-from tests.training.runs.pages.making import base_model, finished, words
+from tests.training.runs.making import base_model, finished, words
 from training.metrics import reports
 from training.metrics.bits import Surprise
 from training.runs.models import Run

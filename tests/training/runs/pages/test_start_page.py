@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from lexicon.corpus.models import Annotation
-from tests.training.runs.pages.making import base_model, finished, words
+from tests.training.runs.making import base_model, finished, words
 from tests.training.translating import making
 from training.runs.models import Run
 from training.spec.options import Options
