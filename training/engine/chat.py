@@ -7,19 +7,19 @@ from typing import Any
 
 import torch
 from huggingface_hub import snapshot_download, try_to_load_from_cache
-from jinja2 import TemplateError
 from pydantic import ValidationError
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from training.engine import writing
 from training.engine.hardware import detect
+from training.engine.template import Template
 from training.engine.trouble import first_line
 from training.spec import bases
-from training.spec.chat import TURN, Complete, Completed, Measure, Measured, Message, without_system
+from training.spec.chat import TURN, Complete, Completed, Measure, Measured
 from training.spec.events import Emit, Failure
 from training.spec.orders import Chat
 from workbench.errors import Refusal
-from workbench.writing.folding import any_of
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SETTINGS = ["*.json", "*.jinja", "tokenizer.model", "merges.txt"]
@@ -62,50 +62,23 @@ class ChatModel:
         self.network = network.eval()
         self.context = getattr(network.config.get_text_config(), "max_position_embeddings", UNSTATED_CONTEXT)
         stated = network.generation_config.eos_token_id
-        self.ends = {self.tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])} - {
-            None
-        }
-        # The published settings are for conversation: they sample, and penalise copying from the evidence.
-        network.generation_config = GenerationConfig(
-            do_sample=False, eos_token_id=sorted(self.ends), pad_token_id=min(self.ends, default=0)
-        )
-        added = self.tokenizer.added_tokens_decoder.values()
-        self.control = any_of(token.content for token in added if token.special)
+        self.ends = set(stated if isinstance(stated, list) else [stated]) - {None}
+        self.template = Template(self.tokenizer)
 
     def measure(self, turn: Measure) -> Measured:
-        return Measured(tokens=len(self._ids(turn.messages)), context=self.context)
+        return Measured(tokens=len(self.template.prompt(turn.messages)), context=self.context)
 
     def complete(self, turn: Complete) -> Completed:
-        ids = self._ids(turn.messages)
+        ids = self.template.prompt(turn.messages)
         if (room := self.context - len(ids)) < 1:
             raise Refusal(
                 f"The prompt has {len(ids):,} tokens, and the context is {self.context:,}: shorten it."
             )
-        given = torch.tensor([ids], device=self.network.device)
-        output = self.network.generate(
-            given, attention_mask=torch.ones_like(given), max_new_tokens=min(turn.most_tokens, room)
-        )
-        new = output[0, len(ids) :].tolist()
-        ended = new[-1] in self.ends
+        most = min(turn.most_tokens, room)
+        ((new, ended),) = writing.write(self.network, self.tokenizer, [ids], most, self.ends)
         # Special tokens stay, because some models mark their reasoning with them.
-        text = self.tokenizer.decode(new[:-1] if ended else new)
-        return Completed(text=text, ended=ended, prompt_tokens=len(ids), completion_tokens=len(new))
-
-    def _ids(self, messages: list[Message]) -> list[int]:
-        def apply(turns: list[Message]) -> list[int]:
-            # A space keeps a control token in someone's text from being read as one.
-            inert = [
-                {"role": turn.role, "content": self.control.sub(lambda c: " ".join(c[0]), turn.content)}
-                for turn in turns
-            ]
-            return self.tokenizer.apply_chat_template(
-                inert, add_generation_prompt=True, enable_thinking=False, return_dict=False
-            )
-
-        try:
-            return apply(messages)
-        except TemplateError:
-            return apply(without_system(messages))
+        text = self.tokenizer.decode(new)
+        return Completed(text=text, ended=ended, prompt_tokens=len(ids), completion_tokens=len(new) + ended)
 
 
 def _load(name: str) -> ChatModel:

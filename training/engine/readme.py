@@ -78,6 +78,16 @@ def fill(text):
     return tokenizer.decode(model.generate(**inputs, max_new_tokens=20)[0], skip_special_tokens=True)
 """,
 }
+_ANSWER = """
+def answer(prompt):
+    turns = [{"role": "user", "content": prompt}]
+    inputs = tokenizer.apply_chat_template(
+        turns, add_generation_prompt=True, enable_thinking=False, return_dict=True, return_tensors="pt"
+    )
+    settings = {"do_sample": False, "repetition_penalty": 1.0, "eos_token_id": tokenizer.eos_token_id}
+    written = model.generate(**inputs, max_new_tokens=200, **settings)
+    return tokenizer.decode(written[0, inputs.input_ids.shape[1] :], skip_special_tokens=True).strip()
+"""
 _TRANSLATE = """
 def translate(glosses):
     written = model.generate(**tokenizer(glosses, return_tensors="pt"), max_new_tokens=200)
@@ -94,14 +104,17 @@ scores are not those of this code alone.
 def readme(card: Card, family: Family) -> str:
     result, scores = card.result, "It has not been scored."
     if result.after is not None:
+        units = "answers" if card.recipe == "instruct" else "sentences"
         scores = (
-            f"On {result.scored_on:,} held-out sentences, its {result.metric.replace('_', ' ')} "
+            f"On {result.scored_on:,} held-out {units}, its {result.metric.replace('_', ' ')} "
             f"is {result.after:.2f}, against {result.before:.2f} without the project's data."
         )
     load = _LOAD.format(PEFT_CLASSES[family])
     code, remark = load + _USES[family], ""
     if card.recipe == "dictionary":
         code, remark = _LOAD_WITH_HEAD + (_CLASSIFY if card.task == "classify" else _TAG), _NEW_HEAD
+    elif card.recipe == "instruct":
+        code = load + _ANSWER
     elif card.recipe == "translator":
         code, remark = load + _TRANSLATE, _GLOSSES
     return _README.format(card=card, scores=scores, code=code, remark=remark)

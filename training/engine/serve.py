@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from training.engine import artifact, forward, objectives, writing
 from training.engine.batches import Tokens
+from training.engine.dialogue import Dialogue
 from training.engine.hardware import detect
 from training.engine.labelling import Labeller
 from training.engine.model import Model
@@ -16,6 +17,7 @@ from training.spec.card import Card
 from training.spec.events import Answer, Emit, Failure, Guess
 from training.spec.orders import Question, Serve
 from training.spec.translating import Translate, Translated
+from training.synthesis.exchanges import Exchange
 from workbench.errors import Refusal
 
 BLANK = re.compile(r"_{3,}")
@@ -50,6 +52,10 @@ def answer(model: Model, card: Card, question: Question) -> list[Guess]:
             for token, row in zip(tokens, table, strict=True)
             for number, confidence in _best(row, MOST_GUESSES if card.task == "classify" else 1)
         ]
+    if card.recipe == "instruct":
+        (said,) = Dialogue(model).write([Exchange(question.text, "")])
+        cut = "" if said.finished or not said.answer else " …"
+        return [Guess(piece=question.text, label=said.answer + cut, confidence=1)]
     if model.base.family == "decoder":
         ids = model.encode([question.text.rstrip()])[0][-(model.base.room - MOST_WRITTEN) :]
         return [_written(model, question.text, model.framed(ids))]
@@ -60,7 +66,8 @@ def answer(model: Model, card: Card, question: Question) -> list[Guess]:
 
 
 def _written(model: Model, piece: str, ids: list[int]) -> Guess:
-    text = model.tokenizer.decode(writing.write(model, ids, MOST_WRITTEN), skip_special_tokens=True)
+    (written,) = writing.write(model.network, model.tokenizer, [ids], MOST_WRITTEN)
+    text = model.tokenizer.decode(written.ids, skip_special_tokens=True)
     return Guess(piece=piece, label=text.strip(), confidence=1)
 
 

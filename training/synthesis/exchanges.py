@@ -8,6 +8,7 @@ from random import Random
 
 from lexicon.documents.interlinear import BOUNDARIES, Phrase
 from lexicon.glossing.evidence import Lexeme
+from training.spec.chat import Message
 from training.spec.rows import InstructionRow, PairRow
 from training.synthesis.asking.wordings import Wordings
 from workbench.writing import words
@@ -30,9 +31,10 @@ class Exchange:
         return cls(row.prompt, row.answer, tuple(row.history))
 
     @property
-    def messages(self) -> list[dict[str, str]]:
-        """All that comes before the answer, as a chat template takes it."""
-        return [{"role": role, "content": text} for role, text in (*self.history, ("user", self.prompt))]
+    def messages(self) -> list[Message]:
+        """All that comes before the answer."""
+        turns = (*self.history, ("user", self.prompt))
+        return [Message.model_validate({"role": role, "content": text}) for role, text in turns]
 
     @property
     def letters(self) -> int:

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import starmap
 from math import sqrt
 from random import Random
 from statistics import fmean
@@ -18,7 +19,7 @@ from training.synthesis.exchanges import Exchange, Lesson, Lessons, Twins, fixed
 from training.synthesis.romanising import romanised
 from training.synthesis.streams import epochs
 from workbench.writing import tags
-from workbench.writing.text import letters
+from workbench.writing.text import DISTINCTIVE_BYTES, letters
 
 WEIGHTS = {
     "imported": 6,
@@ -46,8 +47,9 @@ Held = list[tuple[str, Exchange]]
 
 
 class Instructions:
-    def __init__(self, data: Instructing, options: Options, seed: int) -> None:
-        self.data, self.seed = data, seed
+    def __init__(self, data: Instructing, options: Options, seed: int, chats: bool = True) -> None:
+        """`chats` tells whether the base model already follows instructions."""
+        self.data, self.seed, self.chats = data, seed, chats
         self.notes: list[str] = []
         gloss_language = data.parallel.evidence.gloss_language
         self.wordings = Wordings.between(data.language, gloss_language)
@@ -57,11 +59,12 @@ class Instructions:
             )
         self.lessons = Lessons(self.wordings)
         self.pairs, self.imported = data.parallel.train, _of(data.own, "train")
-        self.phrases = data.parallel.evidence.phrases
+        self.phrases, self.lexemes = data.parallel.evidence.phrases, data.parallel.evidence.lexemes
+        self.foreign = _of(data.foreign, "train")
         self.test = self._held(data.parallel.test, _of(data.own, "test"))
         self.dev = self._held(data.parallel.dev, _of(data.own, "dev")) or self._set_aside()
 
-        usage = list(self.lessons.usage(self.pairs, data.parallel.evidence.lexemes))
+        usage = list(self.lessons.usage(self.pairs, self.lexemes))
         self.kinds = self._built(self.lessons) | {
             "imported": [fixed(Exchange.of(row)) for row in self.imported],
             "words in use": [own for own, _ in usage],
@@ -73,11 +76,10 @@ class Instructions:
         tests = [
             row for row in data.foreign if row.split != "train" and tags.same_language(row.language, "en")
         ]
-        self.english_test = (
-            [Exchange.of(row) for row in tests]
-            if len(tests) >= FEWEST_ENGLISH_TESTS
-            else [Exchange(*example) for example in english.TEST]
+        given = (
+            map(Exchange.of, tests) if len(tests) >= FEWEST_ENGLISH_TESTS else starmap(Exchange, english.TEST)
         )
+        self.english_test = _shuffled([("English", exchange) for exchange in given])
 
     @property
     def unanswered(self) -> list[str]:
@@ -91,8 +93,19 @@ class Instructions:
     def texts(self) -> list[str]:
         """The training text that is in the language, for a vocabulary to be learnt from."""
         texts = [pair.text for pair in self.pairs] + [phrase.text for phrase in self.phrases]
-        texts += [lexeme.forms[0] for lexeme in self.data.parallel.evidence.lexemes]
+        texts += [lexeme.forms[0] for lexeme in self.lexemes]
         return list(dict.fromkeys(texts + [row.answer for row in self.imported]))
+
+    @property
+    def glosses(self) -> list[str]:
+        """Training text in the gloss language and in English, which must keep its tokens."""
+        texts = [pair.translation for pair in self.pairs] + [row.answer for row in self.foreign]
+        return texts + [lexeme.gloss or lexeme.definition for lexeme in self.lexemes]
+
+    @property
+    def letters(self) -> str:
+        """All that the model must be able to write."""
+        return self.data.parallel.letters
 
     @property
     def shares(self) -> dict[str, float]:
@@ -127,13 +140,12 @@ class Instructions:
             yield name, exchange
 
     def _built(self, lessons: Lessons) -> dict[str, list[Lesson]]:
-        lexemes = self.data.parallel.evidence.lexemes
         return {
             "translation into the language": lessons.into(self.pairs),
             "translation out of the language": lessons.out_of(self.pairs),
             "glossing": lessons.glossing(self.phrases),
-            "definitions": lessons.definitions(lexemes),
-            "word look-ups": lessons.look_ups(lexemes),
+            "definitions": lessons.definitions(self.lexemes),
+            "word look-ups": lessons.look_ups(self.lexemes),
         }
 
     def _variants(self, usage: list[Twins]) -> dict[Variant, list[Lesson]]:
@@ -141,7 +153,7 @@ class Instructions:
         twins = list(self._translated())
         twins += usage[: max(0, PLENTY - len(twins))] if twins else usage
         return {
-            "replay": [fixed(Exchange.of(row)) for row in _of(self.data.foreign, "train")],
+            "replay": [fixed(Exchange.of(row)) for row in self.foreign],
             "cross-lingual": [partial(self.lessons.crossed, both) for both in twins],
             "english-first": [partial(self.lessons.pivoted, both) for both in twins],
             "romanised": self._romanised(),
@@ -171,9 +183,12 @@ class Instructions:
 
     def _choose(self, made: dict[Variant, list[Lesson]], asked: list[Variant] | None) -> Choice:
         untranslated = "no imported example has a translation, and no translated sentence shows a headword"
-        lacks = {"romanised": "the language is already written in Latin letters"}
+        lacks = {
+            "replay": "none are imported, and the base model was not tuned to answer requests itself",
+            "romanised": "the language is already written in Latin letters",
+        }
         wanted: Sequence[Variant] = get_args(Variant) if asked is None else asked
-        self.variants = [name for name in dict.fromkeys(wanted) if made[name] or name == "replay"]
+        self.variants = [n for n in dict.fromkeys(wanted) if made[n] or (n == "replay" and self.chats)]
         self.notes += [
             f"There are no {name} examples: {lacks.get(name, untranslated)}."
             for name in wanted
@@ -184,13 +199,13 @@ class Instructions:
 
     def _held(self, pairs: Sequence[PairRow], rows: Sequence[InstructionRow]) -> Held:
         """In an order and with wordings that no seed changes, so that runs can be compared."""
-        held = [("imported", Exchange.of(row)) for row in rows]
+        held = [("imported examples", Exchange.of(row)) for row in rows]
         for name, make in (("into", self.lessons.into), ("out of", self.lessons.out_of)):
             held += [
                 (f"translation {name} the language", lesson(Random(pair.text)))
                 for pair, lesson in zip(pairs, make(pairs), strict=True)
             ]
-        return sorted(held, key=lambda example: Random(example[1].prompt).random())
+        return _shuffled(held)
 
     def _set_aside(self) -> Held:
         """Development examples taken from the training ones, which are then learnt in no form."""
@@ -202,11 +217,33 @@ class Instructions:
         aside = set(Random(0).sample(sorted(texts), min(SET_ASIDE, len(texts) // 10)))
         pairs = [pair for pair in self.pairs if letters(pair.text) in aside]
         rows = [row for row in self.imported if letters(row.prompt) in aside]
-        self.pairs = [pair for pair in self.pairs if letters(pair.text) not in aside]
-        self.imported = [row for row in self.imported if letters(row.prompt) not in aside]
-        self.phrases = [phrase for phrase in self.phrases if letters(phrase.text) not in aside]
+        self._withhold(aside, [pair.translation for pair in pairs] + [row.answer for row in rows])
         self.notes.append(f"{len(aside)} training examples are set aside, to tell when to stop.")
         return self._held(pairs, rows)
+
+    def _withhold(self, asked: set[str], answers: list[str]) -> None:
+        """Drop all that holds one of these texts whole. A short answer, such as "Yes", gives nothing away."""
+        held = asked | {key for key in map(letters, answers) if len(key.encode()) >= DISTINCTIVE_BYTES}
+
+        def free(*texts: str) -> bool:
+            return held.isdisjoint(map(letters, texts))
+
+        def is_free(row: InstructionRow) -> bool:
+            twin = (row.translation.prompt, row.translation.answer) if row.translation else ()
+            return free(row.prompt, row.answer, *twin, *(text for _, text in row.history))
+
+        self.pairs = [pair for pair in self.pairs if free(pair.text, pair.translation)]
+        self.phrases = [phrase for phrase in self.phrases if free(phrase.text)]
+        self.lexemes = [each for each in self.lexemes if free(*each.forms, each.gloss, each.definition)]
+        self.imported, self.foreign = (
+            list(filter(is_free, self.imported)),
+            list(filter(is_free, self.foreign)),
+        )
+
+
+def _shuffled(held: Held) -> Held:
+    """So that the first few stand for all."""
+    return sorted(held, key=lambda example: Random(example[1].prompt).random())
 
 
 def _of(rows: Sequence[InstructionRow], split: str) -> list[InstructionRow]:

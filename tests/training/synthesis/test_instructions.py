@@ -129,6 +129,28 @@ def test_held_out_examples_are_never_drawn_and_no_seed_changes_them(build):
     assert not any(example.answer in learnt for _, example in made.test + made.dev)
 
 
+def test_what_is_set_aside_is_not_learnt_from_a_later_turn_or_a_twin(build):
+    rows = []
+    for n in range(60):
+        asked, answer = f"Swali la {n}?", f"Jibu refu sana la {n}."
+        rows += [
+            InstructionRow(language="sw", prompt=asked, answer=answer),
+            InstructionRow(
+                language="sw",
+                prompt=f"Na {n}?",
+                answer="Ndiyo.",
+                history=[("user", asked), ("assistant", answer)],
+            ),
+            InstructionRow(language="en", prompt=asked, answer="I do not know."),
+            *senses([(answer, f"a long answer {n}")]),
+        ]
+    made = build(*rows)
+    learnt = str([list(islice(made.stream(), 3000)), made.texts])
+    secrets = [text for _, one in made.dev for text in (one.prompt, one.answer) if text != "Ndiyo."]
+    assert len(secrets) > len(made.dev) == 12
+    assert "Ndiyo." in learnt and not any(text in learnt for text in secrets)
+
+
 def test_a_dictionary_alone_is_enough_and_the_base_model_answers_the_replay(build):
     made = build(*FILLER)
     made.replay([Exchange(made.unanswered[0], "Light scatters.")])

@@ -1,0 +1,148 @@
+"""Held-out exchanges put to the base model and to the tuned one, as many as the time allows."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Self
+
+import torch
+
+from training.engine import surprise, writing
+from training.engine.batches import even_parts
+from training.engine.dialogue import LONGEST_ANSWER, Dialogue
+from training.engine.plan import Pace
+from training.engine.run import Run
+from training.metrics.bits import Surprise
+from training.synthesis.exchanges import Exchange
+from training.synthesis.instructions import Held
+
+AT_ONCE = 32
+"""Answers written side by side. A step for one takes nearly as long."""
+FEWEST_WRITTEN, MOST_WRITTEN = 10, 256
+SLACK = 1.25
+"""How much longer than the right answers the models' may be."""
+TRIAL_STEPS = 4
+
+
+def hold_out(dialogue: Dialogue, exchanges: Sequence[Exchange]) -> list[surprise.HeldOut]:
+    """The model reads each prompt, and is asked only for the answer and its end."""
+    answers = surprise.hold_out(dialogue.model, [exchange.answer for exchange in exchanges])
+    return [
+        replace(answer, questions=[surprise.Question(example, [1.0] * example.count)])
+        for answer, example in zip(answers, map(dialogue.example, exchanges), strict=True)
+    ]
+
+
+def affordable(dialogues: Sequence[Dialogue], held: Held, tokens: float) -> Held:
+    """The first of the examples that every model can read whole, until so much work is spent on each."""
+    taken = []
+    for kind, exchange in held:
+        if all(each.example(exchange).size <= each.model.base.room for each in dialogues):
+            taken.append((kind, exchange))
+            tokens -= max(surprise.cost(each.model, hold_out(each, [exchange])) for each in dialogues)
+            if tokens <= 0:
+                break
+    return taken
+
+
+class Reading:
+    """How much the right answers surprise the base model, and later the tuned one."""
+
+    def __init__(self, run: Run, name: str, stock: Dialogue, tuned: Dialogue, held: Held) -> None:
+        self.held, self.model = held, tuned.model
+        self.asked = old, new = [hold_out(each, [e for _, e in held]) for each in (stock, tuned)]
+        began = time.monotonic()
+        nats = run.keep(name, lambda: torch.tensor([s.nats for s in surprise.surprises(stock.model, old)]))
+        took = run.decide(f"{name} seconds", lambda: time.monotonic() - began)
+        self.seconds = 1.2 * took * surprise.cost(tuned.model, new) / max(1, surprise.cost(stock.model, old))
+        self.before = [Surprise(loss, text.bytes) for loss, text in zip(nats.tolist(), old, strict=True)]
+
+    def after(self) -> list[Surprise]:
+        return surprise.surprises(self.model, self.asked[1])
+
+    @property
+    def unknown(self) -> tuple[float, float]:
+        """The share of the answers' tokens that are unknown, before and after."""
+        old, new = (sum(a.unknown for a in held) / max(1, sum(a.tokens for a in held)) for held in self.asked)
+        return old, new
+
+
+@dataclass(frozen=True)
+class WritingPace:
+    """Seconds for each token of a prompt, and for each step of a batch of answers."""
+
+    reading: float
+    step: float
+
+    @classmethod
+    def of(cls, run: Run, stock: Dialogue, pace: Pace) -> Self:
+        def measure() -> float:
+            model, began = stock.model, time.monotonic()
+            written = writing.write(model.network, model.tokenizer, [[0, 1]] * AT_ONCE, TRIAL_STEPS)
+            return (time.monotonic() - began) / min(TRIAL_STEPS, len(written[0].ids) + 1)
+
+        return cls(1 / pace.scoring, run.decide("writing pace", measure))
+
+    def steps(self, seconds: float, tokens: int) -> int:
+        """How many fit into the time, after prompts of so many tokens."""
+        return min(LONGEST_ANSWER, int((seconds - tokens * self.reading) / self.step))
+
+
+class Writing:
+    """The answers that the base model writes itself, and later those of the tuned one."""
+
+    def __init__(
+        self, run: Run, stock: Dialogue, tuned: Dialogue, held: Held, pace: WritingPace, seconds: float
+    ) -> None:
+        sizes = []
+        for _, exchange in held:
+            example = stock.example(exchange)
+            sizes.append((example.size - example.count + 1, example.count))
+        # One batch has to fit. If that leaves no time for long answers, both models are spared them.
+        typical = sum(prompt for prompt, _ in sizes) // max(1, len(sizes))
+        longest = pace.steps(seconds, AT_ONCE * typical) / SLACK
+        places = [at for at, (_, answer) in enumerate(sizes) if answer <= longest]
+        self.only_short = len(places) < len(held)
+        places = places[:MOST_WRITTEN] if len(places) >= FEWEST_WRITTEN else []
+
+        self.tuned, self.seconds = tuned, 0.0
+        self.batches: list[tuple[Held, int]] = []
+        for part in even_parts(places, AT_ONCE):
+            most = round(SLACK * max(sizes[at][1] for at in part))
+            cost = len(part) * max(sizes[at][0] for at in part) * pace.reading + most * pace.step
+            if self.batches and self.seconds + cost > seconds:
+                break
+            self.batches.append(([held[at] for at in part], most))
+            self.seconds += cost
+        self.held = list(chain(*(batch for batch, _ in self.batches)))
+        self.before = [
+            written.answer
+            for number, (batch, most) in enumerate(self.batches)
+            for written in kept_answers(run, f"answers {number}", stock, [e for _, e in batch], most)
+        ]
+
+    def after(self) -> list[str]:
+        return [
+            written.answer
+            for batch, most in self.batches
+            for written in self.tuned.write([e for _, e in batch], most)
+        ]
+
+
+def kept_answers(
+    run: Run, name: str, dialogue: Dialogue, asked: Sequence[Exchange], most: int
+) -> list[Exchange]:
+    """The model's answers: the same in every process, and written once however often the run resumes."""
+
+    def work() -> torch.Tensor:
+        written = dialogue.write(asked, most) if run.team.leads else []
+        said = run.team.agree(json.dumps([(each.answer, each.finished) for each in written]))
+        return torch.tensor(list(said.encode()), dtype=torch.uint8)
+
+    said = json.loads(bytes(run.keep(name, work).tolist()))
+    return [
+        replace(exchange, answer=answer, finished=finished)
+        for exchange, (answer, finished) in zip(asked, said, strict=True)
+    ]
