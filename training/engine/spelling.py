@@ -2,6 +2,7 @@
 
 import string
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -15,6 +16,8 @@ MAIN_SHARE = 0.05
 """A script with less of a text's letters is only quoted in it."""
 WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
 EXTRA_SPACE = "␣"
+NEAR = 200
+"""Characters. A sign so close to the language's own script, in one line, is part of its text."""
 SHIELDS = 0x50000
 """Unassigned code points, which no normaliser touches. BERT's drops the private ones."""
 GPT2_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -35,7 +38,7 @@ class Spelling:
         self.telling = {sign for sign in self.own if _script(sign) in apart}
         """The characters that show a text to be in the language: none if it shares the glosses' script."""
         self.shared = {*string.printable, *kept} - self.telling
-        self._kept_words = "".join(f" {word}" for word in set(WORD.findall(_bare(kept))))
+        self._kept_words = sorted(set(WORD.findall(_bare(kept))))
 
     def is_own(self, sign: str) -> bool:
         script = _script(sign)
@@ -47,8 +50,10 @@ class Spelling:
             return True
         # Inside a word, some English that `keep` does not show has nearly any short run of letters.
         word = piece.removeprefix(" ")
-        is_own_word = word != piece and is_letter(word) and all(map(self.is_own, word))
-        return is_own_word and _bare(piece) not in self._kept_words
+        if word == piece or not is_letter(word) or not all(map(self.is_own, word)):
+            return False
+        at = bisect_left(self._kept_words, start := _bare(word))
+        return at == len(self._kept_words) or not self._kept_words[at].startswith(start)
 
     def mend(self, spec: Spec, normalizer: Any) -> set[str]:
         """Change the steps around the model in `spec`, and return the characters that it will then meet."""
@@ -69,11 +74,11 @@ class Spelling:
         bare = {sign: normalizer.normalize_str(sign).strip(" ▁") for sign in sorted(self.signs)}
         uncased = "a" in normalizer.normalize_str("A")
         written = {sign: sign.lower() if uncased else sign for sign in bare}
-        hidden = [
-            sign
+        hidden = {
+            sign: _any_of(sign) + (self._nearby if self.telling and sign not in self.own else "")
             for sign in bare
-            if bare[sign] != written[sign] and (sign in self.own or sign not in self.shared)
-        ]
+            if bare[sign] != written[sign] and (self.telling or sign in self.own or sign not in self.shared)
+        }
         if hidden:
             # A tokenizer that has grown before has used the first ones.
             shields = {
@@ -81,11 +86,17 @@ class Spelling:
             }
             spec["normalizer"] = _sequence(
                 "normalizers",
-                *(_replace(_any_of(sign), shields[sign]) for sign in hidden),
+                *(_replace(pattern, shields[sign]) for sign, pattern in hidden.items()),
                 spec["normalizer"],
                 *(_replace(_any_of(shields[sign]), written[sign]) for sign in hidden),
             )
         return set("".join((bare | {sign: written[sign] for sign in hidden}).values()))
+
+    @property
+    def _nearby(self) -> str:
+        """A pattern that holds at places near the language's script."""
+        own, between = _any_of(self.telling), rf"[^\n]{{0,{NEAR}}}"
+        return f"(?:(?={between}{own})|(?<={own}{between}))"
 
     def _join_marks(self, spec: Spec) -> None:
         """A byte-level tokenizer ends a word at each tone mark, vowel sign or joiner. Let the word go on."""
@@ -116,8 +127,7 @@ class Spelling:
         """These models read a run of spaces as one. Near the language's script, the rest become a sign."""
         if (back := _replace(EXTRA_SPACE, " ")) in steps(spec["decoder"]):
             return
-        own = _any_of(self.telling)
-        extra = rf"(?<=[^\n]) (?= )(?=[^\n]{{0,200}}{own})|(?<={own}|{own}.|{own}..) (?= )"
+        extra = rf"(?<=[^\n]) (?= ){self._nearby}"
         spec["normalizer"] = _sequence("normalizers", _replace(extra, EXTRA_SPACE), spec["normalizer"])
         spec["decoder"] = _sequence("decoders", spec["decoder"], back)
 

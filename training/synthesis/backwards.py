@@ -9,6 +9,7 @@ import regex
 
 from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
+from training.synthesis.unspaced import closed
 from workbench.writing.folding import Folding
 
 SHORTEST_STEM = 4
@@ -32,7 +33,7 @@ class Backwards:
         used = Counter(word.casefold() for text in source for word in WORD.findall(text))
         found: dict[str, dict[str, None]] = defaultdict(dict)
         for sense in chain(*lexicon.senses.values()):
-            gloss = _JOINED.sub(r"\1", " ".join(sense.gloss))
+            gloss = closed(_JOINED.sub(r"\1", " ".join(sense.gloss)))
             found[" ".join(sense.words)][gloss.capitalize() if sense.capitalised else gloss] = None
         self.glosses = {
             headword: sorted(some, key=lambda gloss: (-used[gloss.casefold()], len(gloss)))
@@ -42,23 +43,22 @@ class Backwards:
         ranked = sorted(self.glosses, key=lambda headword: used[self.glosses[headword][0].casefold()])
         self._exact = {headword.casefold(): headword for headword in ranked}
         self._loose = {loose(headword): headword for headword in ranked}
-        self.headword = cache(self._headword)
+        self.headword, self.split = cache(self._headword), lexicon.usage.split
 
     def __call__(self, text: str) -> str:
         """A word that the dictionary lacks stays: it may be a name or a loan."""
-        words, read, start = WORD.findall(text), [], 0
+        words, read, start = self.split(text), [], 0
         while start < len(words):
             length, headword = self._longest(words[start : start + LONGEST_PHRASE])
             read.append(self.glosses[headword][0] if headword else words[start])
             start += length
-        return " ".join(read)
+        return closed(" ".join(read))
 
     def _longest(self, words: Sequence[str]) -> tuple[int, str]:
         for length in range(len(words), 1, -1):
-            if all(word[0].isalpha() for word in words[:length]):
-                for between in (" ", "") if len(words[0]) == 1 else (" ",):
-                    if headword := self._loose.get(loose(between.join(words[:length]))):
-                        return length, headword
+            headword = self._loose.get(loose(" ".join(words[:length])))
+            if headword and all(word[0].isalpha() for word in words[:length]):
+                return length, headword
         return 1, self.headword(words[0])
 
     def _headword(self, word: str) -> str:

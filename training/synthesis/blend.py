@@ -50,8 +50,6 @@ class Source:
 
 
 class Blend:
-    replay_language = "English"
-
     def __init__(self, data: needs.Texts, options: Options, seed: int) -> None:
         data.check(options)
         self.data, self.options, self.seed = data, options, seed

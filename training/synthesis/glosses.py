@@ -1,23 +1,27 @@
 """Read glosses and headwords as lexicographers write them: "to go", "house; home", "big (of things)"."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
 import snowballstemmer
 from langcodes import Language
 
-from training.spec.needs import written_language
+from training.spec.languages import written_language
+from workbench.writing.words import UNSPACED
 
 Key = tuple[str, ...]
 
 # Scripts written without spaces are matched a character at a time.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTERS = rf"[\w--[{_UNSPACED}]]+"
+_LETTERS = rf"[\w--{UNSPACED.pattern}]+"
+# As in "l'eau" and "qu'elle", but not in "we'll". A gloss such as "o'clock" still matches the two parts.
+_ELIDED = r"(?:\p{L}|(?i:\p{L}*qu|\p{L}{1,2}ll|un))['’](?=\p{L}{3}|(?i:a|ai|as|en|on|il|un|y)\b)"
 _PIECE = regex.compile(rf"{_LETTERS}|\X(?<!\s)", regex.V1)
-WORD = regex.compile(rf"{_LETTERS}(?:['’-]{_LETTERS})*|\X(?<!\s)", regex.V1)
+WORD = regex.compile(rf"{_ELIDED}|{_LETTERS}(?:['’-]{_LETTERS})*|\X(?<!\s)", regex.V1)
+"""In a gloss language's text."""
 _ASIDE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _SEPARATOR = regex.compile(r"[;,/؛،；，、]")
+_FIRST = regex.compile(r"(\p{L}+(?:['’]|(?= ))) *(?=\S)")
 _JOINER = regex.compile(r"(?<=\p{L})[._](?=\p{Ll}{2})")
 
 # Words that only mark a citation form: articles, the infinitive's particle, the copula.
@@ -25,7 +29,7 @@ _OPENERS = {
     "de": {"der", "die", "das", "ein", "eine", "sich"},
     "en": {"to", "a", "an", "the", "be"},
     "es": {"el", "la", "un", "una", "ser", "estar"},
-    "fr": {"le", "la", "les", "un", "une", "être", "se"},
+    "fr": {"le", "la", "les", "l'", "un", "une", "être", "se", "s'"},
     "nl": {"de", "het", "een", "zich"},
     "pt": {"o", "a", "um", "uma", "ser", "estar"},
 }
@@ -37,9 +41,8 @@ def key(*words: str) -> Key:
     return tuple(piece for word in words for piece in _PIECE.findall(word.casefold().replace("’", "'")))
 
 
-@cache
 def stemmer(language: str) -> Callable[[str], str]:
-    """Snowball's stemmer for the gloss language. Where it has none, words stay as they are."""
+    """Snowball's stemmer for the gloss language. Where it has none, words stay. For one thread."""
     try:
         name = Language.get(language).language_name("en").split()[0].lower()
         return lru_cache(maxsize=200_000)(snowballstemmer.stemmer(name).stemWord)
@@ -56,10 +59,9 @@ def meanings(gloss: str) -> list[str]:
 def without_opener(meaning: str, language: str) -> str:
     """`to be ill` gives `ill`. The gloss of a language with no known openers stays as it is."""
     openers = _OPENERS.get(written_language(language).partition("-")[0], set())
-    words = meaning.split()
-    while len(words) > 1 and words[0].casefold() in openers:
-        del words[0]
-    return " ".join(words)
+    while (first := _FIRST.match(meaning)) and first[1].casefold().replace("’", "'") in openers:
+        meaning = meaning[first.end() :]
+    return meaning
 
 
 def forms(headword: str) -> list[tuple[str, ...]]:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from training.synthesis.backwards import Backwards
-from training.synthesis.glosses import WORD
 from training.synthesis.ngrams import Ngrams
 from training.synthesis.sentence import Sentence
 from training.synthesis.teacher import Teacher, cost, within
@@ -35,7 +34,7 @@ class Judge:
 
     def __init__(self, labels: list[str], letters: Ngrams, backwards: Backwards, sample: list[str]) -> None:
         self.labels, self.letters, self.backwards, self.sample = labels, letters, backwards, sample
-        self._counts = Counter(word for text in sample for word in WORD.findall(text) if word[0].isalpha())
+        self._counts = Counter(word for text in sample for word in backwards.split(text) if word[0].isalpha())
         self._leanings: dict[str, Logits] = {}
 
     def __call__(self, texts: Sequence[str]) -> Logits:
@@ -108,7 +107,7 @@ class Judge:
 
     def _leaning(self, texts: Sequence[str]) -> Logits:
         found = np.zeros((len(texts), len(self.labels)))
-        for row, words in zip(found, map(WORD.findall, texts), strict=True):
+        for row, words in zip(found, map(self.backwards.split, texts), strict=True):
             for headword in dict.fromkeys(map(self.backwards.headword, words)):
                 row += self._leanings.get(headword, 0) / len(words) ** 0.5
         return found

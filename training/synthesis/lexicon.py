@@ -1,11 +1,12 @@
 """A dictionary turned round: from the gloss language's words and phrases to the language's own."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
 from training.spec.rows import WordRow
+from training.synthesis import spelling
 from training.synthesis.glosses import Key, forms, key, meanings, stemmer, without_opener
 from training.synthesis.usage import Usage
 
@@ -45,15 +46,15 @@ class Span:
 
 
 class Lexicon:
-    def __init__(self, rows: Iterable[WordRow], usage: Usage | None = None) -> None:
+    def __init__(self, rows: Sequence[WordRow], usage: Usage | None = None) -> None:
+        """The rows have one gloss language."""
         self.usage = usage or Usage([], [], 0)
-        self._stem: Callable[[str], str] = str
+        self._stem = stemmer(rows[0].gloss_language) if rows else str
         entries: dict[tuple[Sense, Key], None] = {}
         stemmed: dict[Key, dict[Sense, None]] = defaultdict(dict)
         exact: dict[Key, dict[Sense, None]] = defaultdict(dict)
         bare: dict[Key, dict[Sense, None]] = defaultdict(dict)
-        for row in rows:
-            self._stem = stemmer(row.gloss_language)
+        for row in _uncapitalised(rows, self.usage):
             for meaning in meanings(row.gloss):
                 short = key(without_opener(meaning, row.gloss_language))
                 for words in forms(row.headword):
@@ -119,3 +120,19 @@ class Lexicon:
 
     def _stems(self, words: Key) -> Key:
         return tuple(map(self._stem, words))
+
+
+def _uncapitalised(rows: Sequence[WordRow], usage: Usage) -> Iterator[WordRow]:
+    """Where a whole column has capitals, as a spreadsheet gives them, only a name keeps its own."""
+    columns = [
+        column
+        for column in ("headword", "gloss")
+        if spelling.capitalised(Counter(getattr(row, column) for row in rows)) > spelling.MOST_CAPITALS
+    ]
+    for row in rows:
+        if "headword" in columns:
+            is_name = usage.capitals(row.headword.partition(" ")[0]) > 0.5
+        else:
+            is_name = row.headword[:1].isupper()
+        lowered = {} if is_name else {column: getattr(row, column).lower() for column in columns}
+        yield row.model_copy(update=lowered) if lowered else row

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -11,11 +10,9 @@ from training.spec.needs import Labelled
 from training.spec.options import Options
 from training.synthesis import classes, spelling, tagging, written
 from training.synthesis.sentence import Sentence
-from training.synthesis.streams import Maker, Material, Stream, epochs
+from training.synthesis.streams import FURTHER_WEIGHT, Maker, Material, Stream, epochs
 from training.synthesis.teacher import Teacher
 from workbench.errors import Refusal
-
-__all__ = ["Mixture", "epochs"]
 
 T = TypeVar("T")
 
@@ -39,11 +36,13 @@ class Mixture:
             )
         self.maker: Maker = classes.Maker(material) if data.task == "classify" else tagging.maker(material)
         self.choices: list[Choice] = []
-        self.transfer = self._choose("transfer", options.transfer, *self.maker.transfer())
+        reason = "the time is better spent on the language's words than on the source's"
+        self.transfer = self._choose("transfer", options.transfer, "translate-train", reason)
         methods = ([], "zero-shot uses the source alone") if self.transfer == "zero-shot" else None
         methods = methods or written.with_method(material, *self.maker.methods())
         self.methods = self._choose("methods", options.methods, *methods)
-        self.wants_teacher = not {"distillation", "back-translation", "written"}.isdisjoint(self.methods)
+        taught = {"distillation", "written", *(["back-translation"] if data.task == "classify" else [])}
+        self.wants_teacher = not taught.isdisjoint(self.methods)
         self.source = {language: self.maker.balanced(some) for language, some in material.source.items()}
 
         source = list(chain(*material.source.values()))
@@ -74,7 +73,9 @@ class Mixture:
 
     def texts(self) -> list[str]:
         """Text of the language for the masked objective and the vocabulary."""
-        texts = list(self.material.data.texts) if "text" in self.methods else []
+        texts = (
+            [] if {"text", "back-translation"}.isdisjoint(self.methods) else list(self.material.data.texts)
+        )
         if "pseudo-text" in self.methods:
             count = min(PSEUDO_SENTENCES, sum(map(len, self.source.values())))
             texts += [" ".join(sentence.tokens) for sentence in islice(self._rewritten("text"), count)]
@@ -95,6 +96,9 @@ class Mixture:
             streams.append(Stream("rewritten", 1, self._rewritten("rewritten")))
         if self.transfer != "translate-train" or not streams:
             streams.append(Stream("source", SOURCE_WEIGHT, self.before()))
+        if "code-switching" in self.methods and self.material.routes:
+            switched = self.material.rewritten(self.source, self.maker.switched, "switched")
+            streams.append(Stream("code-switched", FURTHER_WEIGHT, switched))
         if "written" in self.methods:
             streams += written.streams(self.material, self.maker, teacher)
             teacher = teacher and written.rest_of(teacher, self.material)
@@ -113,9 +117,7 @@ class Mixture:
         return spelling.notes(places | {"the held-out text": Counter(w for w in held if w[:1].isalpha())})
 
     def _rewritten(self, purpose: str) -> Iterator[Sentence]:
-        random = self.material.random(purpose)
-        for route, sentence in self.material.routed(self.source, random):
-            yield replace(self.maker.rewritten(route, sentence, random), source=" ".join(sentence.tokens))
+        return self.material.rewritten(self.source, self.maker.rewritten, purpose)
 
     def _choose(self, name: str, given: T | None, default: T, reason: str) -> T:
         value = default if given is None else given

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
+import regex
+
 from training.synthesis.glosses import key
-from training.synthesis.lexicon import Lexicon
+from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.sentence import Label, Sentence, likeliest
 
 Name = tuple[str, ...]
@@ -15,6 +17,7 @@ NAMED_FOR_EACH_NAMELESS = 2
 MOST_REPEATS = 8
 MADE_UP = 500
 """Names of each type."""
+_SIGN = regex.compile(r"\X")
 
 
 def rewrite(lexicon: Lexicon, sentence: Sentence, random: Random, share: float = 1) -> Sentence:
@@ -28,8 +31,8 @@ def rewrite(lexicon: Lexicon, sentence: Sentence, random: Random, share: float =
     for span in lexicon.spans(sentence.tokens, within_one_name_or_none):
         tag, words = tags[span.start], sentence.tokens[span.start : span.end]
         # Mr Bill is no invoice: a capitalised word in a name is translated only by a gloss that is a name.
-        is_name = tag != OUTSIDE and words[0][:1].isupper()
-        senses = [s for s in span.senses if not is_name or (s.capitalised and not span.inflected)]
+        is_name = tag != OUTSIDE and not words[0][:1].islower()
+        senses = [s for s in span.senses if not is_name or (_may_name(s) and not span.inflected)]
         if senses and random.random() < share:
             words = lexicon.choose(senses, rewritten.tokens, random).written_like(sentence.tokens, span.start)
         if is_name:
@@ -63,8 +66,12 @@ def by_type(sentences: Iterable[Sentence]) -> dict[str, list[Name]]:
 def made_up(sentences: Sequence[Sentence], lexicon: Lexicon, random: Random) -> dict[str, list[Name]]:
     """Names of each type that look native: the dictionary's words, as many as in the source's names."""
     words = sorted({word for sense in lexicon.entries for word in sense.words if key(word) != sense.gloss})
-    # Without capitals, nothing would tell such a name from the word that it is.
-    words = [_capitalised(word) for word in words if word[0].islower() and len(word) > 2]
+    words = [word for word in words if word[0].isalpha() and len(word) > 2]
+    # Without capitals, nothing would tell a name from the word that it is, so two words give a half each.
+    caseless = [_SIGN.findall(word) for word in words if not _has_case(word)]
+    halves = zip(caseless, random.sample(caseless, len(caseless)), strict=True)
+    spliced = {"".join(one[: -(len(one) // 2) or 1] + two[len(two) // 2 :]) for one, two in halves}
+    words = [_capitalised(word) for word in words if word[0].islower()] + sorted(spliced - set(words))
     return {
         kind: [tuple(random.choices(words, k=len(name))) for name in random.choices(some, k=MADE_UP)]
         for kind, some in (by_type(sentences) if words else {}).items()
@@ -89,6 +96,15 @@ def with_more_names(sentences: list[Sentence]) -> list[Sentence]:
     wanted = NAMED_FOR_EACH_NAMELESS * (len(sentences) - len(named))
     repeats = min(MOST_REPEATS, round(wanted / max(len(named), 1)))
     return sentences + named * (repeats - 1)
+
+
+def _may_name(sense: Sense) -> bool:
+    """Where the gloss has no capitals to go by, the headword's count."""
+    return sense.capitalised if _has_case(sense.gloss[0]) else sense.words[0][0].isupper()
+
+
+def _has_case(word: str) -> bool:
+    return word[0].islower() or word[0].isupper()
 
 
 def _capitalised(word: str) -> str:

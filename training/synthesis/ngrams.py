@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import log_softmax
 
 from training.synthesis.backwards import loose
-from training.synthesis.glosses import WORD
 
+WORD = regex.compile(r"\w+(?:['’-]\w+)*|\S")
+"""In a script without spaces, a whole clause."""
 LENGTHS = range(2, 6)
 RIDGE = 2.0
 SCALES = np.geomspace(0.5, 30, 24)

@@ -45,7 +45,7 @@ def notes(words: Mapping[str, Mapping[str, int]]) -> list[str]:
             shown = " ".join(f"◌{mark}" for mark in marks)
             found.append(f"The spelling differs: {one} has the marks {shown}, and {other} hardly does.")
         if (
-            _capitalised(ours) > MOST_CAPITALS > 2 * _capitalised(theirs)
+            capitalised(ours) > MOST_CAPITALS > 2 * capitalised(theirs)
             and sum(theirs.values()) >= FEWEST_WORDS
         ):
             found.append(f"The spelling differs: most words of {one} have a capital, and few of {other} do.")
@@ -69,10 +69,10 @@ def varied(sentence: Sentence, random: Random) -> Sentence:
     return Sentence(tokens, labels, sentence.source)
 
 
-def _capitalised(words: Mapping[str, int]) -> float:
-    return sum(count for word, count in words.items() if word[:1].isupper()) / (
-        sum(words.values()) + FEWEST_WORDS
-    )
+def capitalised(words: Mapping[str, int]) -> float:
+    """The share of the counted words that begin with a capital. A few words show little."""
+    capitals = sum(count for word, count in words.items() if word[:1].isupper())
+    return capitals / (sum(words.values()) + FEWEST_WORDS)
 
 
 def _marked(words: Mapping[str, int]) -> dict[str, float]:

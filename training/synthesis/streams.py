@@ -1,13 +1,15 @@
 """What the `dictionary` recipe's mixture asks of each task, and what it gives them to work with."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 from typing import Protocol, TypeVar
 
+from training.spec.languages import written_language
 from training.spec.needs import Labelled
-from training.spec.options import Method, Transfer
+from training.spec.options import Method
+from training.spec.rows import PairRow
 from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.sentence import Sentence
@@ -16,6 +18,10 @@ from training.synthesis.usage import Usage
 
 T = TypeVar("T")
 
+SWITCHED = 0.5
+"""The share of a code-switched sentence's words that are translated."""
+FURTHER_WEIGHT = 0.5
+"""Of code-switched and of distilled sentences."""
 SENTENCES_FOR_COVERAGE = 2000
 WORDS_A_SECOND = 2500
 """Of running text that is read, for each second of the budget."""
@@ -32,6 +38,9 @@ class Route:
     system: str
     lexicon: Lexicon
     coverage: float
+
+
+Rewrite = Callable[[Route, Sentence, Random], Sentence]
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class Material:
         self.routes: list[Route] = []
         for language, rows in data.source.items():
             for system in sorted({word.language for word in data.words[language]}):
-                lexicon = Lexicon((w for w in data.words[language] if w.language == system), self.usage)
+                lexicon = Lexicon([w for w in data.words[language] if w.language == system], self.usage)
                 if coverage := lexicon.coverage(self.sample(language)):
                     self.routes.append(
                         Route(f"{rows[0].language} into {system}", language, system, lexicon, coverage)
@@ -72,22 +81,33 @@ class Material:
         sentences = self.source[language]
         return list(map(self.words, sentences[:: 1 + len(sentences) // SENTENCES_FOR_COVERAGE]))
 
+    def pairs(self, route: Route, most: int) -> list[PairRow]:
+        """Evenly spaced translations along a route."""
+        way = route.system, route.language
+        rows = [
+            row
+            for row in self.data.pairs
+            if (row.language, written_language(row.translation_language)) == way
+        ]
+        return rows[:: 1 + len(rows) // (most + 1)]
+
     def random(self, purpose: str) -> Random:
         return Random(f"{purpose} {self.seed}")
 
-    def routed(self, source: dict[str, list[Sentence]], random: Random) -> Iterator[tuple[Route, Sentence]]:
-        """For ever, each source sentence with a route out of its language. Wider routes come more often."""
+    def rewritten(
+        self, source: dict[str, list[Sentence]], rewrite: Rewrite, purpose: str
+    ) -> Iterator[Sentence]:
+        """For ever, each sentence by a route out of its language. Wider routes come more often."""
+        random = self.random(purpose)
         routes = {language: [r for r in self.routes if r.language == language] for language in source}
         pool = [(routes[language], s) for language in source if routes[language] for s in source[language]]
         for some, sentence in epochs(pool, random):
-            yield random.choices(some, [route.coverage for route in some])[0], sentence
+            (route,) = random.choices(some, [route.coverage for route in some])
+            yield replace(rewrite(route, sentence, random), source=" ".join(sentence.tokens))
 
 
 class Maker(Protocol):
     """Makes one task's training sentences from a `Material`. It does no slow work until asked."""
-
-    def transfer(self) -> tuple[Transfer, str]:
-        """The default, and a clause that says why."""
 
     def methods(self) -> tuple[list[Method], str]:
         """The default, and a clause that says why."""
@@ -100,6 +120,9 @@ class Maker(Protocol):
 
     def rewritten(self, route: Route, sentence: Sentence, random: Random) -> Sentence:
         """A source sentence in the dictionary's words."""
+
+    def switched(self, route: Route, sentence: Sentence, random: Random) -> Sentence:
+        """A source sentence with only some of its words translated."""
 
     def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
         """What the methods add to the rewritten source, whose weight is 1."""

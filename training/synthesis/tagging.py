@@ -3,17 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from random import Random
 
-from training.spec.needs import written_language
-from training.spec.options import Method, Transfer
+from training.spec.options import Method
 from training.synthesis import clues, names, parts_of_speech, spelling
 from training.synthesis.name_finder import NameFinder, marks_names
 from training.synthesis.sentence import Label, Sentence
 from training.synthesis.source_tags import SourceTags
-from training.synthesis.streams import Maker, Material, Route, Stream, epochs
+from training.synthesis.streams import FURTHER_WEIGHT, SWITCHED, Maker, Material, Route, Stream, epochs
 from training.synthesis.tagger import Tagger
 from training.synthesis.teacher import Teacher
 from workbench.writing.words import split
@@ -23,11 +22,7 @@ FEWEST_WORDS = 1000
 WORDS_FOR_HALF = 5000
 """Of running text, for it to have half of its full weight."""
 TEXT_EPOCHS = 3
-PAIRS_A_SECOND, LONGEST_PAIR = 3, 50
-SWITCHED = 0.5
-"""The share of a code-switched sentence's words that are translated."""
-FURTHER_WEIGHT = 0.5
-"""Of code-switched and of distilled sentences."""
+PAIRS_A_SECOND, MOST_PAIRS, LONGEST_PAIR = 3, 3600, 50
 NATIVE, FOREIGN = 0.5, 0.2
 """The shares of names that are swapped in: the language's into the source, and the source's into the text."""
 
@@ -38,6 +33,7 @@ def maker(material: Material) -> Maker:
 
 class _Tagging(ABC):
     text_weight: float
+    text_takes_teacher: bool
 
     def __init__(self, material: Material) -> None:
         self.material, self.usage = material, material.usage
@@ -47,8 +43,11 @@ class _Tagging(ABC):
         """Whether the running text can be labelled."""
         return self.usage.size >= FEWEST_WORDS
 
-    def transfer(self) -> tuple[Transfer, str]:
-        return "translate-train", "the time is better spent on the language's words than on the source's"
+    def notes(self, methods: Sequence[Method]) -> list[str]:
+        notes = [self._of_text()] if "text" in methods and self.usage.size else []
+        if "back-translation" in methods:
+            notes.append("Back-translation labels whole texts, so it is not used for a task that tags words.")
+        return notes
 
     def balanced(self, sentences: list[Sentence]) -> list[Sentence]:
         return sentences
@@ -56,18 +55,17 @@ class _Tagging(ABC):
     def rewritten(self, route: Route, sentence: Sentence, random: Random) -> Sentence:
         return spelling.varied(self._rewritten(route, sentence, random, 1), random)
 
+    def switched(self, route: Route, sentence: Sentence, random: Random) -> Sentence:
+        return self._rewritten(route, sentence, random, SWITCHED)
+
     def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
-        streams = []
         teacher = teacher if "distillation" in methods else None
-        if self._labels_text(methods):
-            weight = self.text_weight * self.usage.size / (self.usage.size + WORDS_FOR_HALF)
-            random = self.material.random("text")
-            streams.append(
-                Stream("text", weight, (spelling.varied(s, random) for s in self._text(teacher, random)))
-            )
-        if "code-switching" in methods and self.material.routes:
-            streams.append(Stream("code-switched", FURTHER_WEIGHT, self._from_source("switched", SWITCHED)))
-        return streams
+        if not self._labels_text(methods):
+            return self._distilled(teacher)
+        weight = self.text_weight * self.usage.size / (self.usage.size + WORDS_FOR_HALF)
+        random = self.material.random("text")
+        text = Stream("text", weight, (spelling.varied(s, random) for s in self._text(teacher, random)))
+        return [text, *self._distilled(None if self.text_takes_teacher else teacher)]
 
     def words(self, methods: Sequence[Method]) -> int:
         return TEXT_EPOCHS * self.usage.size * self._labels_text(methods)
@@ -75,18 +73,18 @@ class _Tagging(ABC):
     def _labels_text(self, methods: Sequence[Method]) -> bool:
         return "text" in methods and self.can_label
 
-    def _from_source(self, purpose: str, share: float) -> Iterator[Sentence]:
-        random = self.material.random(purpose)
-        source = {language: self.balanced(some) for language, some in self.material.source.items()}
-        for route, sentence in self.material.routed(source, random):
-            yield replace(self._rewritten(route, sentence, random, share), source=" ".join(sentence.tokens))
+    def _of_text(self) -> str:
+        if self.usage.size < FEWEST_WORDS:
+            return f"The project's text is too short to be labelled: that takes {FEWEST_WORDS:,} words."
+        return self._labelling()
 
     def _distilled(self, teacher: Teacher | None) -> list[Stream]:
         """Rewritten sentences in which the teacher has half of the say on each label (Wang et al., 2022)."""
         if not teacher or not self.material.routes:
             return []
         asked, room = [], teacher.words
-        for sentence in self._from_source("distilled", 1):
+        source = {language: self.balanced(some) for language, some in self.material.source.items()}
+        for sentence in self.material.rewritten(source, partial(self._rewritten, share=1), "distilled"):
             asked.append(sentence)
             if (room := room - len(sentence.tokens)) <= 0:
                 break
@@ -106,12 +104,16 @@ class _Tagging(ABC):
         """With about this `share` of its words translated."""
 
     @abstractmethod
+    def _labelling(self) -> str:
+        """For the log: how the project's text is labelled, or why not."""
+
+    @abstractmethod
     def _text(self, teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
         """The project's text with labels, for ever."""
 
 
 class PartsOfSpeech(_Tagging):
-    text_weight = 4
+    text_weight, text_takes_teacher = 4, False
 
     def __init__(self, material: Material) -> None:
         super().__init__(material)
@@ -126,21 +128,16 @@ class PartsOfSpeech(_Tagging):
 
     def methods(self) -> tuple[list[Method], str]:
         if self.can_label:
-            return [
-                "text"
-            ], "the project's text, tagged from the dictionary, teaches its word order and particles"
+            reason = "the project's text, tagged from the dictionary, teaches its word order and particles"
+            return ["text"], reason
         return _without_text(self.material)
 
-    def notes(self, methods: Sequence[Method]) -> list[str]:
-        if not self._labels_text(methods):
-            return []
-        pairs = f" and {len(self._pairs):,} translated sentences" if self._pairs else ""
-        return [f"{self.usage.size:,} words of the project's text are tagged from the dictionary{pairs}."]
-
-    def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
-        return super().streams(methods, teacher) + self._distilled(
-            teacher if "distillation" in methods else None
-        )
+    def _labelling(self) -> str:
+        if not self.can_label:
+            return "The dictionary matches no labelled word, so it cannot tag the project's text."
+        count = sum(map(len, self._pairs.values()))
+        pairs = f" and {count:,} translated sentences" if count else ""
+        return f"{self.usage.size:,} words of the project's text are tagged from the dictionary{pairs}."
 
     def _rewritten(self, route: Route, sentence: Sentence, random: Random, share: float) -> Sentence:
         return self._rewriter(route)(sentence, random, share)
@@ -156,24 +153,25 @@ class PartsOfSpeech(_Tagging):
     def _votes(self) -> clues.Votes:
         for route in self.material.routes:
             source = self._source(route.language)
-            pairs = [pair for way, pair in self._pairs if way == (route.system, route.language)]
             yield from clues.from_glosses(route.lexicon, source)
             yield from clues.from_phrases(route.lexicon, source)
-            yield from clues.from_pairs(route.lexicon, source, pairs)
+            yield from clues.from_pairs(route.lexicon, source, self._pairs[route])
 
     @cached_property
-    def _pairs(self) -> list[tuple[tuple[str, str], clues.Pair]]:
-        rows = self.material.data.pairs
-        rows = rows[:: 1 + int(len(rows) / (PAIRS_A_SECOND * min(self.material.seconds, 1200) + 1))]
-        return [
-            ((row.language, written_language(row.translation_language)), pair)
-            for row in rows
-            if max(map(len, pair := (split(row.text), split(row.translation)))) <= LONGEST_PAIR
-        ]
+    def _pairs(self) -> dict[Route, list[clues.Pair]]:
+        routes, found = self.material.routes, {}
+        most = min(MOST_PAIRS, int(PAIRS_A_SECOND * self.material.seconds)) // len(routes)
+        for route in routes:
+            pairs = [
+                (self.usage.split(row.text), split(row.translation))
+                for row in self.material.pairs(route, most)
+            ]
+            found[route] = [pair for pair in pairs if max(map(len, pair)) <= LONGEST_PAIR]
+        return found
 
 
 class Names(_Tagging):
-    text_weight = 1.5
+    text_weight, text_takes_teacher = 1.5, True
 
     def __init__(self, material: Material) -> None:
         super().__init__(material)
@@ -189,25 +187,17 @@ class Names(_Tagging):
 
     def methods(self) -> tuple[list[Method], str]:
         if self.can_label:
-            return [
-                "text",
-                "distillation",
-            ], "capitals show the names in the project's text, and the baseline types them"
+            reason = "capitals show the names in the project's text, and the baseline types them"
+            return ["text", "distillation"], reason
         return _without_text(self.material)
 
-    def notes(self, methods: Sequence[Method]) -> list[str]:
-        if "text" not in methods or self.usage.size < FEWEST_WORDS:
-            return []
+    def _labelling(self) -> str:
         if self.can_label:
-            return [f"Names are sought by their capitals in {self.usage.size:,} words of the project's text."]
-        return ["Capitals do not mark the names in the project's text, so it cannot be labelled."]
+            return f"Names are sought by their capitals in {self.usage.size:,} words of the project's text."
+        return "Capitals do not mark the names in the project's text, so it cannot be labelled."
 
     def balanced(self, sentences: list[Sentence]) -> list[Sentence]:
         return names.with_more_names(sentences)
-
-    def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
-        distils = "distillation" in methods and not self._labels_text(methods)
-        return super().streams(methods, teacher) + self._distilled(teacher if distils else None)
 
     def _rewritten(self, route: Route, sentence: Sentence, random: Random, share: float) -> Sentence:
         # If every name were the source's, the model would learn that no word of the language is one.

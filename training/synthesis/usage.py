@@ -8,11 +8,14 @@ from itertools import pairwise
 import regex
 
 from training.synthesis import spelling
-from workbench.writing import words
+from training.synthesis.unspaced import Splitter, lacks_spaces
 
 LONGEST = 60
 """Words in a sentence. A longer one is cut."""
 SHORT_TEXT = 20_000
+LONG_WORD = 12
+"""Characters. A text with fewer spaces than this gives is measured by its length."""
+TEXTS_FOR_SPACING = 200
 _END = regex.compile(r"\p{Sentence_Terminal}")
 _ELIDED = regex.compile(r"(\w{1,3}['’])(\w+)")
 _REFERENCE = regex.compile(r"\[\d+\]")
@@ -22,12 +25,14 @@ class Usage:
     """Reads evenly spaced texts, of about `most` words in all."""
 
     def __init__(self, texts: Sequence[str], headwords: Iterable[str], most: int) -> None:
-        size = sum(text.count(" ") + 1 for text in texts)
+        self.listed = listed = Counter(word for headword in headwords for word in headword.split())
+        self.split = Splitter(listed)
+        self.lacks_spaces = lacks_spaces(texts[:: 1 + len(texts) // TEXTS_FOR_SPACING], self.split)
+        size = sum(max(text.count(" ") + 1, len(text) // LONG_WORD) for text in texts)
         kept = min(len(texts), 1 + len(texts) * most // max(size, 1))
-        read = [words.split(_REFERENCE.sub("", texts[at * len(texts) // kept])) for at in range(kept)]
+        read = [self.split(_REFERENCE.sub("", texts[at * len(texts) // kept])) for at in range(kept)]
         written = Counter(token for tokens in read for token in tokens)
         self.written = {token: count for token, count in written.items() if token[0].isalpha()}
-        self.listed = listed = Counter(word for headword in headwords for word in headword.split())
         marks = spelling.mismatched(self.written, listed) + spelling.mismatched(listed, self.written)
         self.key = cache(lambda word: spelling.without(marks, word.lower().replace("’", "'")))
         """What a word has in common in the dictionary and the text."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from training.spec.needs import written_language
 from training.spec.options import Method
@@ -27,9 +26,8 @@ def with_method(material: Material, methods: list[Method], reason: str) -> tuple
 def notes(material: Material, methods: Sequence[Method]) -> list[str]:
     rows = material.data.written
     if "written" not in methods:
-        return [f"The {len(rows):,} written texts are not used: “written” is not among the methods."] * bool(
-            rows
-        )
+        unused = f"The {len(rows):,} written texts are not used: “written” is not among the methods."
+        return [unused] if rows else []
     if not rows:
         return ["No chat model has written texts for this run: name one as its writer (--writer)."]
     test = (
@@ -57,14 +55,8 @@ def streams(material: Material, maker: Maker, teacher: Teacher | None) -> list[S
             kept[written_language(row.language)].append(sentence)
     if not kept:
         return []
-
-    def rewritten() -> Iterator[Sentence]:
-        random = material.random("written")
-        for route, sentence in material.routed(kept, random):
-            yield replace(maker.rewritten(route, sentence, random), source=" ".join(sentence.tokens))
-
     share = sum(map(len, kept.values())) / sum(map(len, material.source.values()))
-    return [Stream("written", min(MOST_WEIGHT, share), rewritten())]
+    return [Stream("written", min(MOST_WEIGHT, share), material.rewritten(kept, maker.rewritten, "written"))]
 
 
 def _vetted(rows: Sequence[WrittenRow], teacher: Teacher | None) -> Iterator[tuple[WrittenRow, Sentence]]:

@@ -162,6 +162,14 @@ def test_a_new_script_leaves_all_english_as_it_was(kind):
     assert grown(kind, nko).tokenizer(*KEEP[:2]).data == base(kind)(*KEEP[:2]).data
 
 
+@pytest.mark.parametrize("kind", ["xlm-roberta", "t5"])
+def test_a_sign_that_the_base_rewrites_is_kept_only_beside_the_languages_script(kind):
+    texts = ["ﬁ… ߓߊ", "ߓߊ (a word or  two) ﬁ…", *nko(1, 30)]
+    new = grow(base(kind), texts, pieces=0, keep=KEEP).tokenizer
+    assert decoded(new, texts) == texts
+    assert ids(new, KEEP + UNSEEN) == ids(base(kind), KEEP + UNSEEN)
+
+
 @every_kind
 def test_latin_pieces_stay_out_of_the_english_given(kind):
     texts = ["kanga bana mango woma zongo zongo"] * 10 + [

@@ -18,8 +18,10 @@ from training.synthesis.source_tags import SourceTags
 def lexicon(*entries, glossed_in="en"):
     """Each entry is `gloss=headword` or `gloss=headword=part of speech`."""
     return Lexicon(
-        WordRow(language="sw", gloss=gloss, headword=word, gloss_language=glossed_in, pos="".join(pos))
-        for gloss, word, *pos in (entry.split("=") for entry in entries)
+        [
+            WordRow(language="sw", gloss=gloss, headword=word, gloss_language=glossed_in, pos="".join(pos))
+            for gloss, word, *pos in (entry.split("=") for entry in entries)
+        ]
     )
 
 

@@ -18,10 +18,18 @@ from training.synthesis.sentence import Sentence, likeliest
 from training.synthesis.usage import Usage
 
 NOUNS = dict(
-    zip(["dog", "cat", "cow", "goat", "hen", "fish", "lion", "bird"], ["bo", "ki", "du", "fa", "ge", "hi", "jo", "lu"], strict=True)
+    zip(
+        ["dog", "cat", "cow", "goat", "hen", "fish", "lion", "bird"],
+        ["bo", "ki", "du", "fa", "ge", "hi", "jo", "lu"],
+        strict=True,
+    )
 )
 VERBS = dict(
-    zip(["see", "eat", "bite", "hear", "find", "kick", "like", "fear"], ["mo", "ne", "pi", "ru", "sa", "te", "vu", "wo"], strict=True)
+    zip(
+        ["see", "eat", "bite", "hear", "find", "kick", "like", "fear"],
+        ["mo", "ne", "pi", "ru", "sa", "te", "vu", "wo"],
+        strict=True,
+    )
 )
 LISTED = {gloss: word for words in (NOUNS, VERBS) for gloss, word in list(words.items())[:6]}
 PEOPLE, PLACES = ["Amadu", "Binta", "Kumba", "Moodu"], ["Dagana", "Kawlak", "Luga", "Podoor"]
@@ -64,7 +72,7 @@ NAMED = [
     text
     for at, (a, verb, b) in enumerate(clauses(150))
     for text in (
-        f"{NOUNS[a].title()} ya {NOUNS[b]} soxna {PEOPLE[at % 4]} {VERBS[verb]}.",
+        f"{NOUNS[a].title()} ya {NOUNS[b]} soxna {PEOPLE[at % 4]} {VERBS[verb]} bo ya za mo.",
         f"{NOUNS[a].title()} ya {NOUNS[b]} ci {PLACES[at % 4]} {VERBS[verb]} {NOUNS[a]} Mee.",
     )
 ]
@@ -115,10 +123,11 @@ def test_particles_get_their_tags_from_translations_phrases_or_own_labels():
         for a, verb, _ in clauses(40)
         for text, translation in ((f"{NOUNS[a]} ya", f"the {a}"), (f"za {VERBS[verb]}", f"will {verb}"))
     ]
-    phrases = {f"{pair.translation} {pair.translation.split()[1]}": pair.text for pair in pairs}
-    for data in (tagging(pairs=pairs), tagging(LISTED | phrases)):
-        tags = tags_of(stream(data, "text"))
-        assert (tags["ya"], tags["za"]) == ("DET", "AUX")
+    tags = tags_of(stream(tagging(pairs=pairs), "text"))
+    assert (tags["ya"], tags["za"]) == ("DET", "AUX")
+    for gloss, tag in (("will", "AUX"), ("the", "DET")):
+        phrases = {f"{verb} {gloss}": f"za {word}" for verb, word in VERBS.items()}
+        assert tags_of(stream(tagging(LISTED | phrases), "text"))["za"] == tag
     own = [row("bo/NOUN ya/CLF", language="sw")]
     assert tags_of(stream(tagging(own=own), "text"))["ya"] == "CLF"
 
@@ -212,7 +221,7 @@ def test_text_is_cut_into_sentences_and_clitics_but_not_at_glottal_stops():
 
 
 def test_tone_that_only_the_text_marks_is_reported_and_seen_through():
-    toned = [text.replace("o", "ó").replace("i", "ì") for text in TEXTS]
+    toned = [text.replace("o", "ó").replace("i", "ì").replace("u", "ù") for text in TEXTS]
     data = tagging(LISTED | {f"word{n}": f"neno{n}" for n in range(20)}, toned)
     mixture = Mixture(data, Options(), 0)
     assert mixture.notes[-1] == (
