@@ -184,7 +184,7 @@ class _Recipe:
         teacher = None
         if mixture.wants_teacher:
             words = TEACHER_SHARE * self.tokens * self.pace.scoring / self.pace.training / 2
-            teacher = _Teacher(run, baseline, mixture.labels, round(words))
+            teacher = _Teacher(run, baseline, mixture.labels, min(round(words), mixture.words))
         stream = after.examples(mixture.after(teacher))
         sample = take(stream, SAMPLE_TOKENS)
         if baseline.model.rank:
