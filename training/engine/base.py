@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, Self
 
 import torch
@@ -48,11 +49,12 @@ class Base:
             network, report = CLASSES[FAMILY[config.model_type]].from_pretrained(
                 folder,
                 dtype=torch.float32,
+                attn_implementation=None,  # A config.json could name a kernel to fetch and run.
                 trust_remote_code=False,
                 ignore_mismatched_sizes=True,
                 output_loading_info=True,
             )
-        except (OSError, ValueError, SafetensorError) as error:
+        except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
             raise Refusal(f"The base model's weights could not be read ({first_line(error)}).") from error
         untrained = set(report["missing_keys"]) | {name for name, *_ in report["mismatched_keys"]}
         if any(map(_in_layers, untrained)):
@@ -105,7 +107,10 @@ class Base:
 def load_tokenizer(folder: Path) -> Any:
     if not has_vocabulary(folder):
         raise Refusal("The base model has no tokenizer files: choose a model that includes its tokenizer.")
-    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    try:
+        return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"The base model's tokenizer could not be read ({first_line(error)}).") from error
 
 
 def _in_layers(name: str) -> bool:
