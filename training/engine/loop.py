@@ -73,6 +73,10 @@ class Course(BaseModel):
 
 def fit(run: Run, stage: Stage) -> int:
     """Train until the data, the time or the gains run out. Return the steps taken."""
+    if not stage.model.trained():
+        raise Refusal(
+            "With a frozen body and frozen embeddings, nothing is left to train: set only one of them."
+        )
     saved = run.state.facts.stages.get(stage.name)
     course = Course.model_validate(saved) if saved else Course(steps=stage.plan.most_steps)
     if course.why:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from random import Random
+from unicodedata import category
 
 import torch
 
@@ -43,7 +44,9 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
     pace, stock = Pace.of(run, base), Model(base)
     own = [row.text for row in data.train]
     keep = [text for source in blend.sources if source.kind == "replay" for text in source.documents]
-    model = growing.starting_model(run, base, own, pace.tokens(run), keep=keep, letters=blend.letters)
+    related = {sign for s in blend.sources if s.kind == "related" for text in s.documents for sign in text}
+    letters = blend.letters + "".join(sorted(sign for sign in related if category(sign)[0] in "LM"))
+    model = growing.starting_model(run, base, own, pace.tokens(run), keep=keep, letters=letters)
     share = sum(source.share for source in blend.sources if source.kind == "own") or 1
     useful = MOST_EPOCHS * growing.count_tokens(model, own) / share
     prepare(run, model, min(useful, pace.tokens(run)))
@@ -79,10 +82,6 @@ def prepare(run: Run, model: Model, tokens: float) -> None:
     if adapter != "embeddings":
         model.stack(choose_rank(run, tokens), run.order.seed)
     model.learn(adapter=adapter != "embeddings", embeddings=True)
-    if not model.trained():
-        raise Refusal(
-            "With a frozen body and frozen embeddings, nothing is left to train: set only one of them."
-        )
 
 
 def input_length(run: Run, base: Base, plan: Plan) -> int:
@@ -101,7 +100,7 @@ def masked_share(run: Run, base: Base) -> float:
 
 
 def check_on(model: Model, texts: Sequence[str], tokens: float) -> Check | None:
-    held = surprise.hold_out(model, texts)
+    held = surprise.hold_out(model, texts[: 1 + round(tokens)])
     held = held[: _fitting(model, held, tokens)]
     if not held:
         return None
