@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from training.engine.base import Base, load_tokenizer
@@ -27,9 +28,8 @@ def write(folder: Path, model: Model, name: str, revision: str | None) -> None:
         tensors |= {f"{layer}.lora_A.weight": down, f"{layer}.lora_B.weight": up}
     tables = {layer: table for layer, table in _tables(model).items() if len(table.ids)}
     tensors |= {_rows_key(layer): table.rows for layer, table in tables.items()}
-    with_bias = bool(tables) and not model.labels and model.head.bias is not None
-    if with_bias:
-        tensors[_bias_key(model.base)] = model.head.bias  # type: ignore[assignment]
+    if (bias := model.head.bias if tables and not model.labels else None) is not None:
+        tensors[_bias_key(model.base)] = bias
     if model.labels:
         tensors |= {f"classifier.{key}": value for key, value in model.classifier.state_dict().items()}
     tensors = {_PREFIX + key: value.detach().cpu().contiguous() for key, value in tensors.items()}
@@ -45,7 +45,7 @@ def write(folder: Path, model: Model, name: str, revision: str | None) -> None:
         lora_alpha=rank,
         target_modules="|".join(layer.replace(".", r"\.") for layer in model.loras),
         fan_in_fan_out=model.network.config.model_type == "gpt2",
-        bias="all" if with_bias else "none",
+        bias="none" if bias is None else "all",
         modules_to_save=["classifier"] if model.labels else None,
         trainable_token_indices={layer: table.ids.tolist() for layer, table in tables.items()} or None,
     ).save_pretrained(
@@ -62,16 +62,23 @@ def write(folder: Path, model: Model, name: str, revision: str | None) -> None:
 @torch.no_grad()
 def read(folder: Path, base: Base, labels: list[str]) -> Model:
     model = Model(base, labels)
-    model.read_with(load_tokenizer(folder))
-    tensors = {key.removeprefix(_PREFIX): value for key, value in load_file(folder / WEIGHTS).items()}
-    trained = LoraConfig.from_json_file(str(folder / "adapter_config.json"))["trainable_token_indices"] or {}
+    try:
+        tensors = {key.removeprefix(_PREFIX): value for key, value in load_file(folder / WEIGHTS).items()}
+        trained = LoraConfig.from_json_file(str(folder / "adapter_config.json"))["trainable_token_indices"]
+        model.read_with(load_tokenizer(folder))
+    except (OSError, ValueError, KeyError, SafetensorError, Refusal) as error:
+        raise Refusal("The adapter's files are damaged or incomplete: train it again.") from error
+    # All layers take the same rank, even those that the objective never reached.
+    adapts = any(value.any() for key, value in tensors.items() if key.endswith(".lora_B.weight"))
     try:
         for layer, lora in model.loras.items():
             down, up = tensors[f"{layer}.lora_A.weight"], tensors[f"{layer}.lora_B.weight"]
-            if up.any():
+            if (down.shape[1], len(up)) != lora.matrix.shape:
+                raise IndexError(layer)
+            if adapts:
                 lora.put(down, up)
         for layer, table in _tables(model).items():
-            if layer in trained:
+            if layer in (trained or {}):
                 table.put(trained[layer], tensors[_rows_key(layer)])
         if model.head.bias is not None and _bias_key(base) in tensors:
             model.head.bias.copy_(tensors[_bias_key(base)])

@@ -42,9 +42,10 @@ def save(folder: Path, trained: Trained, order: Train, revision: str | None, res
 
 
 def load(folder: Path, hardware: Hardware) -> Trained:
-    if not Card.path(folder).is_file():
-        raise Refusal(f"{folder} holds no adapter that Kusanya trained.")
-    card = Card.read(folder)
+    try:
+        card = Card.read(folder)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{folder} holds no adapter that Kusanya trained.") from error
     if card.revision is None and not bases.is_folder(card.base):
         raise Refusal(f"The adapter's base model is no longer in {card.base}: put that folder back.")
     base = Base.load(cached(card.base, card.revision) or download(card.base, card.revision), hardware)

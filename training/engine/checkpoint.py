@@ -44,10 +44,14 @@ class Checkpoint:
 
     def write(self, path: Path) -> None:
         partial = path.with_name(f".{path.name}.partial")
-        save_file(self.tensors, partial, {"kusanya": self.facts.model_dump_json()})
-        with partial.open("rb") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            save_file(self.tensors, partial, {"kusanya": self.facts.model_dump_json()})
+            with partial.open("rb") as file:
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def get(self, folder: str) -> dict[str, torch.Tensor]:
         prefix = f"{folder}/"

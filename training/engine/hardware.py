@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import cache
 
 import torch
 
@@ -29,15 +30,19 @@ class Hardware:
 
     def flops(self) -> float:
         """The arithmetic that it does in a second, on matrices like a layer's."""
-        dtype = torch.bfloat16 if self.bf16 else torch.float32
-        tokens = torch.ones(256 * self.batch_scale, 768, device=self.device, dtype=dtype)
-        weights = tokens.new_ones(768, 768)
+        return _flops(self.device, torch.bfloat16 if self.bf16 else torch.float32, 256 * self.batch_scale)
+
+
+@cache
+def _flops(device: str, dtype: torch.dtype, rows: int) -> float:
+    tokens = torch.ones(rows, 768, device=device, dtype=dtype)
+    weights = tokens.new_ones(768, 768)
+    (tokens @ weights)[0, 0].item()
+    began, done = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - began) < MEASURING_SECONDS:
         (tokens @ weights)[0, 0].item()
-        began, done = time.monotonic(), 0
-        while (seconds := time.monotonic() - began) < MEASURING_SECONDS:
-            (tokens @ weights)[0, 0].item()
-            done += 2 * tokens.numel() * len(weights)
-        return done / seconds
+        done += 2 * tokens.numel() * len(weights)
+    return done / seconds
 
 
 def detect() -> Hardware:

@@ -11,6 +11,7 @@ from pydantic import JsonValue
 
 from training.engine.checkpoint import Checkpoint, Facts
 from training.engine.team import Team
+from training.spec.card import Card
 from training.spec.events import Choice, Emit, Log, Progress, Saved
 from training.spec.orders import Train
 from training.spec.rows import Manifest
@@ -42,6 +43,8 @@ class Run:
         order = self.order
         course = order.model_dump_json(include={"recipe", "task", "seed", "options"}).encode()
         files = Manifest.path(order.snapshot).read_bytes() + (base / "config.json").read_bytes()
+        if order.parent:
+            files += Card.path(order.parent).read_bytes()
         digest = hashlib.sha256(course + files).hexdigest()
         if order.checkpoint and self.team.agree(order.checkpoint.exists()):
             self.state = Checkpoint.read(order.checkpoint, digest)

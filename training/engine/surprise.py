@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import log
+from math import isfinite, log
 from random import Random
 
 import regex
@@ -14,6 +14,7 @@ from training.engine import forward, objectives
 from training.engine.batches import Tokens, even_parts
 from training.engine.model import Model
 from training.metrics.bits import Surprise
+from workbench.errors import Refusal
 
 WORDS_AT_ONCE = 48
 HIDDEN_SHARE = 0.15
@@ -55,6 +56,11 @@ def surprises(model: Model, texts: Sequence[HeldOut]) -> list[Surprise]:
         number, question = owned[at]
         chosen = rows[range(len(rows)), question.example.targets]
         nats[number] -= (chosen * chosen.new_tensor(question.weights)).sum().item()
+    if not isfinite(sum(nats)):
+        raise Refusal(
+            "The loss on held-out text is not a finite number, so the model's weights are damaged: "
+            "fetch the base model again."
+        )
     return [Surprise(loss, text.bytes) for loss, text in zip(nats, texts, strict=True)]
 
 

@@ -2,6 +2,9 @@
 
 from workbench.errors import Refusal
 
+# As CUDA and MPS, the CPU's allocator on Unix and on Windows, C++ and cuBLAS put it.
+_NO_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc", "alloc_failed")
+
 
 def explain(error: Exception) -> str:
     if isinstance(error, Refusal):
@@ -19,7 +22,7 @@ def explain(error: Exception) -> str:
 
 def is_out_of_memory(error: Exception) -> bool:
     text = str(error).lower()
-    return isinstance(error, MemoryError) or "out of memory" in text or "can't allocate memory" in text
+    return isinstance(error, MemoryError) or any(words in text for words in _NO_MEMORY)
 
 
 def first_line(error: Exception) -> str:
