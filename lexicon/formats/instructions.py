@@ -144,7 +144,8 @@ def _conversation(
 
 def _turn(message: Any) -> tuple[str, str]:
     said = message if isinstance(message, dict) else {}
-    role, content = _cell(said.get("role", said.get("from")), "role"), said.get("content", said.get("value"))
+    role = _cell(said.get("role", said.get("from")), "role")
+    content: Any = said.get("content", said.get("value"))
     if _objects(content) and all(isinstance(p, dict) and isinstance(p.get("text"), str) for p in content):
         content = "\n".join(part["text"] for part in content)
     return ROLES.get(role.lower(), role), _cell(content, "content")

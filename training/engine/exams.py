@@ -2,15 +2,15 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
+from statistics import fmean
 from typing import Self
 
 import torch
 
 from training.engine import surprise, writing
-from training.engine.batches import even_parts
 from training.engine.dialogue import LONGEST_ANSWER, Dialogue
 from training.engine.plan import Pace
 from training.engine.run import Run
@@ -35,15 +35,21 @@ def hold_out(dialogue: Dialogue, exchanges: Sequence[Exchange]) -> list[surprise
     ]
 
 
-def affordable(dialogues: Sequence[Dialogue], held: Held, tokens: float) -> Held:
-    """The first of the examples that every model can read whole, until so much work is spent on each."""
-    taken = []
+def readable(dialogues: Sequence[Dialogue], held: Held) -> Iterator[tuple[str, Exchange]]:
+    """The examples that every model can read whole."""
     for kind, exchange in held:
         if all(each.example(exchange).size <= each.model.base.room for each in dialogues):
-            taken.append((kind, exchange))
-            tokens -= max(surprise.cost(each.model, hold_out(each, [exchange])) for each in dialogues)
-            if tokens <= 0:
-                break
+            yield kind, exchange
+
+
+def affordable(dialogues: Sequence[Dialogue], held: Held, tokens: float) -> Held:
+    """The first of the readable examples, until so much work is spent on each model."""
+    taken = []
+    for kind, exchange in readable(dialogues, held):
+        taken.append((kind, exchange))
+        tokens -= max(surprise.cost(each.model, hold_out(each, [exchange])) for each in dialogues)
+        if tokens <= 0:
+            break
     return taken
 
 
@@ -85,9 +91,11 @@ class WritingPace:
 
         return cls(1 / pace.scoring, run.decide("writing pace", measure))
 
-    def steps(self, seconds: float, tokens: int) -> int:
-        """How many fit into the time, after prompts of so many tokens."""
-        return min(LONGEST_ANSWER, int((seconds - tokens * self.reading) / self.step))
+    def batch(self, seconds: float, prompts: Sequence[int], most: int) -> tuple[int, int]:
+        """Of prompts with these lengths, how many to answer in the time, and in how many steps."""
+        each = self.reading * fmean(prompts)
+        count = min(most, len(prompts), max(FEWEST_WRITTEN, int(seconds / 2 / each)))
+        return count, min(LONGEST_ANSWER, int((seconds - count * each) / self.step))
 
 
 class Writing:
@@ -96,20 +104,19 @@ class Writing:
     def __init__(
         self, run: Run, stock: Dialogue, tuned: Dialogue, held: Held, pace: WritingPace, seconds: float
     ) -> None:
-        sizes = []
+        held, sizes = list(islice(readable([stock, tuned], held), 4 * MOST_WRITTEN)), []
         for _, exchange in held:
             example = stock.example(exchange)
             sizes.append((example.size - example.count + 1, example.count))
         # One batch has to fit. If that leaves no time for long answers, both models are spared them.
-        typical = sum(prompt for prompt, _ in sizes) // max(1, len(sizes))
-        longest = pace.steps(seconds, AT_ONCE * typical) / SLACK
-        places = [at for at, (_, answer) in enumerate(sizes) if answer <= longest]
+        at_once, steps = pace.batch(seconds, [prompt for prompt, _ in sizes] or [1], AT_ONCE)
+        places = [at for at, (_, answer) in enumerate(sizes) if SLACK * answer <= steps]
         self.only_short = len(places) < len(held)
         places = places[:MOST_WRITTEN] if len(places) >= FEWEST_WRITTEN else []
 
         self.tuned, self.seconds = tuned, 0.0
         self.batches: list[tuple[Held, int]] = []
-        for part in even_parts(places, AT_ONCE):
+        for part in (places[at : at + at_once] for at in range(0, len(places), at_once)):
             most = round(SLACK * max(sizes[at][1] for at in part))
             cost = len(part) * max(sizes[at][0] for at in part) * pace.reading + most * pace.step
             if self.batches and self.seconds + cost > seconds:

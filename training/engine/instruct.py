@@ -21,7 +21,7 @@ from training.synthesis.exchanges import Exchange
 from training.synthesis.instructions import Held, Instructions
 from workbench.errors import Refusal
 
-READING_SHARE, ENGLISH_SHARE, WRITING_SHARE = 0.03, 0.01, 0.05
+READING_SHARE, ENGLISH_SHARE, WRITING_SHARE = 0.05, 0.01, 0.05
 """Of the time, for scoring the base model. The tuned one then takes as long."""
 REPLAY_SHARE = 0.05
 SHORTEST_REPLAY = 16
@@ -46,12 +46,13 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
     run.log(made.summary)
 
     own = round(LANGUAGE_SHARE * tokens)
-    model = growing.starting_model(run, base, made.texts, own, keep=made.glosses, letters=made.letters)
+    model = growing.starting_model(
+        run, base, made.texts, own, keep=made.glosses, letters=made.letters, embeddings=False
+    )
     tuned = Dialogue(model, Template(model.tokenizer, stock.template.text).brief())
     useful = made.worth * _mean_size(run, tuned, made)
     model.stack(choose_rank(run, min(useful, tokens)), run.order.seed)
     model.learn(adapter=True, embeddings=True)
-    plan = Plan.sized(run, base, affordable=tokens, useful=useful)
 
     run.progress("Scoring the base model")
     ours, english = (
@@ -63,14 +64,15 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
             ("english", made.english_test, ENGLISH_SHARE),
         )
     )
-    readable = exams.affordable([stock, tuned], made.test[: 4 * exams.MOST_WRITTEN], float("inf"))
-    written = Writing(run, stock, tuned, readable, writing_pace, WRITING_SHARE * seconds)
+    written = Writing(run, stock, tuned, made.test, writing_pace, WRITING_SHARE * seconds)
 
+    leave = ours.seconds + english.seconds + written.seconds
+    plan = Plan.sized(run, base, affordable=pace.left(run, "training", leave), useful=useful)
     lessons = filter(None, map(tuned.lesson, _exchanges(made)))
     check = _check(tuned, made.dev, min(CHECKING_TOKENS, CHECKING_SHARE * plan.batch * plan.likely_steps))
     if not check:
         run.log("There are no development examples, so it cannot stop early: import some with --split dev.")
-    fit(run, Stage("training", model, lessons, plan, ours.seconds + english.seconds + written.seconds, check))
+    fit(run, Stage("training", model, lessons, plan, leave, check))
 
     run.progress("Scoring")
     result = answers.of_reading(_sides(ours.held), ours.before, ours.after(), ours.unknown, len(made.test))
@@ -87,8 +89,8 @@ def _own_answers(
 ) -> list[Exchange]:
     """What the base model says itself is what it should go on saying."""
     asked = [Exchange(prompt, "") for prompt in prompts]
-    most = pace.steps(seconds, sum(stock.example(exchange).size for exchange in asked))
-    return exams.kept_answers(run, "replay", stock, asked, max(SHORTEST_REPLAY, most))
+    count, most = pace.batch(seconds, [stock.example(exchange).size for exchange in asked], len(asked))
+    return exams.kept_answers(run, "replay", stock, asked[:count], max(SHORTEST_REPLAY, most))
 
 
 def _exchanges(made: Instructions) -> Iterator[Exchange]:

@@ -7,7 +7,7 @@ _README = """\
 ---
 library_name: peft
 ---
-# A `{card.recipe}` adapter for `{card.language}`
+# Kusanya's `{card.recipe}` adapter for `{card.language}`
 
 A LoRA adapter on `{card.base}`, trained with Kusanya. {scores}
 `kusanya.json` holds the settings, the seed, the base revision, the snapshot's hash and all scores.

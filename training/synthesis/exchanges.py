@@ -84,7 +84,7 @@ class Lessons:
 
     def usage(self, pairs: Sequence[PairRow], lexemes: Iterable[Lexeme]) -> Iterator[Twins]:
         """A sentence shows the use of its rarest headword whose meaning stands in its translation."""
-        meanings = defaultdict(set)
+        meanings = defaultdict[str, set[str]](set)
         for lexeme in filter(_is_word, lexemes):
             meanings[lexeme.forms[0].casefold()].update(_meanings(lexeme))
         sentences = [words.split(pair.text) for pair in pairs]

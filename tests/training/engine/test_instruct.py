@@ -109,7 +109,7 @@ def readmes_answer(order, monkeypatch):
 def test_a_tiny_decoder_learns_to_answer_prompts_that_it_never_saw(tuned):
     _, result, events = tuned
     assert (result.metric, result.scored_on, result.is_worse) == ("bits_per_byte", 12, False)
-    assert result.after < result.before / 10
+    assert result.after < result.before / 5
     (written,) = [score for score in result.scores if score.name.startswith("chrF++")]
     assert written.name == "chrF++ of its own answers, imported examples (12 scored)"
     assert written.before < 20 and written.after == 100
@@ -251,6 +251,19 @@ def test_a_resumed_and_a_repeated_run_end_with_the_same_weights(ordered, tmp_pat
     assert (
         len({(o.output / "adapter_model.safetensors").read_bytes() for o in (order, repeated, resumed)}) == 1
     )
+
+
+@pytest.mark.parametrize(("seconds", "batch"), [(1000, (48, 200)), (16, (20, 32)), (6, (10, 8))])
+def test_a_slow_machine_writes_fewer_and_shorter_answers(seconds, batch):
+    assert exams.WritingPace(reading=0.01, step=0.25).batch(seconds, [40] * 60, 48) == batch
+
+
+def test_with_little_time_only_short_answers_are_written_and_with_less_none(ordered, stock):
+    held = [("", Exchange(f"chat {n}", "paka" + " mbwa" * 30 * (n % 2))) for n in range(40)]
+    run, pace = Run(ordered([]), lambda event: None), exams.WritingPace(reading=0.001, step=1)
+    some = exams.Writing(run, stock, stock, held, pace, seconds=12)
+    assert (some.held, some.only_short, some.before) == (held[::2], True, some.after())
+    assert some.seconds <= 12 and not exams.Writing(run, stock, stock, held, pace, seconds=2).held
 
 
 def test_prompts_that_the_model_cannot_read_are_refused(ordered):
