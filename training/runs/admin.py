@@ -4,13 +4,18 @@ from django.contrib import admin
 from django.http import HttpResponse
 from django.utils.html import format_html
 
+from training.runs import adopting
 from training.runs.models import Run
 from training.runs.pages import run as run_page
 from training.runs.pages.start import StartForm
 from workbench.jobs import queueing
 from workbench.projects.admin_site import ProjectAdmin, site
+from workbench.projects.gate import Gate
 from workbench.projects.middleware import ProjectRequest
+from workbench.projects.models import Purpose
 from workbench.projects.roles import Permission
+
+TWO_LINES = '<span class="two-lines">{} <span class="quiet">{}</span></span>'
 
 
 @admin.register(Run, site=site)
@@ -19,7 +24,7 @@ class RunAdmin(ProjectAdmin):
     empty = "A run trains an adapter on the project's data, and scores the model before and after."
     add_form = StartForm
     change_list_template = "runs/list.html"
-    list_display = ["run", "trains", "status", "measure", "before", "after", "started", "compare"]
+    list_display = ["run", "trains", "status", "score", "started", "compare"]
     list_select_related = ["job"]
 
     def get_queryset(self, request: Any) -> Any:
@@ -29,6 +34,13 @@ class RunAdmin(ProjectAdmin):
         queueing.recover()
         return super().list_page(request)
 
+    def get_changelist_instance(self, request: Any) -> Any:
+        listed = super().get_changelist_instance(request)
+        adopted = adopting.among(Gate(request.person, Purpose.TRAIN), listed.result_list)
+        for row in listed.result_list:
+            row.is_adopted = row in adopted
+        return listed
+
     def page(self, request: ProjectRequest, pk: int) -> HttpResponse:
         return run_page.page(request, pk)
 
@@ -36,19 +48,15 @@ class RunAdmin(ProjectAdmin):
         return self.link(row)
 
     def trains(self, row: Run) -> str:
-        return f"{row.recipe} {row.task}"
+        return format_html(TWO_LINES, f"{row.recipe} {row.task}", row.model.rpartition("/")[2])
 
-    def status(self, row: Run) -> str:
+    def status(self, row: Any) -> str:
+        if row.is_adopted:
+            return format_html('<span class="badge good">{}</span>', "The project's model")
         return "Made things worse" if row.is_worse else row.job.get_status_display()
 
-    def measure(self, row: Run) -> str:
-        return row.metric
-
-    def before(self, row: Run) -> str:
-        return "".join(row.scores[:1])
-
-    def after(self, row: Run) -> str:
-        return "".join(row.scores[1:])
+    def score(self, row: Run) -> str:
+        return format_html(TWO_LINES, " → ".join(row.scores), row.metric) if row.scores else ""
 
     def started(self, row: Run) -> object:
         return row.job.created_at

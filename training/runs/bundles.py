@@ -1,6 +1,7 @@
 """Taking a run out as one file that trains elsewhere, and bringing its result back."""
 
 import json
+import shlex
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -32,14 +33,14 @@ def name(run: Run) -> str:
     return f"{run.project.slug}-run-{run.pk}-bundle.zip"
 
 
-def export(run: Run, *, with_model: bool = False, by: Person) -> IO[bytes]:
+def export(run: Run, *, with_model: bool = False, named: str = "", by: Person) -> IO[bytes]:
     """The bundle of a run that `is_away`, or that `is_stopped` with a snapshot and from now on is away."""
     run = Run.objects.get(pk=run.pk)
     _require_may_leave(run, by)
     with ExitStack() as on_failure:
         file = on_failure.enter_context(TemporaryFile(dir=settings.SCRATCH))
         with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-            _pack(run, archive, _model_files(run, by) if with_model else [])
+            _pack(run, archive, named or name(run), _model_files(run, by) if with_model else [])
         with transaction.atomic():
             run = locked(run)
             _require_may_leave(run, by)
@@ -67,7 +68,7 @@ def bring_back(run: Run, file: IO[bytes], *, by: Person) -> Run:
     """Finish a run that `is_away` with the result file that its bundle left."""
     run = Run.objects.get(pk=run.pk)
     _require_awaited(run, by)
-    origin = _origin(run)
+    origin = origin_of(run)
     with TemporaryDirectory(dir=settings.SCRATCH) as folder:
         order = orders.order_of(run, Path(folder))
         with returns.opened(file) as archive:
@@ -106,7 +107,7 @@ def _require_awaited(run: Run, by: Person) -> None:
         raise Refusal(f"{run} is not waiting for a bundle's result. {cure}")
 
 
-def _origin(run: Run) -> Origin:
+def origin_of(run: Run) -> Origin:
     assert run.snapshot
     return Origin(project=run.project.slug, run=run.pk, snapshot=run.snapshot.hash)
 
@@ -121,8 +122,8 @@ def _model_files(run: Run, by: Person) -> list[Path]:
     return [path for path in found if not (is_safe and path.suffix == ".bin")]
 
 
-def _pack(run: Run, archive: zipfile.ZipFile, model: list[Path]) -> None:
-    code, origin = packing.code(), _origin(run)
+def _pack(run: Run, archive: zipfile.ZipFile, named: str, model: list[Path]) -> None:
+    code, origin = packing.code(), origin_of(run)
     try:
         config = json.loads(bases.config_of(run.model, run.revision or None).read_bytes())
     except OSError as error:
@@ -139,7 +140,7 @@ def _pack(run: Run, archive: zipfile.ZipFile, model: list[Path]) -> None:
         project=origin.project,
         origin=origin,
         recipe=run.recipe,
-        name=name(run),
+        name=shlex.quote(named),
         minutes=run.minutes,
         model=whence.format(model=run.model, revision=run.revision),
     )

@@ -126,9 +126,14 @@ class Run(Scoped):
     def yardstick(self) -> tuple[str, ...]:
         """Two runs' scores can be compared only if this is equal.
 
-        Bits per byte also depend on the base model, since a masked one sees both sides of each token.
+        Pretraining's also depend on the base model, since a masked one sees both sides of each token.
         """
-        return self.recipe, self.task, self.test_set, self.model if self.lower_is_better else ""
+        return self.recipe, self.task, self.test_set, self.own_base
+
+    @property
+    def own_base(self) -> str:
+        """Its base model, if it competes only with other runs on that one."""
+        return self.model if self.recipe == self.Recipe.PRETRAIN else ""
 
     @property
     def is_away(self) -> bool:

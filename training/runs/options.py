@@ -26,6 +26,8 @@ def checked(given: Options | Mapping[str, object], recipe: str) -> dict[str, Any
     for name in options:
         if (recipes := recipes_of(name)) and recipe not in recipes:
             raise Refusal(f"The option {name} is for {' and '.join(recipes)}, not {recipe}: leave it out.")
+    if recipe == "translator" and set(options.get("methods", ())) - {"back-translation"}:
+        raise Refusal("A translator's only method is back-translation: set that, or none.")
     return options
 
 

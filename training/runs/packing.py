@@ -42,8 +42,8 @@ command goes on from the last checkpoint. `--minutes N` replaces the budget of {
 `--folder FOLDER` says where to work. Python before 3.13 cannot run a zip of over 2 GB: use
 `python unpacked`.
 
-It leaves `{origin}-result.zip` in the current folder. Upload that on the run's page, or give it to
-`kusanya runs {project} --bring-back FILE`.
+It leaves `{origin.result_file}` in the current folder. Upload that on the run's page, or give it to
+`kusanya runs {project} --bring-back {origin.result_file}`.
 """
 PACKED = "The base model is in the bundle."
 NAMED = """\

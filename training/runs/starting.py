@@ -65,10 +65,7 @@ def start(
     if recipe == Run.Recipe.INSTRUCT and task == "generate":
         task = ""
     require_task(recipe, task)
-    if recipe in Run.PAIRED:
-        language, gloss_language = (system.tag for system in pair_of(by.project, language, gloss_language))
-    elif language or gloss_language:
-        raise Refusal("Only a translator or a chat model is for one pair of languages: leave them out.")
+    language, gloss_language = languages(recipe, language, gloss_language, by)
     if writer and recipe != Run.Recipe.DICTIONARY:
         raise Refusal("A chat model writes data only for the dictionary recipe: leave it out.")
     if writer:
@@ -107,6 +104,16 @@ def require_task(recipe: str, task: str) -> None:
     if recipe != Run.Recipe.DICTIONARY and task:
         what = {"pretrain": "Pretraining", "translator": "A translator"}.get(recipe, "Instruction tuning")
         raise Refusal(f"{what} has no task: leave it out.")
+
+
+def languages(recipe: str, language: str, gloss_language: str, by: Person) -> tuple[str, str]:
+    """The tags of the pair that the recipe joins, if it joins one."""
+    if recipe in Run.PAIRED:
+        pair = pair_of(by.project, language, gloss_language)
+        return pair.system.tag, pair.glossed_in.tag
+    if language or gloss_language:
+        raise Refusal("Only a translator or a chat model is for one pair of languages: leave them out.")
+    return "", ""
 
 
 def repeat(run: Run, *, elsewhere: bool = False, by: Person, queued: bool = True) -> Run:
@@ -166,6 +173,8 @@ def base(model: str, recipe: str, by: Person) -> tuple[str, str]:
 
 def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str]:
     """An adapter fits only the very weights that it was trained on."""
+    if recipe == Run.Recipe.TRANSLATOR:
+        raise Refusal("A translator starts from its base model, and not from another run: leave that out.")
     if parent.recipe != Run.Recipe.PRETRAIN:
         raise Refusal(f"{parent} is not pretraining: a run can start only from a finished pretrain run.")
     require_usable(parent, by=by)

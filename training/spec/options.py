@@ -91,7 +91,9 @@ class Options(BaseModel, extra="forbid", allow_inf_nan=False):
     )
     methods: list[Method] | None = Field(
         default=None,
-        description="What else to learn from.",
+        description="What else to learn from: the project's text, text rewritten by the dictionary or mixed "
+        "with its words, the baseline's labels, text translated back, or a chat model's examples. "
+        "A translator has only back-translation.",
         json_schema_extra=_for("dictionary", "translator"),
     )
     variants: list[Variant] | None = Field(

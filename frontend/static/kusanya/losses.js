@@ -19,6 +19,7 @@ function dataset({ label, style, development, points }) {
     showLine: !development,
     pointStyle: development ? SHAPES[index] : "line",
     pointRadius: development || points.length === 1 ? 5 : 0,
+    yAxisID: development ? "development" : "y",
     order: development ? 0 : 1,
     clip: false,
   };
@@ -47,7 +48,17 @@ function draw(canvas) {
       plugins: {
         legend: { labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
       },
-      scales: { x: { ...axis("Step"), bounds: "data", min: 0, ticks: { precision: 0 } }, y: axis("Loss") },
+      scales: {
+        x: { ...axis("Step"), bounds: "data", min: 0, ticks: { precision: 0 } },
+        y: axis("Loss"),
+        // Checks measure bits per byte or mistakes, which are not on the loss's scale.
+        development: {
+          ...axis("Development"),
+          display: "auto",
+          position: "right",
+          grid: { display: false },
+        },
+      },
     },
   });
   charts.set(canvas.dataset.curves, chart);

@@ -36,7 +36,8 @@ def test_the_projects_model_is_the_best_on_the_latest_test_set_and_never_a_worse
 
     bits = {"recipe": "pretrain", "task": "", "metric": "bits_per_byte"}
     lowest, *_ = (finished(bench, 3, after, **bits) for after in (1.5, 2, 3.5))
-    assert current(bench, "pretrain", "") == lowest
+    other = finished(bench, 9, 8, **bits, model="other")
+    assert adopting.among(Gate(bench.owner, Purpose.TRAIN), [lowest, other]) == {lowest, other}
 
     listed = {row["run"]: (row["current"], row["worse"]) for row in json.loads(command("runs", "--json"))}
     assert [listed[run.pk] for run in (worse, best, harder)] == [(False, True), (False, False), (True, False)]
@@ -63,8 +64,9 @@ def test_consent_held_out_text_and_erasure_follow_the_parent(with_text, speaker,
     assert len(uses.models(speaker)) == 2
     with pytest.raises(Refusal, match="is not pretraining"):
         pretrain(bench, model, parent=child)
-    with pytest.raises(Refusal, match="needs a decoder"):
-        starting.start(recipe="instruct", task="", model="", minutes=1, parent=parent, by=bench.owner)
+    for recipe, cause in (("instruct", "needs a decoder"), ("translator", "not from another run")):
+        with pytest.raises(Refusal, match=cause):
+            starting.start(recipe=recipe, task="", model="", minutes=1, parent=parent, by=bench.owner)
     with pytest.raises(Refusal, match="use that base model"):
         pretrain(bench, base_model(bench.folder), parent=parent)
 

@@ -116,6 +116,8 @@ def test_the_command_refuses_bad_settings_in_one_sentence(bench, model):
     assert not Job.objects.exists()
     given = options.parsed(["methods=none", "masked-share = 0.3", "adapter=stacked"])
     assert options.checked(given, "dictionary") == {"adapter": "stacked", "masked_share": 0.3, "methods": []}
+    with pytest.raises(Refusal, match="only method is back-translation"):
+        options.checked({"methods": ["written"]}, "translator")
 
 
 def test_the_manual_lists_every_option_as_it_is():

@@ -159,7 +159,7 @@ def test_another_projects_runs_are_neither_compared_nor_built_on(bench, other):
     with within(other.project.pk):
         theirs = finished(other, recipe="pretrain", task="", model="SECRET")
     client, runs = bench.client(), [finished(bench).pk, theirs.pk]
-    assert client.get(bench.url("runs/compare/"), {"run": runs}).status_code == 400
+    assert client.get(bench.url("admin/runs/compare/"), {"run": runs}).status_code == 400
     start = {"recipe": "pretrain", "minutes": 1, "parent": theirs.pk}
     assert "parent" in client.post(bench.url("admin/runs/add/"), start).context["form"].errors
 

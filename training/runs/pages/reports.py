@@ -18,6 +18,16 @@ from workbench.projects.middleware import ProjectRequest
 from workbench.projects.pages import OperationForm, form_page
 from workbench.projects.roles import Permission
 
+KINDS = {
+    "rewritten": "Labelled sentences of the gloss language, with the dictionary's words put in.",
+    "source": "Labelled sentences of the gloss language, as they are.",
+    "code-switched": "Labelled sentences of the gloss language, with only some words replaced.",
+    "text": "The project's own text, labelled by guessing from the dictionary.",
+    "composed": "Texts put together from the dictionary's words.",
+    "back-translated": "The project's own text, labelled by what its words mean in the gloss language.",
+    "own": "The language's own labelled sentences.",
+}
+
 
 class SurveyForm(OperationForm):
     title = "Tokenizers"
@@ -55,6 +65,7 @@ def preview(request: ProjectRequest) -> HttpResponse:
     context = {"job": job, "run": run, **_report(request, job, previewing.shape(job))}
     if report := context.get("report"):
         context["choices"] = expert.explained(report.choices, job.params["options"])
+        context["kinds"] = [(kind, KINDS.get(kind.name, "")) for kind in getattr(report, "kinds", ())]
     return render(request, "runs/preview.html", context)
 
 

@@ -90,12 +90,12 @@ def _adopted(run: Run, person: Person) -> dict[str, Run | None]:
             f" for translating {way}": translators.best(gate, run.pair, into_own)
             for into_own, way in WAYS.items()
         }
-    return {"": adopting.current(gate, run.recipe, run.task, pair=run.pair)}
+    return {"": adopting.in_place_of(gate, run)}
 
 
 def _forgetting(run: Run) -> str:
     """What English lost, in words."""
-    score = next((each for each in run.result["scores"] if each["name"] == ENGLISH), None)
+    score = next((each for each in run.result["scores"] if each["name"].startswith(ENGLISH)), None)
     if not (score and score["before"]):
         return ""
     lost = score["after"] / score["before"] - 1

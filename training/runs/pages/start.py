@@ -161,9 +161,8 @@ class StartForm(OperationForm):
         given, person = self.cleaned_data, self.request.person
         if "preview" in self.data:
             typed = {name: self[name].data for name in self.fields if self[name].data}
-            previewing.ask(
-                given["recipe"], given["task"], given["options"], form=urlencode(typed, doseq=True), by=person
-            )
+            asked = {name: given[name] for name in ("recipe", "task", "language", "gloss_language")}
+            previewing.ask(**asked, given=given["options"], form=urlencode(typed, doseq=True), by=person)
             return reverse("run-preview")
         given["seed"] = given["seed"] or 0
         run = starting.start(**given, by=person)

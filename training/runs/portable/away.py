@@ -38,8 +38,9 @@ def train(folder: Path, minutes: float | None, model: Path | None) -> int:
             if not Card.path(order.output).exists():
                 _lead(order, report, folder)
             _tell(*in_words(Card.read(order.output).result))
-            print(_pack(report, folder))
-        _tell("Bring that file back on the run's page, or with “kusanya runs SLUG --bring-back FILE”.")
+            print(packed := _pack(report, folder))
+        command = f"kusanya runs {report.origin.project} --bring-back {packed.name}"
+        _tell(f"Bring that file back on the run's page, or with “{command}”.")
     except KeyboardInterrupt:
         _tell("Stopped. Run it again to go on from the last checkpoint.")
         return 130
@@ -124,7 +125,7 @@ def _pack(report: Report, folder: Path) -> Path:
         archive.writestr(REPORT, report.model_dump_json())
         for path in sorted((folder / ADAPTER).rglob("*")):
             archive.write(path, path.relative_to(folder))
-    return Path(shutil.move(partial, Path(f"{report.origin}-result.zip").resolve()))
+    return Path(shutil.move(partial, Path(report.origin.result_file).resolve()))
 
 
 def _tell(*lines: str) -> None:

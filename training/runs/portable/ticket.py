@@ -20,6 +20,10 @@ class Origin(BaseModel):
     def __str__(self) -> str:
         return f"{self.project}-run-{self.run}"
 
+    @property
+    def result_file(self) -> str:
+        return f"{self}-result.zip"
+
 
 class Report(BaseModel, allow_inf_nan=False):
     origin: Origin

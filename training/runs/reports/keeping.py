@@ -8,6 +8,7 @@ from typing import TypeVar
 from django.db import transaction
 from pydantic import BaseModel
 
+from lexicon.learned.evidence import Pair
 from training.snapshots import freezing
 from training.spec.rows import Manifest
 from workbench.errors import Refusal
@@ -23,9 +24,9 @@ PREVIEW, SURVEY = "preview", "survey"
 T = TypeVar("T", bound=BaseModel)
 
 
-def snapshot(claim: Claim) -> Path:
+def snapshot(claim: Claim, pair: Pair | None = None) -> Path:
     claim.progress("Reading the project's data", 0)
-    freezing.write(folder := claim.folder / "snapshot", by=claim.job.by)
+    freezing.write(folder := claim.folder / "snapshot", by=claim.job.by, pair=pair)
     return folder
 
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.utils.html import escape
 
 from tests.tiny import tiny_model
 from tests.training.runs.making import base_model, command, sample, words
@@ -19,7 +20,7 @@ def previewed(bench, **given):
     sent = client.post(bench.url("admin/runs/add/"), {"minutes": 7, "preview": 1, **given}, follow=True)
     assert "Cancel" in words(sent)
     running.run(sent.context["job"].pk)
-    return client.get(bench.url("runs/preview/"))
+    return client.get(bench.url("admin/runs/preview/"))
 
 
 def test_a_preview_shows_coverage_and_samples_for_as_long_as_consent_lasts(bench):
@@ -30,7 +31,7 @@ def test_a_preview_shows_coverage_and_samples_for_as_long_as_consent_lasts(bench
     assert "mbwa NOUN" in words(shown) and "saw (12)" in words(shown)
     assert "Transfer: translate-train Overridden" in words(shown)
     assert "minutes=7&amp;transfer=translate-train" in shown.text
-    assert bench.client(bench.person("researcher")).get(bench.url("runs/preview/")).status_code == 302
+    assert bench.client(bench.person("researcher")).get(bench.url("admin/runs/preview/")).status_code == 302
 
     printed = json.loads(command("preview", "--recipe", "dictionary", "--task", "pos", "--json"))
     assert {each["word"] for each in printed["coverage"][0]["missing"]} == {"the", "saw"}
@@ -38,7 +39,7 @@ def test_a_preview_shows_coverage_and_samples_for_as_long_as_consent_lasts(bench
     assert Job.objects.filter(kind="preview").count() == 1
 
     consents.withdraw(speaker, by=speaker)
-    said = words(bench.client().get(bench.url("runs/preview/")))
+    said = words(bench.client().get(bench.url("admin/runs/preview/")))
     assert "has since withdrawn their consent" in said and "mbwa" not in said
     erasure.apply(speaker)
     assert not Job.objects.filter(kind="preview").exists()
@@ -52,6 +53,17 @@ def test_a_preview_of_pretraining_keeps_no_snapshot_and_draws_no_test_set(bench)
     assert report.texts[0].samples[0][:20] in " ".join(sample("sentences.txt").split())
     assert "(own, " in command("preview", "--recipe", "pretrain")
     assert (Snapshot.objects.count(), HeldOut.objects.count(), Job.objects.count()) == (0, 0, 1)
+
+
+def test_a_preview_of_instruction_tuning_shows_requests_with_their_answers(bench):
+    bench.load(sample("dictionary.tsv"), "dictionary")
+    shown = previewed(bench, recipe="instruct", variants="none")
+    definitions, look_ups = shown.context["report"].requests
+    assert definitions.share + look_ups.share == pytest.approx(1)
+    assert all(escape(prompt) in shown.text for prompt, _ in look_ups.samples)
+    assert f"→ {look_ups.samples[0][1].split()[0]}" in command(
+        "preview", "--recipe", "instruct", "--set", "variants=none"
+    )
 
 
 def test_a_preview_without_data_says_what_to_import(bench):

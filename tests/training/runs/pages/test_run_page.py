@@ -25,7 +25,7 @@ def act(bench, run, act, **more):
 
 
 def compared(bench, *runs):
-    return bench.client().get(bench.url("runs/compare/"), {"run": [run.pk for run in runs]})
+    return bench.client().get(bench.url("admin/runs/compare/"), {"run": [run.pk for run in runs]})
 
 
 def test_a_page_says_whether_its_run_is_the_projects_model(bench):
@@ -33,7 +33,9 @@ def test_a_page_says_whether_its_run_is_the_projects_model(bench):
     assert "This is the project's model." in words(page(bench, best))
     assert f"This run is not the project's model. {best} is." in words(page(bench, middling))
     assert "This run made things worse, and is not the project's model." in words(page(bench, harmful))
-    assert words(bench.client().get(bench.url("admin/runs/"))).count("Made things worse") == 1
+    listed = words(bench.client().get(bench.url("admin/runs/")))
+    assert listed.count("Made things worse") == listed.count("The project's model") == 1
+    assert "The project's model40.0 → 70.0 Accuracy" in listed
 
 
 def test_choices_have_reasons_and_stages_have_development_points(bench):

@@ -32,9 +32,7 @@ class Command(RunCommand):
         runs = [numbered(number) for number in options["runs"]] or list(every)
         if not runs:
             return [], f"There are no runs yet: see “kusanya train {owner.project.slug} --help”."
-        gate = Gate(owner, Purpose.TRAIN)
-        kinds = {(run.recipe, run.task, run.language, run.gloss_language): run for run in runs}
-        adopted = {adopting.current(gate, run.recipe, run.task, pair=run.pair) for run in kinds.values()}
+        adopted = adopting.among(Gate(owner, Purpose.TRAIN), runs)
         data = [_as_data(run, run in adopted) for run in runs]
         yardsticks = list(dict.fromkeys(run.yardstick for run in runs if run.scores))
         cells = [_cells(run, run in adopted, yardsticks) for run in runs]

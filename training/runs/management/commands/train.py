@@ -119,7 +119,7 @@ class Command(RunCommand):
         return run
 
     def export(self, run: Run, path: Path, with_model: bool, owner: Person) -> tuple[object, str]:
-        with bundles.export(run, with_model=with_model, by=owner) as bundle:
+        with bundles.export(run, with_model=with_model, named=path.name, by=owner) as bundle:
             try:
                 path.touch(0o600, exist_ok=False)
                 with path.open("wb") as file:
@@ -136,6 +136,6 @@ class Command(RunCommand):
             self.tell(limit)
         words = (
             f"{run} waits for its bundle's result. On the other machine: python {path.name}\n"
-            f"Then here: kusanya runs {run.project.slug} --bring-back FILE"
+            f"Then here: kusanya runs {run.project.slug} --bring-back {bundles.origin_of(run).result_file}"
         )
         return {"run": run.pk, "bundle": str(path.resolve())}, words
