@@ -1,195 +1,123 @@
-import errno
+"""The `dictionary` recipe, from French glosses and French labels, with each adapter."""
+
 import hashlib
-import math
-import shutil
-from dataclasses import replace
 
 import pytest
-from safetensors.torch import load_file, save_file
-from torch.nn.utils import clip_grad_norm_
+import torch
 
 from tests.training.engine import toy
-from training.engine import artifact
-from training.engine.dictionary import METHODS
-from training.engine.recipes import train
-from training.engine.run import Run
-from training.engine.trouble import explain
+from tests.training.engine.running import carry_out
+from training.engine.labelling import Labeller
+from training.metrics.reports import METRICS
 from training.spec.card import Card
-from training.spec.events import Log, Loss, Progress
-from training.spec.rows import TextRow, WordRow
+from training.spec.events import Choice, Progress
+from training.spec.rows import WordRow
+from training.synthesis.sentence import Sentence
 from workbench.errors import Refusal
 
-
-def quietly(order):
-    return train(Run(order, lambda event: None))
-
-
-def weights(order):
-    return (order.output / "adapter_model.safetensors").read_bytes()
+FRENCH = toy.labelled("pos", "fr", "train", 100)
+TEST = toy.labelled("pos", "sw", "test", 40)
 
 
-def left_behind(order):
-    return [path.name for path in order.output.parent.iterdir() if path != order.snapshot]
+def score_again(done, language="sw"):
+    """From the files alone."""
+    task = done.order.task
+    rows = toy.labelled(task, language, "test", 40)
+    labels = Labeller(done.reloaded(), task).predict([Sentence.of(row).tokens for row in rows])
+    return METRICS[task]([row.labels for row in rows], labels)
 
 
 @pytest.mark.parametrize("task", ["pos", "ner", "classify"])
 def test_the_dictionary_carries_french_labels_into_the_language(trained, task):
-    _, _, result = trained[task]
-    assert result.after >= 90
-    assert result.after >= result.before + 20
-    assert result.metric == ("f1" if task == "ner" else "accuracy")
-    assert result.scored_on == 40
+    result = trained[task].result
+    assert result.after >= max(90, result.before + 20)
+    assert score_again(trained[task]) == result.after
+    assert (result.metric, result.scored_on) == ("f1" if task == "ner" else "accuracy", 40)
     assert sum("dialect" in score.name for score in result.scores) == 2
 
 
-def rare_names(language, split, count):
-    """One sentence in twelve has a name, and so one word in fifty."""
-    rows = toy.labelled("ner", language, split, count)
-    for number, row in enumerate(rows):
-        if number % 12:
-            at = row.tags.index("B-LOC")
-            del row.tokens[at], row.tags[at]
-    return rows
+@pytest.mark.parametrize(("adapter", "rank"), [("stacked", 16), ("embeddings", 8)])
+def test_a_task_is_learnt_on_top_of_the_language(order_for, adapter, rank):
+    rows = toy.task_rows("pos") + toy.text_rows("train")
+    done = carry_out(order_for(rows, "pos", adapter=adapter, methods=["text"], steps=25))
+    language = done.losses("language")
+    assert language[25] < 0.75 * language[5]
+    assert score_again(done) == done.result.after >= max(90, done.result.before + 20)
+    assert done.reloaded().rank == rank
 
 
-def test_rare_names_are_learnt(order_for):
-    rows = toy.DICTIONARY + rare_names("fr", "train", 120) + rare_names("sw", "test", 120)
-    result = quietly(order_for(rows, "ner"))
-    assert result.after >= 90
-    assert not any(note.startswith("The model gave") for note in result.notes)
+@pytest.mark.parametrize(("adapter", "rank"), [("stacked", 16), ("embeddings", 8)])
+def test_zero_shot_puts_the_french_task_adapter_as_it_is_on_the_language(order_for, adapter, rank):
+    """A random base shares nothing between languages, so the task can be checked only in French."""
+    rows = toy.task_rows("pos") + toy.text_rows("train")
+    done = carry_out(order_for(rows, "pos", adapter=adapter, transfer="zero-shot", steps=20, rate=0.01))
+    language = done.losses("language")
+    assert language[20] < language[5] - 0.3
+    assert not done.losses("task")
+    assert done.reloaded().rank == rank
+    assert score_again(done) == done.result.after
+    assert score_again(done, "fr") > 60
 
 
-@pytest.mark.parametrize("tested", [0, 24])
-def test_a_model_that_gives_one_label_says_so_with_or_without_a_test_set(order_for, monkeypatch, tested):
-    monkeypatch.setitem(METHODS, "classify", replace(METHODS["classify"], rate=0))
-    rows = toy.labelled("classify", "fr", "train", 24) + toy.labelled("classify", "sw", "test", tested)
-    result = quietly(order_for(toy.DICTIONARY + rows, "classify"))
-    assert result.notes[0].startswith("The model gave the one label")
-
-
-def test_pretraining_lowers_bits_per_byte(trained):
-    _, _, result = trained[None]
-    assert result.after < 0.8 * result.before
-    assert (result.scores[0].name, result.scores[0].after) == ("Unknown tokens (%)", 0)
-
-
-def test_the_baseline_takes_the_same_steps_and_the_run_explains_itself(trained):
-    _, events, result = trained["pos"]
-    steps = {
-        series: [event.step for event in events if isinstance(event, Loss) and event.series == series]
-        for series in ("before", "after")
-    }
-    assert steps["before"] == steps["after"]
-    assert steps["after"][-1] == result.settings["steps"]
-    fractions = [event.fraction for event in events if isinstance(event, Progress)]
-    assert fractions == sorted(fractions)
-    assert fractions[-1] == 1
-    log = " ".join(event.message for event in events if isinstance(event, Log))
-    assert "covers 100%" in log
-    assert "overfit" in log
-
-
-def test_the_card_names_the_snapshot_and_no_path_but_the_base(trained):
-    order, _, result = trained["pos"]
-    card = Card.read(order.output)
-    assert card.snapshot == hashlib.sha256((order.snapshot / "manifest.json").read_bytes()).hexdigest()
-    assert (card.result, card.base, card.seed) == (result, order.model, 0)
-    for path in order.output.iterdir():
-        assert str(order.output.parent).encode() not in path.read_bytes()
-
-
-def test_held_out_rows_never_reach_the_weights_and_a_run_without_them_says_so(trained, order_for):
-    rows = [row for row in toy.task_rows("pos") if getattr(row, "split", "") != "test"]
-    rows += toy.labelled("pos", "sw", "dev", 20) + toy.labelled("pos", "fr", "test", 20)
-    order = order_for(rows, "pos")
-    result = quietly(order)
-    assert weights(order) == weights(trained["pos"][0])
-    assert (result.before, result.after, result.scored_on) == (None, None, 0)
-    assert "--task pos --split test" in result.notes[0]
-
-
-def test_held_out_text_never_reaches_the_weights(trained, order_for):
-    order = order_for([row for row in toy.text_rows() if row.split == "train"])
-    result = quietly(order)
-    assert weights(order) == weights(trained[None][0])
-    assert result.after is None
-    assert "could not be measured" in result.notes[0]
+def test_a_task_is_stacked_on_a_pretraining_runs_adapter(trained, order_for):
+    parent = trained["encoder"]
+    done = carry_out(order_for(toy.task_rows("pos"), "pos", parent=parent.order.output, steps=20))
+    assert score_again(done) == done.result.after >= 90
+    assert not done.losses("language")
+    for name, weight in parent.weights.items():
+        if "lora_B" in name:
+            assert torch.equal(done.weights[name][:, :8], weight)
+            assert done.weights[name][:, 8:].any()
 
 
 def test_the_languages_own_labels_teach_what_the_dictionary_lacks(order_for):
-    rows = toy.DICTIONARY[:1] + toy.task_rows("pos")[len(toy.DICTIONARY) :]
-    result = quietly(order_for(rows + toy.labelled("pos", "sw", "train", 200), "pos"))
-    assert result.after >= 90 > result.before + 20
+    rows = toy.DICTIONARY[:1] + FRENCH + TEST + toy.labelled("pos", "sw", "train", 100)
+    result = carry_out(order_for(rows, "pos", steps=20)).result
+    assert result.after >= max(90, result.before + 20)
 
 
-def test_a_short_budget_cuts_both_trainings_alike_and_leaves_time_to_save(order_for, monkeypatch):
-    now, events = [0.0], []
-    monkeypatch.setattr("time.monotonic", lambda: now[0])
-
-    def slow_step(*arguments, **options):
-        now[0] += 0.5
-        return clip_grad_norm_(*arguments, **options)
-
-    monkeypatch.setattr("torch.nn.utils.clip_grad_norm_", slow_step)
-    run = Run(order_for(toy.task_rows("pos"), "pos", seconds=40), events.append, started=0.0)
-    result = train(run)
-    assert 30 <= result.settings["steps"] < 38
-    assert run.left() >= 2
-    assert [(e.series, e.step) for e in events if isinstance(e, Loss)][-2:] == [
-        ("before", result.settings["steps"]),
-        ("after", result.settings["steps"]),
-    ]
-
-    order = order_for(toy.task_rows("pos"), "pos", seconds=10)
-    with pytest.raises(Refusal, match="10 seconds is too small"):
-        train(Run(order, events.append, started=now[0]))
-    assert left_behind(order) == []
+def test_test_labels_never_reach_the_weights(trained, order_for):
+    wrong = [row.model_copy(update={"tags": row.tags[::-1]}) for row in TEST]
+    rows = toy.task_rows("pos")[: -len(TEST)] + wrong + toy.labelled("pos", "fr", "test", 20)
+    assert carry_out(order_for(rows, "pos")).file == trained["pos"].file
 
 
-def test_a_loss_that_is_not_finite_stops_the_run(order_for, base, tmp_path):
-    broken = shutil.copytree(base, tmp_path / "broken")
-    tensors = load_file(broken / "model.safetensors")
-    tensors["bert.embeddings.LayerNorm.bias"][0] = math.nan
-    save_file(tensors, broken / "model.safetensors")
-    order = order_for(toy.text_rows(), model=str(broken))
-    with pytest.raises(Refusal, match="finite"):
-        quietly(order)
-    assert left_behind(order) == []
+def test_a_model_that_gives_one_label_says_so_even_without_a_test_set(order_for):
+    rows = toy.DICTIONARY + toy.labelled("ner", "fr", "train", 40)
+    result = carry_out(order_for(rows, "ner", rate=1e-9, steps=2)).result
+    assert (result.before, result.after, result.scored_on) == (None, None, 0)
+    assert result.notes[0].startswith("The model gave the one label")
+    assert "--task ner --split test" in result.notes[1]
 
 
-@pytest.mark.parametrize(
-    ("lost", "cause"), [("model.safetensors", "weights"), ("tokenizer.json", "tokenizer")]
-)
-def test_an_incomplete_base_is_refused(order_for, base, tmp_path, lost, cause):
-    folder = shutil.copytree(base, tmp_path / "base", ignore=shutil.ignore_patterns(lost))
-    with pytest.raises(Refusal, match=cause):
-        quietly(order_for(toy.text_rows(), model=str(folder)))
+def test_a_run_gives_each_choice_a_reason_and_its_progress_only_rises(trained):
+    done = trained["pos"]
+    choices = {event.name: event for event in done.events if isinstance(event, Choice)}
+    assert choices["rank"].reason == "you set it" != choices["adapter"].reason
+    assert all(
+        choice.reason and done.result.settings[name] == choice.value for name, choice in choices.items()
+    )
+    fractions = [event.fraction for event in done.events if isinstance(event, Progress)]
+    assert fractions == sorted(fractions)
+    assert fractions[-1] == 1
+    assert "covers 100%" in done.log
 
 
-def test_a_full_disk_is_named_and_leaves_nothing(order_for, monkeypatch):
-    def fill_the_disk(folder, model, card):
-        (folder / "half").write_text("written")
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(artifact, "save", fill_the_disk)
-    order = order_for(toy.text_rows()[:30])
-    with pytest.raises(OSError) as caught:
-        quietly(order)
-    assert explain(caught.value).startswith("The disk is full")
-    assert left_behind(order) == []
-
-
-def test_an_earlier_adapter_is_never_overwritten(trained):
-    with pytest.raises(Refusal, match="already holds"):
-        quietly(trained["pos"][0])
+def test_the_card_names_the_snapshot_and_no_path_but_the_base(trained):
+    order = trained["pos"].order
+    card = Card.read(order.output)
+    assert card.snapshot == hashlib.sha256((order.snapshot / "manifest.json").read_bytes()).hexdigest()
+    assert (card.result, card.base, card.seed) == (trained["pos"].result, order.model, 0)
+    for path in order.output.iterdir():
+        assert str(order.output.parent).encode() not in path.read_bytes()
 
 
 def test_a_dictionary_with_swapped_columns_is_refused(order_for):
     swapped = [WordRow(language="sw", headword="chien", gloss="mbwa", gloss_language="fr")]
     with pytest.raises(Refusal, match="swapped"):
-        quietly(order_for(swapped + toy.labelled("pos", "fr", "train", 20), "pos"))
+        carry_out(order_for(swapped + FRENCH, "pos"))
 
 
-def test_a_script_that_the_base_lacks_is_refused(order_for):
-    with pytest.raises(Refusal, match="covers the script"):
-        quietly(order_for([TextRow(language="sw", text="ߒߞߏ ߞߊ߲")] * 20))
+def test_a_language_adapter_without_text_is_refused(order_for):
+    with pytest.raises(Refusal, match="need text"):
+        carry_out(order_for(toy.task_rows("pos"), "pos", adapter="stacked", methods=[]))

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from training.spec.rows import LabelledRow, TextRow, WordRow
+from training.spec.rows import ForeignRow, LabelledRow, PairRow, TextRow, WordRow
 
 WORDS = {
     "NOUN": {"chien": "mbwa", "chat": "paka", "enfant": "mtoto", "lion": "simba", "poisson": "samaki"},
@@ -39,13 +39,36 @@ def labelled(task, language, split, count):
 
 
 def task_rows(task):
-    return DICTIONARY + labelled(task, "fr-CA", "train", 300) + labelled(task, "sw", "test", 40)
+    return DICTIONARY + labelled(task, "fr-CA", "train", 100) + labelled(task, "sw", "test", 40)
 
 
-def text_rows():
-    sayings = ["mtoto anakula samaki mzuri .", "simba mkali anafuata mbwa .", "paka anaona Misri ."]
+def _saying(random):
+    """The noun decides the verb and the adjective, so a hidden word can be told from the others."""
+    at = random.randrange(4)
+    return [*(list(words)[at] for words in WORDS.values()), random.choice(list(PLACES)), "."]
+
+
+def text_rows(split=None, count=60):
+    """Without `split`, training and test text, and English to be scored."""
+    if split is None:
+        english = [ForeignRow(language="en", text=f"a lion ate {n}", split="test") for n in "aeiou"]
+        return text_rows("train") + text_rows("test", 30) + english
+    random = Random(split)
+    lines = ([word for _ in range(2) for word in _saying(random)] for _ in range(count))
+    texts = (" ".join(GLOSSES.get(word, word) for word in line) for line in lines)
+    return [TextRow(language="sw", text=text, split=split) for text in texts]
+
+
+def pair_rows(split, count):
+    """No word can be told from its own sentence, and each can from the translation."""
+    random = Random(split)
+    lines = ([random.choice(list(kind)) for kind in WORDS.values()] for _ in range(count))
     return [
-        TextRow(language="sw", text=" ".join([saying] * (1 + n % 2)), split="test" if n < 5 else "train")
-        for n in range(60)
-        for saying in sayings
+        PairRow(
+            language="sw",
+            text=" ".join(GLOSSES[word] for word in words),
+            translation=" ".join(words),
+            translation_language="fr",
+        )
+        for words in lines
     ]

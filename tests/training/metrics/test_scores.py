@@ -3,7 +3,7 @@ import math
 import pytest
 
 from training.metrics import reports
-from training.metrics.bits import Surprise, bits_per_byte, token_bytes
+from training.metrics.bits import Surprise, bits_per_byte
 from training.metrics.labels import accuracy, macro_f1, name_f1
 from training.spec.rows import LabelledRow, TextRow
 
@@ -14,7 +14,8 @@ def report(gold, before, after, groups=()):
         LabelledRow(language=language, dialect=dialect, task="classify", text="text", label=label)
         for label, (language, dialect) in zip(gold, groups, strict=True)
     ]
-    return reports.of_labels("classify", rows, [[x] for x in before], [[x] for x in after], {"a", "b"})
+    before, after = ([[label] for label in labels] for labels in (before, after))
+    return reports.of_labels("classify", rows, before, after, {"a", "b"}, len(rows))
 
 
 def test_accuracy_counts_words_and_macro_f1_counts_labels():
@@ -38,8 +39,7 @@ def test_a_name_is_right_only_with_its_type_and_both_ends(predicted, score):
     assert name_f1([["B-PER", "I-PER", "B-PER"]], [predicted.split()]) == pytest.approx(score)
 
 
-def test_tokens_share_out_all_of_a_texts_bytes():
-    assert token_bytes("ñu ߒ", [1, 2, 4]) == [2, 1, 3]
+def test_bits_per_byte_weighs_each_text_by_its_bytes():
     assert bits_per_byte([Surprise(math.log(2), 1), Surprise(7 * math.log(2), 3)]) == pytest.approx(2)
 
 
@@ -82,8 +82,26 @@ def test_each_dialect_and_writing_system_is_scored_apart():
 def test_unknown_tokens_and_a_sampled_test_set_are_noted():
     rows = [TextRow(language="sw", text="text")] * 100
     result = reports.of_text(
-        rows, [Surprise(2, 10)] * 100, [Surprise(1, 10)] * 100, unknown=0.3, held_out=250
+        rows, [Surprise(2, 10)] * 100, [Surprise(1, 10)] * 100, unknown=(0.3, 0), held_out=250
     )
     sampled, unknown = result.notes
     assert "100 of the 250" in sampled
     assert unknown.startswith("30% of the tokens")
+    assert (result.scores[0].before, result.scores[0].after) == (30, 0)
+
+
+@pytest.mark.parametrize(("nats", "worse"), [(1, False), (2, False), (3, True)])
+def test_more_bits_per_byte_are_worse(nats, worse):
+    rows = [TextRow(language="sw", text="text")]
+    result = reports.of_text(rows, [Surprise(2, 2000)], [Surprise(nats, 2000)], (0, 0), 1)
+    assert result.is_worse == worse
+    assert ["worse" in note for note in result.notes] == [True] * worse
+
+
+@pytest.mark.parametrize(("nats", "notes"), [(105, []), (125, ["English now costs the model 25% more bits"])])
+def test_what_english_lost_is_scored_and_noted_if_it_is_much(nats, notes):
+    result = reports.without_text()
+    reports.add_english(result, [Surprise(100, 50)], [Surprise(nats, 50)])
+    (english,) = result.scores
+    assert english.after / english.before == pytest.approx(nats / 100)
+    assert [note.split(".")[0] for note in result.notes[1:]] == notes
