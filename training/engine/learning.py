@@ -100,7 +100,7 @@ def _runs(table: Table, backend: Tokenizer, lines: list[str], spelling: Spelling
         run: list[str] = []
         last = None
         for number, word in zip(encoding.ids, encoding.word_ids, strict=True):
-            starts, joins = role(piece := backend.id_to_token(number))
+            starts, joins = role(piece := str(backend.id_to_token(number)))
             if run and (starts or not joins or word != last or len(run) >= 10 * LONGEST):
                 runs[tuple(run)] += 1
                 run = []

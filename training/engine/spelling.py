@@ -107,7 +107,7 @@ class Spelling:
         # Transformers loads a Qwen2 model's tokenizer with its own steps, whatever was saved.
         if any(step.get("pattern") == {"Regex": QWEN2_WORDS} for step in found):
             return
-        mended = []
+        mended: list[Spec] = []
         for step in found:
             if step["type"] == "ByteLevel" and step["use_regex"]:
                 if step["add_prefix_space"]:

@@ -117,7 +117,7 @@ def parse(commission: Commission, reply: str) -> str:
         raise unusable("runs on or repeats itself")
     if any(fuzz.ratio(text, example) > MOST_LIKENESS for _, example in commission.examples):
         raise unusable("copies an example")
-    if set(key(*commission.words)).issuperset(filter(str.isalpha, pieces)):
+    if set(key(*commission.words)).issuperset(piece for piece in pieces if piece.isalpha()):
         raise unusable("only lists the words")
     said = f" {' '.join(pieces)}"
     if not any(f" {' '.join(key(word))}" in said for word in commission.words):

@@ -18,6 +18,7 @@ from training.synthesis import english, pseudo_text
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.romanising import romanised
 from training.synthesis.similarity import RELATED, Profile
+from training.synthesis.usage import Usage
 from workbench.errors import Refusal
 from workbench.writing import tags
 
@@ -30,6 +31,8 @@ LONGEST = 20_000
 """Characters in a document: far more than a model reads at once, and few enough to shuffle a whole book."""
 PLENTY = 1_000_000
 """Characters of real text beyond which synthetic text is left out."""
+USAGE_WORDS = 100_000
+"""Of real text, which choose among the senses in synthetic text."""
 FEWEST_TEST_LINES = 5
 ASKED = "you asked for it"
 
@@ -176,11 +179,12 @@ class Blend:
         for key, words in self.data.words.items():
             if not (lines := [row.text for row in self._foreign(key)]):
                 continue
-            for tag in self.own:
+            for tag, rows in self.own.items():
                 if spelt := [
                     word for word in words if written_language(word.language) == written_language(tag)
                 ]:
-                    texts, coverage = pseudo_text.rewritten(Lexicon(spelt), lines, random)
+                    usage = Usage([row.text for row in rows], [word.headword for word in spelt], USAGE_WORDS)
+                    texts, coverage = pseudo_text.rewritten(Lexicon(spelt, usage), lines, random)
                     made += texts
                     self.notes.append(
                         f"The dictionary puts {coverage:.0%} of the words of the {self._name(key)} text into "

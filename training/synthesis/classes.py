@@ -101,10 +101,10 @@ class Maker:
         if len(labels := sorted(groups)) < 2:
             return None
         most = max(FEWEST_TEXTS, len(labels), min(MOST_TEXTS, int(TEXTS_A_SECOND * self.material.seconds)))
-        chosen = list(filter(None, chain(*zip_longest(*groups.values()))))[:most]
-        drawn = [[rewrite(route.lexicon, each, random).tokens[0] for _ in range(DRAWS)] for each in chosen]
         own = [each for each in self.material.own if each.labels[0] in labels]
-        own = random.sample(own, min(len(own), most))
+        own = random.sample(own, min(len(own), (most - len(labels)) // 2))
+        chosen = list(filter(None, chain(*zip_longest(*groups.values()))))[: most - len(own)]
+        drawn = [[rewrite(route.lexicon, each, random).tokens[0] for _ in range(DRAWS)] for each in chosen]
         texts = [*map(" ".join, drawn), *(each.tokens[0] for each in own)]
         letters = Ngrams(texts, [labels.index(str(each.labels[0])) for each in (*chosen, *own)])
         return Judge(labels, letters, self.backwards(route), self.sentences(route) or [d[0] for d in drawn])
@@ -157,7 +157,7 @@ def rewrite(
                 words = random.choice(forms)
             parts += [gap, words]
         elif dropped and _is_small(tokens[span.start]) and random.random() < dropped:
-            parts.append(gap if tokens[span.start][-1] in "'’" else gap.rstrip())
+            parts.append(gap if text[found[span.start].end() :][:1].isalpha() else gap.rstrip())
         else:
             continue
         done = found[span.end - 1].end()

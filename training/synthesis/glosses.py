@@ -17,7 +17,21 @@ _LETTERS = rf"[\w--{UNSPACED.pattern}]+"
 # As in "l'eau" and "qu'elle", but not in "we'll". A gloss such as "o'clock" still matches the two parts.
 _ELIDED = r"(?:\p{L}|(?i:\p{L}*qu|\p{L}{1,2}ll|un))['’](?=\p{L}{3}|(?i:a|ai|as|en|on|il|un|y)\b)"
 _PIECE = regex.compile(rf"{_LETTERS}|\X(?<!\s)", regex.V1)
-WORD = regex.compile(rf"{_ELIDED}|{_LETTERS}(?:['’-]{_LETTERS})*|\X(?<!\s)", regex.V1)
+# English contractions, cut as treebanks cut them, and read in full so that "wasn't" keeps its "not".
+_CLITIC = r"(?i:(?<=[a-z])(?:(?<!\bca|\bwo)n['’]t|['’](?:s|ve|re|ll|m))\b)"
+_IN_FULL = {
+    "can't": "can not",
+    "won't": "will not",
+    "n't": "not",
+    "'ve": "have",
+    "'re": "are",
+    "'ll": "will",
+    "'m": "am",
+}
+_CONTRACTED = regex.compile(rf"(?:{'|'.join(_IN_FULL)})\b")
+WORD = regex.compile(
+    rf"[A-Za-z]+?(?={_CLITIC})|{_CLITIC}|{_ELIDED}|{_LETTERS}(?:['’-]{_LETTERS})*|\X(?<!\s)", regex.V1
+)
 """In a gloss language's text."""
 _ASIDE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _SEPARATOR = regex.compile(r"[;,/؛،；，、]")
@@ -38,7 +52,8 @@ _OPENERS = {
 @lru_cache(maxsize=200_000)
 def key(*words: str) -> Key:
     """What a gloss and a run of tokens share if they are the same words, however cased or tokenised."""
-    return tuple(piece for word in words for piece in _PIECE.findall(word.casefold().replace("’", "'")))
+    plain = " ".join(words).casefold().replace("’", "'")
+    return tuple(_PIECE.findall(_CONTRACTED.sub(lambda found: f" {_IN_FULL[found[0]]}", plain)))
 
 
 def stemmer(language: str) -> Callable[[str], str]:

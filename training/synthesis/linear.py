@@ -37,7 +37,7 @@ def second_opinion(features: sparse.csr_array, votes: np.ndarray, prior: np.ndar
     for fold in range(FOLDS):
         others = np.delete(voted, slice(fold, None, FOLDS))
         scores.append(features @ _fit(features[others], votes[others], offset[others]))
-    mean = sum(scores) / FOLDS
+    mean = np.mean(scores, 0)
     for fold, score in enumerate(scores):
         mean[voted[fold::FOLDS]] = score[voted[fold::FOLDS]]
     result: np.ndarray = special.softmax(mean + offset, axis=1)

@@ -38,9 +38,10 @@ class Mixture:
         self.choices: list[Choice] = []
         reason = "the time is better spent on the language's words than on the source's"
         self.transfer = self._choose("transfer", options.transfer, "translate-train", reason)
-        methods = ([], "zero-shot uses the source alone") if self.transfer == "zero-shot" else None
-        methods = methods or written.with_method(material, *self.maker.methods())
-        self.methods = self._choose("methods", options.methods, *methods)
+        methods, reason = written.with_method(material, *self.maker.methods())
+        if self.transfer == "zero-shot":
+            methods, reason = [], "zero-shot uses the source alone"
+        self.methods = self._choose("methods", options.methods, methods, reason)
         taught = {"distillation", "written", *(["back-translation"] if data.task == "classify" else [])}
         self.wants_teacher = not taught.isdisjoint(self.methods)
         self.source = {language: self.maker.balanced(some) for language, some in material.source.items()}

@@ -1,7 +1,9 @@
 """What synthesis may ask of a model that has learnt the task in the gloss language."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
@@ -40,4 +42,4 @@ def cost(text: str) -> int:
 
 def within(words: float, texts: Sequence[str]) -> list[str]:
     """The first texts, as far as they cost so many words."""
-    return list(texts[: np.searchsorted(np.cumsum(list(map(cost, texts))), words, "right")])
+    return list(texts[: bisect_right(list(accumulate(map(cost, texts))), words)])

@@ -82,7 +82,7 @@ def test_no_training_input_holds_what_only_its_own_sentence_teaches():
     pairs = [
         PairRow(language="sw", text=t, translation=s, translation_language="en") for t, s in texts.items()
     ]
-    bitext = Bitext.prepare(Evidence("en", phrases=phrases), pairs, 60, lambda stage: None)
+    bitext = Bitext.prepare(Evidence("en", phrases=phrases), pairs, lambda seconds: 6, lambda stage: None)
     assert len(lessons := bitext.lessons[False]) == 14
     assert all("here" in given and wanted.split()[0] not in given for given, wanted in lessons)
     assert not any(wanted.split()[0] in given for given, wanted in bitext.lessons[True])

@@ -38,7 +38,15 @@ def test_elided_words_are_translated_in_glosses_and_in_text():
     assert (
         translate(words, "J'aime l’eau aujourd'hui, qu'asseoir d'eau") == "J' penda maji leo, qu' kaa d' maji"
     )
-    assert translate(lexicon("we=sisi", "o'clock=saa", "I=mimi"), "we'll I'm o'clock") == "we'll I'm saa"
+
+
+def test_contractions_are_read_in_full():
+    words = lexicon("we=sisi", "will=ta", "not=si", "was=li", "don't=usi", "can't=siwezi", "o'clock=saa")
+    assert (
+        translate(words, "we'll wasn’t, don't do not can't o'clock's")
+        == "sisi ta li si, usi usi siwezi saa's"
+    )
+    assert [len(span.senses) for span in words.spans(["do", "n't", "n't"])] == [1, 1]
 
 
 def test_a_gloss_language_without_spaces_is_parted_from_translations_and_read_whole():
