@@ -39,7 +39,7 @@ REACHING = re.compile(
 )
 """Settings by which Transformers and PEFT would read other files, or import or fetch code."""
 PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-DAMAGE = (zipfile.BadZipFile, zlib.error, SafetensorError, EOFError, KeyError, ValueError, RuntimeError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, SafetensorError, EOFError, LookupError, ValueError, RuntimeError)
 AGAIN = "copy the result file again, or run the bundle again to remake it"
 
 

@@ -25,7 +25,8 @@ class Snapshot(Scoped):
 
     @property
     def contents(self) -> str:
-        return ", ".join(f"{part['rows']:,} {name}" for name, part in sorted(self.manifest["parts"].items()))
+        parts = sorted(self.manifest["parts"].items())
+        return ", ".join(f"{part['rows']:,} {name}" for name, part in parts if part["rows"])
 
 
 class Lesson(Scoped):

@@ -49,7 +49,7 @@ function draw(canvas) {
         legend: { labels: { usePointStyle: true, sort: (a, b) => a.datasetIndex - b.datasetIndex } },
       },
       scales: {
-        x: { ...axis("Step"), bounds: "data", min: 0, ticks: { precision: 0 } },
+        x: { ...axis("Step"), bounds: "data", min: 0, ticks: { precision: 0, includeBounds: false } },
         y: axis("Loss"),
         // Checks measure bits per byte or mistakes, which are not on the loss's scale.
         development: {

@@ -79,6 +79,7 @@ def test_a_bundle_trains_and_resumes_with_no_server_and_comes_back(with_text, mo
         (changed(result, {card: {"result": scores | {"settings": {"objectives": 5}}}}), "damaged"),
         (changed(result, {"adapter/tokenizer.json": b'{"version": "1.'}), "damaged"),
         (changed(result, {lora: b"[]"}), "damaged"),
+        (BytesIO(result.read_bytes().replace(b"adapter/README", b"\0dapter/README")), "damaged|no adapter"),
         (changed(result, {}, zipfile.ZIP_BZIP2), "damaged"),
         (changed(result, {"adapter/../notes.txt": b""}), "which no adapter does"),
         (changed(result, {"adapter/adapter_model.bin": b""}), "which no adapter does"),
