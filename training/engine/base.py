@@ -77,6 +77,10 @@ class Base:
         return int(self.network.config.hidden_size)
 
     @property
+    def depth(self) -> int:
+        return int(self.network.config.num_hidden_layers)
+
+    @property
     def first_position(self) -> int:
         config = self.network.config
         return config.pad_token_id + 1 if config.model_type in ("roberta", "xlm-roberta", "camembert") else 0

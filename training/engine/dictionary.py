@@ -28,7 +28,7 @@ from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
 from workbench.errors import Refusal
 
-RATES: dict[Task, float] = {"pos": 4e-3, "ner": 3e-3, "classify": 2e-3}
+RATES: dict[Task, float] = {"pos": 1.5e-3, "ner": 1e-3, "classify": 6e-4}
 BASELINE_SHARE, BASELINE_EPOCHS = 0.2, 4
 TEACHER_SHARE = 0.12
 LANGUAGE_SHARE = 0.4

@@ -12,7 +12,8 @@ EFFICIENCY = 0.7
 """The share of a device's arithmetic that a step turns to use."""
 SCORING_COST = 0.6
 """Of a forward pass, against a training step in the same precision."""
-RATE = 1e-2
+RATE = 2e-3
+"""For a short run of a model with 12 layers."""
 SHORT_RUN_STEPS = 100
 
 
@@ -64,8 +65,8 @@ class Plan:
 
         most = run.options.steps or max(FEWEST_STEPS, math.ceil(useful / batch))
         likely = max(1, min(most, round(affordable / batch)))
-        rate *= math.sqrt(768 / base.width) * min(1, (SHORT_RUN_STEPS / likely) ** 0.35)
-        reason = f"it falls with the model's width ({base.width}) and the number of steps (about {likely:,})"
+        rate *= math.sqrt(12 / max(6, base.depth)) * min(1, (SHORT_RUN_STEPS / likely) ** 0.35)
+        reason = f"it falls with the model's depth ({base.depth} layers) and the number of steps (about {likely:,})"
         return cls(run.choose("rate", float(f"{rate:.2g}"), reason, stage), batch, most, likely)
 
 

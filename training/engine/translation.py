@@ -30,7 +30,7 @@ from training.synthesis.bitext import Bitext, Lesson, Side
 from training.synthesis.streams import epochs
 from workbench.errors import Refusal
 
-RATE = 4e-3
+RATE = 8e-4
 MOST_EPOCHS, EPOCHS_WITHOUT_DROPOUT = 6, 3
 PAIRS_A_SECOND = 10
 """On a CPU, more than can be trained on: no more are prepared."""
