@@ -1,7 +1,7 @@
 """The `pretrain` recipe: continued pretraining on a mixture of texts."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from unicodedata import category
 
@@ -163,7 +163,10 @@ def _choose_objectives(run: Run, base: Base, blend: Blend) -> list[Objective]:
 
 
 def _examples(make: Objectives, blend: Blend, objectives: list[Objective]) -> Iterator[Example]:
-    on_pairs = {"translation": make.of_pairs, "contrastive": make.of_matches}
+    on_pairs: dict[Objective, Callable[[Sequence[tuple[str, str]]], Iterator[Example]]] = {
+        "translation": make.of_pairs,
+        "contrastive": make.of_matches,
+    }
     chosen = [on_pairs[name] for name in objectives if name in on_pairs]
     on_text = len(chosen) < len(objectives)
     streams: list[tuple[Iterator[Example], float]] = []

@@ -44,7 +44,7 @@ def train(run: Run) -> Result:
         if folder:
             artifact.save(folder, model, order, revision, result)
     run.progress("Done", 1.0)
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 def _find_base(run: Run) -> tuple[Path, str | None]:

@@ -104,7 +104,7 @@ def _ask(model: Model, ids: list[int], words: list[list[int]], random: Random) -
         return Question(example, [0.0] + [1.0] * (example.count - 1))
     # A word's probability is that of its pieces one after another, in any order. Hiding a random number of
     # them and scaling up gives that on average, in one pass, so no tokenizer gains by cutting words finely.
-    weights = {}
+    weights: dict[int, float] = {}
     for places in words:
         hidden = random.sample(places, random.randint(1, len(places)))
         weights |= dict.fromkeys(hidden, len(places) / len(hidden))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
 from accelerate import PartialState
@@ -25,8 +25,8 @@ class Team:
 
     def agree(self, value: T) -> T:
         """The leader's value, in every member."""
-        values: Any = broadcast_object_list([value]) if self.size > 1 else [value]
-        return values[0]  # type: ignore[no-any-return]
+        values: list[T] = broadcast_object_list([value]) if self.size > 1 else [value]
+        return values[0]
 
     def share(self, items: Sequence[T]) -> Sequence[T]:
         return items[self.place :: self.size]
