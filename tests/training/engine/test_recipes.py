@@ -50,7 +50,7 @@ def test_a_task_is_learnt_on_top_of_the_language(order_for, adapter, rank):
 def test_zero_shot_puts_the_french_task_adapter_as_it_is_on_the_language(order_for, adapter, rank):
     """A random base shares nothing between languages, so the task can be checked only in French."""
     rows = toy.task_rows("pos") + toy.text_rows("train")
-    done = carry_out(order_for(rows, "pos", adapter=adapter, transfer="zero-shot", steps=20, rate=0.01))
+    done = carry_out(order_for(rows, "pos", adapter=adapter, transfer="zero-shot", steps=20, rate=0.003))
     language = done.losses("language")
     assert language[20] < language[5] - 0.3
     assert not done.losses("task")

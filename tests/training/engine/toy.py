@@ -15,6 +15,7 @@ DICTIONARY = [
     WordRow(language="sw", headword=word, gloss=gloss, gloss_language="fr") for gloss, word in GLOSSES.items()
 ]
 TEXTS = [" ".join([*GLOSSES, *GLOSSES.values(), "."])]
+ENGLISH = [ForeignRow(language="en", text=f"a lion ate {letter}", split="test") for letter in "aeiou"]
 
 
 def labelled(task, language, split, count):
@@ -51,8 +52,7 @@ def _saying(random):
 def text_rows(split=None, count=60):
     """Without `split`, training and test text, and English to be scored."""
     if split is None:
-        english = [ForeignRow(language="en", text=f"a lion ate {n}", split="test") for n in "aeiou"]
-        return text_rows("train") + text_rows("test", 30) + english
+        return text_rows("train") + text_rows("test", 30) + ENGLISH
     random = Random(split)
     lines = ([word for _ in range(2) for word in _saying(random)] for _ in range(count))
     texts = (" ".join(GLOSSES.get(word, word) for word in line) for line in lines)
