@@ -75,15 +75,18 @@ def test_from_a_contribution_to_an_adapter_that_loads_elsewhere(visit, tmp_path)
 
     open_page(owner, "Runs")
     owner.get_by_role("link", name="Start a run").click()
-    owner.get_by_label("Time budget").fill("2")
+    owner.get_by_label("Time budget").fill("10")
+    owner.get_by_text("Expert settings").click()
+    for name, value in {"Steps": "20", "Batch": "96"}.items():  # So that a busy machine trains no less.
+        owner.get_by_label(name, exact=True).fill(value)
     press(owner, "Preview the data")
     expect(owner.locator(".sample").first).to_be_visible()
     owner.get_by_role("link", name="Go on to start this run").click()
-    expect(owner.get_by_label("Time budget")).to_have_value("2")
+    expect(owner.get_by_label("Time budget")).to_have_value("10")
     press(owner, "Start")
     expect(owner.get_by_role("button", name="Cancel")).to_be_visible()
     expect(owner.locator("#after, .notice.bad").first).to_be_visible(timeout=600_000)
-    expect(owner.locator(".notice.bad")).to_have_count(0)
+    assert owner.locator(".notice.bad").all_inner_texts() == []
     before, after = (owner.locator(f"#{when}").inner_text() for when in ("before", "after"))
     assert float(after) > float(before)
     words = len((SAMPLE / "dictionary.tsv").read_bytes().splitlines()) - 1
