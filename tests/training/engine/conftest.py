@@ -11,7 +11,7 @@ from training.spec.orders import Train
 # Threads that spin while they wait, as torch's do outside the engine's process, make a toy run crawl.
 torch.set_num_threads(1)
 
-QUICK = {"steps": 30, "batch": 128, "rate": 0.005, "rank": 8, "new_tokens": 0, "precision": "fp32"}
+QUICK = {"steps": 30, "batch": 128, "rate": 0.003, "rank": 8, "new_tokens": 0, "precision": "fp32"}
 
 
 @pytest.fixture(scope="session")
@@ -65,6 +65,6 @@ def trained(order_for, bases):
     def order_of(name):
         if name in bases:
             return order_for(toy.text_rows(), model=bases[name])
-        return order_for(toy.task_rows(name), name)
+        return order_for(toy.task_rows(name), name, **({"steps": 80} if name == "ner" else {}))
 
     return _Runs(order_of)

@@ -194,7 +194,7 @@ def test_a_loss_that_stops_being_finite_blames_the_rate(order_for, monkeypatch):
     step = Optimiser.step
     monkeypatch.setattr(Optimiser, "step", lambda optimiser, rate: step(optimiser, 1e30 * rate))
     order = order_for(toy.text_rows())
-    with pytest.raises(Refusal, match=r"finite number at step 2.* set a rate lower than 0\.005"):
+    with pytest.raises(Refusal, match=r"finite number at step 2.* set a rate lower than 0\.003"):
         carry_out(order)
     assert left_behind(order) == []
 

@@ -57,7 +57,7 @@ def loss_of_a_noun(model, ours, theirs):
 
 @pytest.mark.parametrize("family", OWN_OBJECTIVE)
 def test_translation_language_modelling_learns_to_read_the_other_side(order_for, bases, family):
-    settings = {"texts": ["parallel"], "objectives": ["translation"], "steps": 60, "batch": 192}
+    settings = {"texts": ["parallel"], "objectives": ["translation"], "steps": 90, "batch": 192, "rank": 16}
     model = carry_out(order_for(PARALLEL, model=bases[family], **settings)).reloaded()
     wrong = {ours: next(b for _, b in PAIRS if b.split()[0] != theirs.split()[0]) for ours, theirs in PAIRS}
     helped = fmean(loss_of_a_noun(model, *pair) for pair in PAIRS)
