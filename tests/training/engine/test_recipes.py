@@ -41,7 +41,7 @@ def test_a_task_is_learnt_on_top_of_the_language(order_for, adapter, rank):
     rows = toy.task_rows("pos") + toy.text_rows("train")
     done = carry_out(order_for(rows, "pos", adapter=adapter, methods=["text"], steps=25))
     language = done.losses("language")
-    assert language[25] < 0.75 * language[5]
+    assert language[25] < language[5] - 0.3
     assert score_again(done) == done.result.after >= max(90, done.result.before + 20)
     assert done.reloaded().rank == rank
 
