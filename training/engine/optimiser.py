@@ -10,9 +10,8 @@ from training.engine.model import Model
 
 USUAL_WIDTH, USUAL_SPREAD = 768, 0.04
 """Of BERT's matrices. Llama's entries are five times as large, and T5's differ tenfold among themselves."""
-INPUT_SHARE, OUTPUT_SHARE = 10.0, 1.0
-"""Of the rate, for an embedding, in units of its table's spread. One that also scores its token moves little,
-since a step along the hidden state changes that score by the whole of its length."""
+ROW_SHARE, DECODER_HEAD_SHARE = 10.0, 1.0
+"""Of the rate, for an embedding, in units of its table's spread. A decoder's head is far more easily upset."""
 BIAS_SHARE = 10.0
 CLASSIFIER_SHARE = 1.0
 
@@ -64,8 +63,8 @@ def _shares(model: Model) -> Iterator[tuple[torch.Tensor, float]]:
         yield lora.up, lora.weight[:64].std().nan_to_num().item() / USUAL_SPREAD
         yield lora.down, math.sqrt(USUAL_WIDTH / len(lora.matrix))
     for table in model.tables:
-        scores = table is model.outputs and not model.classifier.weight.requires_grad
-        yield table.rows, table.spread * (OUTPUT_SHARE if scores else INPUT_SHARE)
+        touchy = table is model.outputs and model.base.family == "decoder"
+        yield table.rows, table.spread * (DECODER_HEAD_SHARE if touchy else ROW_SHARE)
     if model.head.bias is not None:
         yield model.head.bias, BIAS_SHARE
     for weight in model.classifier.parameters():

@@ -12,7 +12,7 @@ EFFICIENCY = 0.7
 """The share of a device's arithmetic that a step turns to use."""
 SCORING_COST = 0.6
 """Of a forward pass, against a training step in the same precision."""
-RATE = 2e-3
+RATE = 1.5e-3
 """For a short run of a model with 12 layers."""
 SHORT_RUN_STEPS = 100
 
@@ -58,7 +58,7 @@ class Plan:
         """For a stage with time for `affordable` tokens and data for `useful`. `rate` suits a short run."""
         tokens = max(1.0, min(affordable, useful))
         busy = 256 * base.hardware.batch_scale * run.team.size
-        batch = max(64, min(max(busy, math.sqrt(tokens)), tokens / FEWEST_STEPS))
+        batch = max(64, min(max(busy, math.sqrt(tokens)), tokens / SHORT_RUN_STEPS))
         limit = "time" if affordable < useful else "data"
         reason = f"there is {limit} for about {float(f'{tokens:.2g}'):,.0f} tokens"
         batch = run.choose("batch", 32 * round(batch / 32), reason, stage)
