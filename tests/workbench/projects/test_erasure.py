@@ -49,6 +49,7 @@ from tests.projects import new_project
 from tests.servers import at_once
 from training.runs.models import Run
 from training.snapshots.models import Snapshot
+from training.spec.events import Result
 from workbench.errors import Refusal
 from workbench.jobs import queueing
 from workbench.jobs.models import Job
@@ -246,7 +247,7 @@ def test_nothing_of_theirs_is_left_and_the_rest_is_whole(bench, speaker):
     job = Job.objects.create(kind="train", by=bench.owner, status="done")
     adapter = files.store("adapters", io.BytesIO(b"zuzqdog"))
     learnt = {"snapshot": Snapshot.objects.get(), "artifact": adapter, "log": ["zuzqdog"]}
-    result = {"metric": "bits_per_byte", "before": 2.0, "after": 1.0}
+    result = Result(metric="bits_per_byte", before=2.0, after=1.0, scored_on=1).model_dump()
     run = Run.objects.create(job=job, recipe="pretrain", minutes=1, seed=0, result=result, **learnt)
 
     pitches = range(1, 8)

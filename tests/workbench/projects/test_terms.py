@@ -90,8 +90,8 @@ def test_withdrawing_gives_back_tasks(bench):
 
 def test_the_models_that_learnt_from_someone_are_listed(bench):
     bench.give(writer := bench.person(), "sentence", "Yes.", "Ndiyo.")
-    bench.give(namer := bench.person(), "word", "water", "maji")
     bench.snapshot()
+    bench.give(namer := bench.person(), "word", "water", "maji")
     learnt = {"snapshot": Snapshot.objects.get(), "artifact": files.store("adapters", io.BytesIO(b"a"))}
     job = Job.objects.create(kind="train", by=bench.owner)
     run = Run.objects.create(job=job, recipe="pretrain", minutes=1, seed=0, **learnt)

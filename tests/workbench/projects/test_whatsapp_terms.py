@@ -9,9 +9,9 @@ from collection.tasks import assigning
 from collection.tasks.models import Contribution
 from collection.tasks.submitting import Submission, submit
 from lexicon.dictionary.models import Entry
+from tests.training.runs.making import finished
 from training.runs.models import Run
 from workbench.errors import Refusal
-from workbench.jobs.models import Job
 from workbench.projects import grants, sources
 from workbench.projects.gate import CONSENTED_APART, Gate
 from workbench.projects.models import AuditEntry, Channel, Grant, Purpose, Visibility
@@ -83,9 +83,7 @@ def test_a_search_asks_nothing_more(bench, given, django_assert_num_queries):
 def test_what_is_taken_out_says_that_it_holds_such_work(bench, given, monkeypatch, capsys):
     call_command("export", "swahili", "--as", "dictionary", "--format", "lift", "-o", bench.folder / "a.lift")
     assert "came by WhatsApp" in capsys.readouterr().err
-    job = Job.objects.create(kind="train", by=bench.owner, status=Job.Status.DONE)
-    made = {"artifact": "a.zip", "result": {"notes": []}}
-    run = Run.objects.create(job=job, recipe="pretrain", model="m", minutes=1, seed=0, **made)
+    run = finished(bench)
     monkeypatch.setattr(Run, "sources", [source.pk for source in given])
     assert "came by WhatsApp" in bench.client().get(bench.url(f"admin/runs/{run.pk}/")).text
     assert sources.caution([given[1].pk]) == ""
