@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.harness import Figures, Installation, data_folder, installation
 
-SHORT_MINUTES, MINUTES = 4, 20
+SHORT_MINUTES, MINUTES = 3, 20
 SOURCES = {
     "pos": ["english/ud/en_ewt-ud-train.conllu"],
     "ner": ["english/ner/uner_ewt-dev.iob2", "english/ner/uner_ewt-test.iob2"],
@@ -21,8 +21,10 @@ METHODS = {
     "+ pseudo text, stacked": "transfer=translate-train methods=pseudo-text adapter=stacked",
     "+ code-switching": "transfer=translate-train methods=code-switching",
     "+ distillation": "transfer=translate-train methods=distillation",
-    "+ text": "transfer=translate-train methods=text",
-    "+ text, stacked": "transfer=translate-train methods=text adapter=stacked",
+}
+TEXT_METHODS = {
+    "pos": {"Default, stacked": "adapter=stacked"},
+    "classify": {"+ back-translation": "transfer=translate-train methods=back-translation"},
 }
 
 
@@ -78,7 +80,7 @@ def main() -> None:
         for name, case in cases.items():
             _load(kusanya, data, name, case, case.dev if asked.methods else case.test)
             if asked.methods:
-                for method, options in METHODS.items():
+                for method, options in (METHODS | TEXT_METHODS[case.task]).items():
                     before, after, _ = _train(kusanya, name, case, minutes, options)
                     figures.show(f"{name}: {method}", f"{before:.1f} to {after:.1f}")
                 continue

@@ -68,7 +68,7 @@ class _Recipe:
             self.data, run.options, self.seed, run.decide("seconds", lambda: run.order.seconds)
         )
         run.report(self.mixture.choices, self.mixture.notes)
-        self.rank = choose_rank(run, self.tokens)
+        self.rank = choose_rank(run, min(self.tokens, self.mixture.words))
 
     def train(self) -> tuple[Model, Result]:
         run, mixture = self.run, self.mixture

@@ -57,7 +57,7 @@ class Plan:
     ) -> Self:
         """For a stage with time for `affordable` tokens and data for `useful`. `rate` suits a short run."""
         tokens = max(1.0, min(affordable, useful))
-        busy = 256 * base.hardware.batch_scale * run.team.size
+        busy = run.decide("full batch", lambda: 256 * base.hardware.batch_scale * run.team.size)
         batch = max(64, min(max(busy, math.sqrt(tokens)), tokens / SHORT_RUN_STEPS))
         limit = "time" if affordable < useful else "data"
         reason = f"there is {limit} for about {float(f'{tokens:.2g}'):,.0f} tokens"
