@@ -84,6 +84,6 @@ def test_what_is_taken_out_says_that_it_holds_such_work(bench, given, monkeypatc
     call_command("export", "swahili", "--as", "dictionary", "--format", "lift", "-o", bench.folder / "a.lift")
     assert "came by WhatsApp" in capsys.readouterr().err
     run = finished(bench)
-    monkeypatch.setattr(Run, "sources", [source.pk for source in given])
+    monkeypatch.setattr(Run, "sources", {source.pk for source in given})
     assert "came by WhatsApp" in bench.client().get(bench.url(f"admin/runs/{run.pk}/")).text
     assert sources.caution([given[1].pk]) == ""

@@ -113,8 +113,13 @@ class Command(RunCommand):
             chosen["options"] = options.parsed(chosen.pop("set", ()))
             if "parent" in chosen:
                 chosen["parent"] = numbered(chosen["parent"])
-            chosen = {"recipe": "", "task": "", "model": "", "minutes": starting.DEFAULT_MINUTES} | chosen
-            run = starting.start(**chosen, elsewhere=elsewhere, by=owner, queued=False)
+            usual: dict[str, Any] = {
+                "recipe": "",
+                "task": "",
+                "model": "",
+                "minutes": starting.DEFAULT_MINUTES,
+            }
+            run = starting.start(**usual | chosen, elsewhere=elsewhere, by=owner, queued=False)
         self.tell(f"This is {run}.")
         return run
 
