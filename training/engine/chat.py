@@ -49,6 +49,7 @@ class ChatModel:
                 folder,
                 dtype=torch.bfloat16 if hardware.bf16 else torch.float32,
                 device_map=hardware.device,
+                attn_implementation=None,  # A config.json could name a kernel to fetch and run.
                 trust_remote_code=False,
                 use_safetensors=True,
                 output_loading_info=True,

@@ -28,6 +28,8 @@ class Table(ABC):
         self.new: dict[str, Parts] = {}
         """Each new piece, in the order of its id, and the pieces that it stands for."""
         self.scores: dict[str, float] = {}
+        self.keeps_bytes = False
+        """Whether a letter that bytes can spell is left to them."""
 
     def text(self, piece: str) -> str:
         return piece.replace(SPACE, " ")
@@ -120,7 +122,7 @@ class Bpe(Table):
 
     def add_letters(self, signs: Iterable[str], spelling: Spelling) -> None:
         if self.spec["model"]["byte_fallback"]:
-            signs = _worth_a_piece(signs, spelling)
+            signs = self._worth_a_piece(signs, spelling)
         super().add_letters(signs, spelling)
 
     def add(self, parts: Parts, score: float) -> None:
@@ -132,6 +134,11 @@ class Bpe(Table):
         if len(parts) < 2:
             return []
         return [parts] if self._halves(parts) else [*self.way_to(parts[:-1]), parts]
+
+    def _worth_a_piece(self, signs: Iterable[str], spelling: Spelling) -> list[str]:
+        """Where bytes spell anything, a stray foreign letter is left to them."""
+        own = [sign for sign in signs if sign in spelling.own and sign not in spelling.shared]
+        return [] if self.keeps_bytes else own
 
     def _halves(self, parts: Parts) -> list[tuple[str, str]]:
         return [
@@ -157,7 +164,7 @@ class ByteBpe(Bpe):
         super(Bpe, self).add_letters(sorted(set(self.spell("".join(signs)))), spelling)
         model = self.backend().model if self.new else self.model
         shared = self.spell("".join(spelling.shared))
-        for sign in _worth_a_piece(signs, spelling):
+        for sign in self._worth_a_piece(signs, spelling):
             for text in (sign, f" {sign}"):
                 parts = tuple(token.value for token in model.tokenize(self.spell(text)))
                 # With the space only where an old merge joins it to the letter's first byte. Not at all
@@ -181,8 +188,3 @@ def table_of(tokenizer: Any) -> Table:
     if kind is Bpe and any(step["type"] == "ByteLevel" for step in steps(spec["pre_tokenizer"])):
         kind = ByteBpe
     return kind(spec, ids, backend.model)
-
-
-def _worth_a_piece(signs: Iterable[str], spelling: Spelling) -> list[str]:
-    """Where bytes spell anything, a stray foreign letter is left to them."""
-    return [sign for sign in signs if sign in spelling.own and sign not in spelling.shared]

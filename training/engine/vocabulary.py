@@ -53,10 +53,10 @@ def grow(
     """Add what is missing to write `texts` and `letters`, and up to `pieces` pieces learnt from `texts`.
 
     `keep` is gloss-language text, whose words no learnt piece may enter. Each of `words` becomes one piece,
-    which starts near the words that it is mapped to.
+    which starts near the words that it is mapped to. With no `pieces`, letters that bytes spell stay so.
     """
     words = words or {}
-    growth = _Growth(tokenizer, texts, keep, letters + "".join(words))
+    growth = _Growth(tokenizer, texts, keep, letters + "".join(words), keeps_bytes=not pieces)
     table, for_letters = growth.table, len(growth.table.new)
     for word in words:
         parts = growth.lettered.model.tokenize(table.spell(f" {word}"))
@@ -101,9 +101,17 @@ def tokens_a_word(backend: Tokenizer, texts: Sequence[str], alphabet: Sequence[s
 class _Growth:
     """A base's table with the language's letters, ready for longer pieces."""
 
-    def __init__(self, tokenizer: Any, texts: Sequence[str], keep: Sequence[str], letters: str) -> None:
+    def __init__(
+        self,
+        tokenizer: Any,
+        texts: Sequence[str],
+        keep: Sequence[str],
+        letters: str,
+        keeps_bytes: bool = False,
+    ) -> None:
         self.base, self.texts, self.keep = tokenizer, texts, keep
         self.table = table = table_of(tokenizer)
+        table.keeps_bytes = keeps_bytes
         self.spelling = Spelling(texts, letters, keep)
         steps = {name: json.dumps(step) for name, step in table.spec.items() if name != "model"}
         signs = self.spelling.mend(table.spec, tokenizer.backend_tokenizer.normalizer)

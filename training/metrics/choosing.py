@@ -14,7 +14,7 @@ FEW_LETTERS = 0.5
 
 def remark(reading: Reading) -> str:
     """Why its figures cannot be taken as they stand."""
-    if not _reads(reading):
+    if (reading.unknown or 0) > MOST_UNKNOWN:
         return (
             "It cannot read part of the text, which flatters its tokens a word and blurs its bits per byte."
         )
@@ -29,10 +29,10 @@ def recommend(readings: Sequence[Reading], lines: int) -> tuple[str | None, str]
     if not measured:
         return None, "No model could be measured: see the remarks."
     if not (readers := list(filter(_reads, measured))):
-        best = min(measured, key=lambda r: (round(r.unknown or 0, 1), r.extended_tokens_a_word or inf))
+        best = min(measured, key=lambda r: (round(_unread(r), 1), r.extended_tokens_a_word or inf))
         return best.model, (
             f"No model reads the text as it stands, so a run will add the letters. {best.model} cannot read "
-            f"{best.unknown:.0%} of it, and of the models that lack about as little it then needs the fewest "
+            f"{_unread(best):.0%} of it, and of the models that lack about as little it then needs the fewest "
             "tokens a word."
         )
     families = {r.family: [other for other in readers if other.family == r.family] for r in readers}
@@ -48,13 +48,19 @@ def recommend(readings: Sequence[Reading], lines: int) -> tuple[str | None, str]
         said.append("; ".join(f"{r.model} ({r.family}) {r.tokens_a_word:.2f}" for r in others) + ".")
     if blind := [reading.model for reading in measured if not _reads(reading)]:
         said.append(
-            f"Passed over, with more than {MOST_UNKNOWN:.0%} of the text unknown: {', '.join(blind)}."
+            f"Passed over, with more than {MOST_UNKNOWN:.0%} of the text unknown or in bytes: {', '.join(blind)}."
         )
     return best.model, " ".join(said)
 
 
 def _reads(reading: Reading) -> bool:
-    return (reading.unknown or 0) <= MOST_UNKNOWN
+    return _unread(reading) <= MOST_UNKNOWN
+
+
+def _unread(reading: Reading) -> float:
+    """A script that it spells only with bytes is as strange to it as unknown letters."""
+    known = 1 if reading.script_coverage is None else reading.script_coverage
+    return max(reading.unknown or 0, 1 - known if known < FEW_LETTERS else 0)
 
 
 def _tokens(reading: Reading) -> float:

@@ -134,3 +134,8 @@ def test_a_model_that_cannot_chat_is_refused_and_its_code_is_not_run(tiny, tmp_p
     (folder / "own.py").write_text("raise SystemExit")
     with pytest.raises(Refusal, match=sentence):
         served(folder)
+
+
+def test_a_kernel_that_the_model_names_is_not_fetched(tiny, tmp_path):
+    folder = changed(tiny, tmp_path, "config.json", attn_implementation="no such kernel")
+    assert served(folder, Measure(messages=user("a"))) == served(tiny, Measure(messages=user("a")))

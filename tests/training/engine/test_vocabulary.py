@@ -156,6 +156,12 @@ def test_old_ids_stay_and_each_new_one_starts_from_its_own_blend_of_them(kind, s
     assert len({tuple(sorted(blend.items())) for blend in learnt}) > 0.95 * len(learnt)
 
 
+@pytest.mark.parametrize("kind", ["gpt2", "llama"])
+def test_without_learnt_pieces_a_script_that_bytes_spell_is_left_to_them(kind):
+    new = grow(base(kind), nko(1), pieces=0, keep=KEEP)
+    assert not any("ߊ" in new.tokenizer.decode([number]) for number in range(new.old, len(new.tokenizer)))
+
+
 @every_kind
 def test_a_new_script_leaves_all_english_as_it_was(kind):
     assert grown(kind, nko).tokenizer(KEEP + UNSEEN).data == base(kind)(KEEP + UNSEEN).data
@@ -207,7 +213,7 @@ def test_the_same_text_in_any_order_gives_the_same_tokenizer():
 
 @pytest.mark.parametrize("kind", ["t5", "bert", "gpt2", "llama"])
 def test_pieces_are_counted_apart_from_letters_and_a_new_letter_starts_near_its_sound(kind):
-    letters, more = (grow(base(kind), nko(1), pieces=n, letters="ߛ") for n in (0, 20))
+    letters, more = (grow(base(kind), nko(1), pieces=n, letters="ߛ") for n in (1, 21))
     assert len(more.blends) == len(letters.blends) + 20
     *_, letter = ids(letters.tokenizer, ["ߊߛ"])[0]
     blend = letters.blends[letter - letters.old]
