@@ -31,7 +31,7 @@ def write(folder: Path, model: Model, name: str, revision: str | None) -> None:
     if (bias := model.head.bias if tables and not model.labels else None) is not None:
         tensors[_bias_key(model.base)] = bias
     if model.labels:
-        tensors |= {f"classifier.{key}": value for key, value in model.classifier.state_dict().items()}
+        tensors |= {f"classifier.{key}": value for key, value in model.classifier.plain().items()}
     tensors = {_PREFIX + key: value.detach().cpu().contiguous() for key, value in tensors.items()}
     save_file(tensors, folder / WEIGHTS, {"format": "pt"})
 
@@ -84,7 +84,7 @@ def read(folder: Path, base: Base, labels: list[str]) -> Model:
             model.head.bias.copy_(tensors[_bias_key(base)])
         if "classifier.weight" in tensors:
             model.classifier.load_state_dict(
-                {key: tensors[f"classifier.{key}"] for key in ("weight", "bias")}
+                {key: tensors[f"classifier.{key}"] for key in ("weight", "bias")}, strict=False
             )
     except (KeyError, RuntimeError, IndexError) as error:
         raise Refusal("The adapter does not fit its base model: train it again.") from error

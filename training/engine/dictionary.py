@@ -28,7 +28,7 @@ from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
 from workbench.errors import Refusal
 
-RATES: dict[Task, float] = {"pos": 1.5e-3, "ner": 1e-3, "classify": 6e-4}
+RATES: dict[Task, float] = {"pos": 1.5e-3, "ner": 1e-3, "classify": 3e-4}
 BASELINE_SHARE, BASELINE_EPOCHS = 0.2, 4
 TEACHER_SHARE = 0.12
 LANGUAGE_SHARE = 0.4
@@ -94,6 +94,8 @@ class _Recipe:
                 self._learn_language(after.model, adapter, leave, 1 if zero_shot else LANGUAGE_SHARE)
             if zero_shot:
                 after.model.take_task(baseline.model)
+                texts = growing.sample(self.data.texts, 4 * SAMPLE_TOKENS)
+                after.centre_on([part for text in texts for part in after.windows([text])])
             else:
                 self._learn_task(after, baseline, adapter, leave)
 
@@ -189,6 +191,7 @@ class _Recipe:
         sample = take(stream, SAMPLE_TOKENS)
         if baseline.model.rank:
             model.take_task(baseline.model)
+            after.centre_on(sample)
         else:
             model.stack(self.rank, self.seed)
             after.expect(sample)

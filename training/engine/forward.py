@@ -39,7 +39,11 @@ def token_logits(model: Model, batch: Sequence[Tokens]) -> torch.Tensor:
 
 
 def label_logits(model: Model, batch: Sequence[Labels]) -> torch.Tensor:
-    """A row for each span: the mean of its tokens' logits."""
+    return model.classifier(span_states(model, batch)).float()
+
+
+def span_states(model: Model, batch: Sequence[Labels]) -> torch.Tensor:
+    """A row for each span: the mean of its tokens' last states."""
     inputs = [e.ids for e in batch]
     hidden = _hidden(model, inputs)
     if model.network.config.model_type == "modernbert":
@@ -47,7 +51,7 @@ def label_logits(model: Model, batch: Sequence[Labels]) -> torch.Tensor:
     spans = [
         (at + a, at + b) for at, e in zip(_starts(model, inputs), batch, strict=True) for a, b in e.spans
     ]
-    return _means(model.classifier(hidden).float(), spans)
+    return _means(hidden.float(), spans)
 
 
 def meanings(model: Model, inputs: Sequence[list[int]]) -> torch.Tensor:

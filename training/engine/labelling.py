@@ -11,6 +11,8 @@ from training.engine.model import Model
 from training.spec.rows import Task
 from training.synthesis.sentence import Sentence
 
+TEXTS_FOR_CENTRE = 40
+
 
 class Labeller:
     def __init__(self, model: Model, task: Task) -> None:
@@ -74,3 +76,11 @@ class Labeller:
         """Start the head at the labels' frequencies, which spares the layers from learning them."""
         prior = (1 + torch.tensor([row for example in examples for row in example.odds]).sum(0)).log()
         self.model.classifier.bias.copy_(prior - prior.mean())
+        self.centre_on(examples)
+
+    @torch.no_grad()
+    def centre_on(self, examples: Sequence[Labels]) -> None:
+        """Fit a classifier to where these texts lie. A tagger's states are spread widely enough as they are."""
+        if self.whole and examples:
+            states = [forward.span_states(self.model, [example]) for example in examples[:TEXTS_FOR_CENTRE]]
+            self.model.classifier.standardise(torch.cat(states))

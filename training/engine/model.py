@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from training.engine.base import Base
+from training.engine.classifier import Classifier
 from training.engine.lora import Lora
 from training.engine.tables import Head, Lookup, Table
 from training.engine.vocabulary import Grown
@@ -38,9 +39,7 @@ class Model(nn.Module):
                 network.set_submodule(name, lookup)
         self.network: Any = network
 
-        self.classifier = nn.Linear(base.width, max(1, len(labels)), device=base.hardware.device)
-        nn.init.zeros_(self.classifier.weight)
-        nn.init.zeros_(self.classifier.bias)
+        self.classifier = Classifier(base.width, max(1, len(labels)), base.hardware.device)
         self.eval()
         self.learn()
 
