@@ -15,8 +15,8 @@ from peft import PeftModel
 
 from benchmarks.harness import ROOT, Figures, data_folder
 from benchmarks.trainers import pieces, stock
-from training.spec.download import download
 from training.engine.hardware import detect
+from training.spec.download import download
 
 TOKENS, HELD_OUT_TEXTS, HELD_OUT_TARGETS = 20_000, 400, 1500
 GPU_TARGET, GPU_SCALE = 2, 20
@@ -61,6 +61,7 @@ class Race:
     def __init__(self, name: str, lines: list[str], tokens: int) -> None:
         self.name, self.tokens = str(download(name, None)), tokens
         self.model, tokenizer = stock(self.name)
+        self.is_masked = tokenizer.mask_token is not None
         self.ours: dict[int, Outcome] = {}
         self.texts, self.held = lines[HELD_OUT_TEXTS:], list[tuple[list[int], list[int], list[int]]]()
         random, count, mask = Random(0), 0, tokenizer.mask_token_id
@@ -107,7 +108,9 @@ class Race:
 
     def compared(self, settings: dict[str, float]) -> Comparison:
         peer = self.run("trainer", **settings)
-        return Comparison(settings, peer, self._reaching(peer.loss))
+        found = Comparison(settings, peer, self._reaching(peer.loss))
+        print(f"{settings}: {found.ratio:.2f}×", file=sys.stderr)
+        return found
 
     def tuned(self, start: dict[str, float]) -> Comparison:
         """Halve and double each setting in turn, for as long as Trainer gains on Kusanya."""
@@ -160,6 +163,9 @@ def main() -> None:
         figures.show(f"{name}: Kusanya", f"{ours.seconds:.1f} s, {ratio:.2f}×", f"{target}×", ratio >= target)
         memory = f"{ours.memory / 1e9:.2f} and {peer.memory / 1e9:.2f} GB"
         figures.show(f"{name}: memory, ours and Trainer's", memory, "no more", ours.memory <= peer.memory)
+        if race.is_masked:
+            lent = race.compared(settings | {"our_way": True})
+            figures.show(f"{name}: if Trainer masks 30%, with no dropout", f"{lent.ratio:.2f}×")
     figures.end()
 
 

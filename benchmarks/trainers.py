@@ -1,14 +1,13 @@
 """One training for `scripts/bench train`, by Kusanya or by Trainer, in a process of its own."""
 
 import json
-import resource
+import os
+import re
 import sys
 import time
 from pathlib import Path
 from random import Random
 from typing import Any
-
-import psutil
 
 RANK, LENGTH = 16, 128
 
@@ -26,26 +25,31 @@ def pieces(tokenizer: Any, texts: list[str]) -> list[list[int]]:
     ]
 
 
-def stock(name: str) -> tuple[Any, Any]:
+def stock(name: str, **settings: float) -> tuple[Any, Any]:
     import torch
     from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(name)
     kind = AutoModelForMaskedLM if tokenizer.mask_token else AutoModelForCausalLM
-    return kind.from_pretrained(name, dtype=torch.float32), tokenizer
+    return kind.from_pretrained(name, dtype=torch.float32, **settings), tokenizer
 
 
 def trainer(
-    name: str, texts: list[str], folder: Path, tokens: int, *, batch: int, rate: float, share: float = 0.15
+    name: str, texts: list[str], folder: Path, tokens: int, *, batch: int, rate: float, our_way: bool = False
 ) -> float:
-    """Give the seconds that Trainer takes over so many tokens, with `batch` inputs in a step."""
+    """Give the seconds that Trainer takes over so many tokens, with `batch` inputs in a step.
+
+    `our_way` lends it Kusanya's share of masked tokens and its lack of dropout.
+    """
     from peft import LoraConfig, get_peft_model
     from transformers import DataCollatorForLanguageModeling, Trainer, TrainingArguments, set_seed
 
     from training.engine.hardware import detect
+    from training.engine.pretrain import MASKED_SHARE
 
     set_seed(0)
-    (model, tokenizer), hardware = stock(name), detect()
+    dropouts = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0} if our_way else {}
+    (model, tokenizer), hardware = stock(name, **dropouts), detect()
     layers = [
         layer
         for layer, module in model.named_modules()
@@ -73,7 +77,13 @@ def trainer(
         report_to="none",
         disable_tqdm=True,
     )
-    collator = DataCollatorForLanguageModeling(tokenizer, bool(tokenizer.mask_token), mlm_probability=share)
+    collator = DataCollatorForLanguageModeling(
+        tokenizer,
+        mlm=bool(tokenizer.mask_token),
+        mlm_probability=MASKED_SHARE if our_way else 0.15,
+        mask_replace_prob=1.0,
+        random_replace_prob=0.0,
+    )
     peer = Trainer(model, settings, collator, rows)
     began = time.perf_counter()
     peer.train()
@@ -84,6 +94,7 @@ def trainer(
 
 def kusanya(name: str, texts: list[str], folder: Path, tokens: int) -> float:
     """The `pretrain` recipe's stage with its defaults, but with the base's vocabulary and embeddings."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the engine's process sets it.
     from training.engine import adapters, pretrain
     from training.engine.base import Base
     from training.engine.hardware import detect
@@ -114,7 +125,8 @@ def _peak_bytes() -> int:
 
     if torch.cuda.is_available():
         return torch.cuda.max_memory_allocated()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if psutil.MACOS else 1024)
+    # Linux only. The `ru_maxrss` of a child is never below its parent's.
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A published model and its tokenizer, as they come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, Self
@@ -41,6 +41,8 @@ class Base:
     hardware: Hardware
     has_head: bool
     """Whether it was published with the head that predicts tokens."""
+    in_bf16: dict[int, torch.Tensor] = field(default_factory=dict)
+    """Copies of its matrices, by the weight's `id`. Autocast would convert each afresh at every step."""
 
     @classmethod
     def load(cls, folder: Path, hardware: Hardware) -> Self:

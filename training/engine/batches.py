@@ -1,12 +1,13 @@
 """The three kinds of example that a model learns from, and batches of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
 T = TypeVar("T")
+MOST_PADDING = 2
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,29 @@ def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
         batches[-1].append(at)
         filled += lengths[at]
     return batches
+
+
+def parts_of(examples: Sequence[E], tokens: int) -> list[list[E]]:
+    """Parts of up to so many tokens. Attention pads a part to its longest, so long inputs go apart."""
+    parts: list[list[E]] = []
+    filled = 0
+    for example in sorted(examples, key=lambda example: example.size):
+        filled += example.size
+        if not parts or filled > tokens or example.size * (len(parts[-1]) + 1) > MOST_PADDING * tokens:
+            parts.append([])
+            filled = example.size
+        parts[-1].append(example)
+    return parts
+
+
+def affordable(items: Iterable[T], cost: Callable[[T], float], budget: float, least: int = 1) -> list[T]:
+    """The first items, until the budget is spent and there are at least so many."""
+    taken = []
+    for item in items:
+        taken.append(item)
+        if (budget := budget - cost(item)) <= 0 and len(taken) >= least:
+            break
+    return taken
 
 
 def take(examples: Iterator[E], tokens: float) -> list[E]:

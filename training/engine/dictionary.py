@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from training.engine import growing, pretrain, vocabulary
 from training.engine.base import Base
-from training.engine.batches import take
+from training.engine.batches import affordable, take
 from training.engine.labelling import Labeller
 from training.engine.loop import Check, Stage, fit
 from training.engine.model import Model
@@ -26,6 +26,7 @@ from training.spec.rows import LabelledRow, Task
 from training.synthesis import spelling
 from training.synthesis.mixture import Mixture
 from training.synthesis.sentence import Sentence
+from training.synthesis.streams import shuffled
 from workbench.errors import Refusal
 
 RATES: dict[Task, float] = {"pos": 1.5e-3, "ner": 1e-3, "classify": 3e-4}
@@ -207,18 +208,15 @@ class _Recipe:
             check = Check(lambda: 1 - score(gold, after.predict(sentences)) / 100, after.size(sentences))
         fit(run, Stage("task", model, stream, plan, leave, check))
 
-    def _plan(self, stage: str, affordable: float, useful: float) -> Plan:
+    def _plan(self, stage: str, tokens: float, useful: float) -> Plan:
         return Plan.sized(
-            self.run, self.base, affordable=affordable, useful=useful, stage=stage, rate=RATES[self.task]
+            self.run, self.base, affordable=tokens, useful=useful, stage=stage, rate=RATES[self.task]
         )
 
     def _sample(self, labeller: Labeller, rows: list[LabelledRow], share: float) -> list[LabelledRow]:
         """All the rows, or as many as can be scored in this share of the time, drawn at random."""
-        room, chosen = share * self.tokens * self.pace.scoring / self.pace.training, []
-        for row in sorted(rows, key=lambda row: Random(row.text).random()):
-            chosen.append(row)
-            if (room := room - labeller.size([Sentence.of(row).tokens])) <= 0 and len(
-                chosen
-            ) >= reports.FEW_SENTENCES:
-                break
-        return chosen
+        tokens = share * self.tokens * self.pace.scoring / self.pace.training
+        rows = shuffled(rows, lambda row: row.text)
+        return affordable(
+            rows, lambda row: labeller.size([Sentence.of(row).tokens]), tokens, reports.FEW_SENTENCES
+        )

@@ -11,10 +11,11 @@ from typing import Self
 import torch
 
 from training.engine import surprise, writing
+from training.engine.batches import affordable
+from training.engine.comparison import Comparison
 from training.engine.dialogue import LONGEST_ANSWER, Dialogue
 from training.engine.plan import Pace
 from training.engine.run import Run
-from training.metrics.bits import Surprise
 from training.synthesis.exchanges import Exchange
 from training.synthesis.instructions import Held
 
@@ -42,37 +43,21 @@ def readable(dialogues: Sequence[Dialogue], held: Held) -> Iterator[tuple[str, E
             yield kind, exchange
 
 
-def affordable(dialogues: Sequence[Dialogue], held: Held, tokens: float) -> Held:
+def scorable(dialogues: Sequence[Dialogue], held: Held, tokens: float) -> Held:
     """The first of the readable examples, until so much work is spent on each model."""
-    taken = []
-    for kind, exchange in readable(dialogues, held):
-        taken.append((kind, exchange))
-        tokens -= max(surprise.cost(each.model, hold_out(each, [exchange])) for each in dialogues)
-        if tokens <= 0:
-            break
-    return taken
+
+    def cost(example: tuple[str, Exchange]) -> int:
+        return max(surprise.cost(each.model, hold_out(each, [example[1]])) for each in dialogues)
+
+    return affordable(readable(dialogues, held), cost, tokens)
 
 
-class Reading:
+class Reading(Comparison):
     """How much the right answers surprise the base model, and later the tuned one."""
 
     def __init__(self, run: Run, name: str, stock: Dialogue, tuned: Dialogue, held: Held) -> None:
-        self.held, self.model = held, tuned.model
-        self.asked = old, new = [hold_out(each, [e for _, e in held]) for each in (stock, tuned)]
-        began = time.monotonic()
-        nats = run.keep(name, lambda: torch.tensor([s.nats for s in surprise.surprises(stock.model, old)]))
-        took = run.decide(f"{name} seconds", lambda: time.monotonic() - began)
-        self.seconds = 1.2 * took * surprise.cost(tuned.model, new) / max(1, surprise.cost(stock.model, old))
-        self.before = [Surprise(loss, text.bytes) for loss, text in zip(nats.tolist(), old, strict=True)]
-
-    def after(self) -> list[Surprise]:
-        return surprise.surprises(self.model, self.asked[1])
-
-    @property
-    def unknown(self) -> tuple[float, float]:
-        """The share of the answers' tokens that are unknown, before and after."""
-        old, new = (sum(a.unknown for a in held) / max(1, sum(a.tokens for a in held)) for held in self.asked)
-        return old, new
+        self.held, asked = held, [exchange for _, exchange in held]
+        super().__init__(run, name, *((each.model, hold_out(each, asked)) for each in (stock, tuned)))
 
 
 @dataclass(frozen=True)
@@ -85,8 +70,9 @@ class WritingPace:
     @classmethod
     def of(cls, run: Run, stock: Dialogue, pace: Pace) -> Self:
         def measure() -> float:
-            model, began = stock.model, time.monotonic()
-            written = writing.write(model.network, model.tokenizer, [[0, 1]] * AT_ONCE, TRIAL_STEPS)
+            for steps in (1, TRIAL_STEPS):  # The first call warms the device up.
+                model, began = stock.model, time.monotonic()
+                written = writing.write(model.network, model.tokenizer, [[0, 1]] * AT_ONCE, steps)
             return (time.monotonic() - began) / min(TRIAL_STEPS, len(written[0].ids) + 1)
 
         return cls(1 / pace.scoring, run.decide("writing pace", measure))

@@ -10,7 +10,7 @@ import torch
 from training.engine.batches import Labels, Tokens, by_length
 from training.engine.model import Model
 from training.engine.packing import PACKED_TYPES, Layout, packed
-from training.engine.trouble import is_out_of_memory
+from training.engine.trouble import in_halves
 
 SCORING_BATCH_TOKENS = 512
 E = TypeVar("E", Tokens, Labels)
@@ -65,18 +65,13 @@ def predict(
     model: Model, logits: Callable[[Model, Sequence[E]], torch.Tensor], examples: Sequence[E]
 ) -> Iterator[tuple[int, torch.Tensor]]:
     """Each example's index and its log probabilities. In fp32, unless the caller is in autocast."""
-    waiting = by_length([e.size for e in examples], SCORING_BATCH_TOKENS * model.hardware.batch_scale)
-    while waiting:
-        places = waiting.pop()
+
+    def work(places: list[int]) -> Sequence[torch.Tensor]:
         batch = [examples[at] for at in places]
-        try:
-            rows = logits(model, batch).log_softmax(-1)
-        except (RuntimeError, MemoryError) as error:
-            if len(places) == 1 or not is_out_of_memory(error):
-                raise
-            waiting += [places[::2], places[1::2]]
-            continue
-        yield from zip(places, rows.split([e.count for e in batch]), strict=True)
+        return logits(model, batch).log_softmax(-1).split([e.count for e in batch])
+
+    budget = SCORING_BATCH_TOKENS * model.hardware.batch_scale
+    yield from in_halves(by_length([e.size for e in examples], budget), work)
 
 
 def _hidden(model: Model, inputs: Sequence[list[int]]) -> torch.Tensor:

@@ -56,4 +56,4 @@ def detect() -> Hardware:
     fast = torch.cpu._is_avx512_bf16_supported()
     has = "has" if fast else "lacks"
     threads = torch.get_num_threads()
-    return Hardware("cpu", fast, f"there is no GPU, and the CPU ({threads} threads) {has} bf16 arithmetic")
+    return Hardware("cpu", fast, f"there is no GPU, and the CPU (threads: {threads}) {has} bf16 arithmetic")

@@ -56,9 +56,7 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
 
     run.progress("Scoring the base model")
     ours, english = (
-        Reading(
-            run, name, stock, tuned, exams.affordable([stock, tuned], held, seconds * pace.scoring * share)
-        )
+        Reading(run, name, stock, tuned, exams.scorable([stock, tuned], held, seconds * pace.scoring * share))
         for name, held, share in (
             ("language", made.test, READING_SHARE),
             ("english", made.english_test, ENGLISH_SHARE),
@@ -71,7 +69,7 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
     lessons = filter(None, map(tuned.lesson, _exchanges(made)))
     check = _check(tuned, made.dev, min(CHECKING_TOKENS, CHECKING_SHARE * plan.batch * plan.likely_steps))
     if not check:
-        run.log("There are no development examples, so it cannot stop early: import some with --split dev.")
+        run.log("There are no development examples, so it cannot stop early: import some (--split dev).")
     fit(run, Stage("training", model, lessons, plan, leave, check))
 
     run.progress("Scoring")
@@ -113,7 +111,7 @@ def _mean_size(run: Run, tuned: Dialogue, made: Instructions) -> float:
 
 def _check(tuned: Dialogue, dev: Held, tokens: float) -> Check | None:
     model = tuned.model
-    if not (held := exams.hold_out(tuned, [e for _, e in exams.affordable([tuned], dev, tokens)])):
+    if not (held := exams.hold_out(tuned, [e for _, e in exams.scorable([tuned], dev, tokens)])):
         return None
     return Check(lambda: bits_per_byte(surprise.surprises(model, held)), surprise.cost(model, held))
 

@@ -80,7 +80,7 @@ class Labeller:
 
     @torch.no_grad()
     def centre_on(self, examples: Sequence[Labels]) -> None:
-        """Fit a classifier to where these texts lie. A tagger's states are spread widely enough as they are."""
+        """Fit a classifier to where these texts lie. A tagger's states are spread widely enough."""
         if self.whole and examples:
             states = [forward.span_states(self.model, [example]) for example in examples[:TEXTS_FOR_CENTRE]]
             self.model.classifier.standardise(torch.cat(states))

@@ -13,7 +13,7 @@ import torch
 from pydantic import BaseModel
 
 from training.engine import forward
-from training.engine.batches import Example, even_parts, take, training_batches
+from training.engine.batches import Example, parts_of, take, training_batches
 from training.engine.losses import BatchLoss, shortlist_for
 from training.engine.model import Model
 from training.engine.optimiser import Optimiser
@@ -112,12 +112,13 @@ class _Loop:
             self.optimiser.restore(run.state.get(f"{stage.name}/optimiser"))
             deque(islice(self.batches, course.step), maxlen=0)
             run.caught_up()
+        self.batch = next(self.batches)
 
     def finish(self) -> None:
         run, course, name, losses = self.run, self.course, self.stage.name, []
         while course.step < course.steps:
             began = time.monotonic()
-            losses.append(self._step(next(self.batches)))
+            losses.append(self._step(self.batch))
             self.recent.append(time.monotonic() - began)
             course.step += 1
             due = self._follow_the_clock()
@@ -156,6 +157,7 @@ class _Loop:
             self.model.eval()
         self.run.team.add_up([loss, *optimiser.gradients()])
         norm = torch.nn.utils.clip_grad_norm_(optimiser.weights.values(), 1.0)
+        self.batch = next(self.batches)  # While a GPU is still at work.
         if not math.isfinite(value := loss.item()) or not math.isfinite(norm.item()):
             raise Refusal(self._why_not_finite())
         share = min((course.step + 1) / WARMUP_STEPS, 1, 2 * (1 - course.step / course.steps))
@@ -166,17 +168,19 @@ class _Loop:
         """Out of memory, the batch is taken in parts of half the size, which changes nothing learnt."""
         while True:
             self.optimiser.forget_gradients()
-            total, tokens = torch.zeros((), device=self.model.hardware.device), sum(e.size for e in examples)
-            each = max(1, len(examples) * self.at_once // max(tokens, 1))
+            total, parts = (
+                torch.zeros((), device=self.model.hardware.device),
+                parts_of(examples, self.at_once),
+            )
             try:
-                for part in even_parts(list(examples), each):
+                for part in parts:
                     (share := loss.of(part)).backward()
                     total += share.detach()
                 return total
             except (RuntimeError, MemoryError) as error:
-                if each == 1 or len(examples) == 1 or not is_out_of_memory(error):
+                if len(part) == 1 or not is_out_of_memory(error):
                     raise
-            self.at_once = min(self.at_once, tokens) // 2
+            self.at_once = sum(example.size for example in part) // 2
             self.run.log(
                 f"Memory ran out, so each batch now goes through in parts of {self.at_once:,} tokens."
             )
@@ -239,7 +243,7 @@ class _Loop:
 
     def _why_not_finite(self) -> str:
         start = f"The loss stopped being a finite number at step {self.course.step + 1}"
-        if not self.course.step:
+        if not self.course.step and self.model.is_new:
             return f"{start}, so the base model's weights are damaged: fetch it again."
         other = ", or the precision fp32" if self.model.hardware.bf16 else ""
         return f"{start}, so training was unstable: set a rate lower than {self.stage.plan.rate:g}{other}."

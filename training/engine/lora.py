@@ -13,11 +13,11 @@ class Lora(nn.Module):
     under_down: torch.Tensor
     under_up: torch.Tensor
 
-    def __init__(self, linear: Any) -> None:
+    def __init__(self, linear: Any, in_bf16: dict[int, torch.Tensor]) -> None:
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
         self.matrix: torch.Tensor = linear.weight if isinstance(linear, Conv1D) else linear.weight.T
-        self.in_bf16: torch.Tensor | None = None
+        self.in_bf16 = in_bf16
         inputs, outputs = self.matrix.shape
         self.register_buffer("under_down", self.matrix.new_zeros(0, inputs))
         self.register_buffer("under_up", self.matrix.new_zeros(outputs, 0))
@@ -39,9 +39,9 @@ class Lora(nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         matrix, flat = self.matrix, inputs.reshape(-1, inputs.shape[-1])
         if torch.is_autocast_enabled(inputs.device.type):
-            # Autocast would convert a frozen weight afresh at each step.
-            matrix = self.in_bf16 = matrix.bfloat16() if self.in_bf16 is None else self.in_bf16
-            flat = flat.bfloat16()
+            if id(self.weight) not in self.in_bf16:
+                self.in_bf16[id(self.weight)] = matrix.bfloat16()
+            matrix, flat = self.in_bf16[id(self.weight)], flat.bfloat16()
         outputs = flat @ matrix if self.bias is None else torch.addmm(self.bias, flat, matrix)
         down, up = self.factors() if len(self.under_down) else (self.down, self.up)
         if len(down):

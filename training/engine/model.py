@@ -21,8 +21,10 @@ class Model(nn.Module):
         super().__init__()
         self.base, self.hardware, self.labels = base, base.hardware, list(labels)
         self.tokenizer = base.tokenizer
+        self.has_loose_rows = False
+        """Embeddings that came with an earlier adapter stay as they are, unless others join them."""
         network = copy.deepcopy(base.network, {id(weight): weight for weight in base.network.parameters()})
-        self.loras = {name: Lora(linear) for name, linear in base.linears.items()}
+        self.loras = {name: Lora(linear, base.in_bf16) for name, linear in base.linears.items()}
         for name, lora in self.loras.items():
             network.set_submodule(name, lora)
 
@@ -52,9 +54,15 @@ class Model(nn.Module):
         """Of all its adapters together."""
         return len(next(iter(self.loras.values())).factors()[0])
 
+    @property
+    def is_new(self) -> bool:
+        """Whether its adapters have yet to learn anything."""
+        return not any(lora.factors()[1].any() for lora in self.loras.values())
+
     def grow(self, grown: Grown) -> None:
         """Take up a tokenizer that continues the present one."""
         self.read_with(grown.tokenizer)
+        self.has_loose_rows = True
         for table in self.tables:
             table.blend(grown.old, grown.blends)
 
@@ -66,7 +74,7 @@ class Model(nn.Module):
 
     def loosen(self, ids: Iterable[int]) -> None:
         """Let these tokens' embeddings be trained, as new tokens' are."""
-        ids = sorted(ids)
+        ids, self.has_loose_rows = sorted(ids), True
         for table in self.tables:
             table.put(ids)
 
@@ -91,7 +99,7 @@ class Model(nn.Module):
             lora.up.requires_grad_(adapter and len(lora.down) > 0)
         for weight in (*(table.rows for table in self.tables), self.head.bias):
             if weight is not None:
-                weight.requires_grad_(embeddings and len(self.inputs.ids) > 0)
+                weight.requires_grad_(embeddings and self.has_loose_rows and len(self.inputs.ids) > 0)
         self.classifier.requires_grad_(labels)
 
     def trained(self) -> dict[str, nn.Parameter]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from random import Random
 
-from training.engine.batches import Matches, Tokens, even_parts
+from training.engine.batches import Matches, Tokens, affordable, even_parts
 from training.engine.model import Model
 from workbench.errors import Refusal
 
 POOL_CHARACTERS = 1_000_000
 """How much text is cut up and shuffled at a time, so that a batch draws on many documents."""
 MEAN_SPAN = 3
-MATCHES = 12
+MATCHING_TOKENS, MOST_MATCHES = 640, 96
 SENTINELS = 100
 
 
@@ -51,11 +51,13 @@ class Objectives:
                 example = Tokens(model.framed(first), model.framed(second))
             yield example
 
-    def of_matches(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Matches]:
+    def of_matches(self, pairs: Sequence[tuple[str, str]], batch: int = 0) -> Iterator[Matches]:
         """The contrastive objective. A sentence with two translations stands once in a group."""
-        stream, size = self._encoded(pairs), min(len(pairs), MATCHES * self.model.hardware.batch_scale)
+        stream, tokens = self._encoded(pairs), max(MATCHING_TOKENS, batch)
         while True:
-            by_ours = {tuple(ours): (ours, theirs) for ours, theirs in islice(stream, size)}
+            drawn = islice(stream, min(len(pairs), MOST_MATCHES))
+            chosen = affordable(drawn, lambda pair: len(pair[0]) + len(pair[1]) + 4, tokens, least=2)
+            by_ours = {tuple(ours): (ours, theirs) for ours, theirs in chosen}
             group = {tuple(theirs): (ours, theirs) for ours, theirs in by_ours.values()}.values()
             yield Matches(*([self.model.framed(ids) for ids in side] for side in zip(*group, strict=True)))
 

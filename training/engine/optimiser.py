@@ -11,7 +11,7 @@ from training.engine.model import Model
 USUAL_WIDTH, USUAL_SPREAD = 768, 0.04
 """Of BERT's matrices. Llama's entries are five times as large, and T5's differ tenfold among themselves."""
 ROW_SHARE, DECODER_HEAD_SHARE = 10.0, 1.0
-"""Of the rate, for an embedding, in units of its table's spread. A decoder's head is far more easily upset."""
+"""Of the rate, for an embedding, in units of its table's spread. A decoder's head is more easily upset."""
 BIAS_SHARE = 10.0
 CLASSIFIER_SHARE = 1.0
 

@@ -66,7 +66,7 @@ class Plan:
         most = run.options.steps or max(FEWEST_STEPS, math.ceil(useful / batch))
         likely = max(1, min(most, round(affordable / batch)))
         rate *= math.sqrt(12 / max(6, base.depth)) * min(1, (SHORT_RUN_STEPS / likely) ** 0.35)
-        reason = f"it falls with the model's depth ({base.depth} layers) and the number of steps (about {likely:,})"
+        reason = f"it falls with the number of layers ({base.depth}) and of steps (about {likely:,})"
         return cls(run.choose("rate", float(f"{rate:.2g}"), reason, stage), batch, most, likely)
 
 

@@ -1,27 +1,27 @@
 """The `pretrain` recipe: continued pretraining on a mixture of texts."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from unicodedata import category
 
-import torch
-
 from training.engine import growing, surprise
 from training.engine.base import Base
-from training.engine.batches import Example, interleaved
+from training.engine.batches import Example, affordable, interleaved
+from training.engine.comparison import Comparison
 from training.engine.loop import Check, Stage, fit
 from training.engine.model import Model
 from training.engine.objectives import Objectives
 from training.engine.plan import Pace, Plan, choose_rank
 from training.engine.run import Run
 from training.metrics import reports
-from training.metrics.bits import Surprise, bits_per_byte
+from training.metrics.bits import bits_per_byte
 from training.spec import needs
 from training.spec.bases import OWN_OBJECTIVE
 from training.spec.events import Result
 from training.spec.options import Objective
 from training.synthesis.blend import Blend
+from training.synthesis.streams import shuffled
 from workbench.errors import Refusal
 
 MOST_EPOCHS = 5
@@ -55,13 +55,13 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
     objectives = _choose_objectives(run, base, blend)
 
     run.progress("Scoring the base model")
-    rows = sorted(data.test, key=lambda row: Random(row.text).random())
-    affordable = SCORING_TIME_SHARE * pace.tokens(run) * pace.scoring / pace.training
-    ours = Comparison(run, "language", stock, [row.text for row in rows], (1 - ENGLISH_SHARE) * affordable)
-    english = Comparison(run, "english", stock, blend.replay_test, ENGLISH_SHARE * affordable)
+    rows = shuffled(data.test, lambda row: row.text)
+    work = SCORING_TIME_SHARE * pace.tokens(run) * pace.scoring / pace.training
+    ours = _compared(run, "language", stock, model, [row.text for row in rows], (1 - ENGLISH_SHARE) * work)
+    english = _compared(run, "english", stock, model, blend.replay_test, ENGLISH_SHARE * work)
 
-    examples = _examples(Objectives(model, length, hidden, Random(seed)), blend, objectives)
-    leave = ours.seconds_for(model) + english.seconds_for(model)
+    examples = _examples(Objectives(model, length, hidden, Random(seed)), blend, objectives, plan.batch)
+    leave = ours.seconds + english.seconds
     check = check_on(
         model, [row.text for row in data.dev], min(CHECKING_TOKENS, plan.batch * plan.likely_steps / 40)
     )
@@ -69,10 +69,9 @@ def train(run: Run, base: Base) -> tuple[Model, Result]:
 
     run.progress("Scoring")
     result = reports.without_text()
-    if ours.texts:
-        scored = rows[: len(ours.texts)]
-        result = reports.of_text(scored, ours.before, ours.after(model), ours.unknown(model), len(rows))
-    reports.add_english(result, english.before, english.after(model))
+    if scored := rows[: len(ours.before)]:
+        result = reports.of_text(scored, ours.before, ours.after(), ours.unknown, len(rows))
+    reports.add_english(result, english.before, english.after())
     return model, result
 
 
@@ -86,7 +85,8 @@ def prepare(run: Run, model: Model, tokens: float) -> None:
 
 def input_length(run: Run, base: Base, plan: Plan) -> int:
     length = min(base.room, max(62, plan.batch // 8 - 2))
-    return run.choose("input_length", length, "longer inputs would leave too few documents in a batch")
+    reason = "longer inputs would leave too few documents in a batch"
+    return min(base.room, run.choose("input_length", length, reason))
 
 
 def masked_share(run: Run, base: Base) -> float:
@@ -100,50 +100,20 @@ def masked_share(run: Run, base: Base) -> float:
 
 
 def check_on(model: Model, texts: Sequence[str], tokens: float) -> Check | None:
-    held = surprise.hold_out(model, texts[: 1 + round(tokens)])
-    held = held[: _fitting(model, held, tokens)]
-    if not held:
+    if not (held := surprise.hold_out(model, _scorable(model, texts, tokens))):
         return None
     return Check(lambda: bits_per_byte(surprise.surprises(model, held)), surprise.cost(model, held))
 
 
-class Comparison:
-    """The base model's surprise at as many of the texts as `tokens` allow, and later a trained model's."""
-
-    def __init__(self, run: Run, name: str, stock: Model, texts: Sequence[str], tokens: float) -> None:
-        held = surprise.hold_out(stock, texts[: 1 + round(tokens)])
-        self.texts = texts[: _fitting(stock, held, tokens)]
-        self.held = held = surprise.hold_out(stock, self.texts)
-        began = time.monotonic()
-        nats = run.keep(name, lambda: torch.tensor([each.nats for each in surprise.surprises(stock, held)]))
-        self.pace = run.decide(
-            f"{name} pace", lambda: surprise.cost(stock, held) / (time.monotonic() - began)
-        )
-        self.before = [Surprise(loss, text.bytes) for loss, text in zip(nats.tolist(), held, strict=True)]
-
-    def seconds_for(self, model: Model) -> float:
-        return (
-            1.2 * surprise.cost(model, surprise.hold_out(model, self.texts)) / self.pace if self.pace else 0
-        )
-
-    def after(self, model: Model) -> list[Surprise]:
-        return surprise.surprises(model, surprise.hold_out(model, self.texts))
-
-    def unknown(self, model: Model) -> tuple[float, float]:
-        """The share of tokens that are unknown, before and after."""
-        before, after = (
-            sum(text.unknown for text in held) / max(1, sum(text.tokens for text in held))
-            for held in (self.held, surprise.hold_out(model, self.texts))
-        )
-        return before, after
+def _compared(
+    run: Run, name: str, stock: Model, model: Model, texts: Sequence[str], tokens: float
+) -> Comparison:
+    texts = _scorable(stock, texts, tokens)
+    return Comparison(run, name, *((each, surprise.hold_out(each, texts)) for each in (stock, model)))
 
 
-def _fitting(model: Model, held: Sequence[surprise.HeldOut], tokens: float) -> int:
-    """How many of the texts can be scored with so much work: at least one."""
-    for count, text in enumerate(held, 1):
-        if (tokens := tokens - surprise.cost(model, [text])) <= 0:
-            return count
-    return len(held)
+def _scorable(model: Model, texts: Sequence[str], tokens: float) -> list[str]:
+    return affordable(texts, lambda text: surprise.cost(model, surprise.hold_out(model, [text])), tokens)
 
 
 def _choose_objectives(run: Run, base: Base, blend: Blend) -> list[Objective]:
@@ -162,10 +132,10 @@ def _choose_objectives(run: Run, base: Base, blend: Blend) -> list[Objective]:
     return run.choose("objectives", [own, "translation", "contrastive"], reason)
 
 
-def _examples(make: Objectives, blend: Blend, objectives: list[Objective]) -> Iterator[Example]:
+def _examples(make: Objectives, blend: Blend, objectives: list[Objective], batch: int) -> Iterator[Example]:
     on_pairs: dict[Objective, Callable[[Sequence[tuple[str, str]]], Iterator[Example]]] = {
         "translation": make.of_pairs,
-        "contrastive": make.of_matches,
+        "contrastive": partial(make.of_matches, batch=batch),
     }
     chosen = [on_pairs[name] for name in objectives if name in on_pairs]
     on_text = len(chosen) < len(objectives)

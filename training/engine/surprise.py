@@ -57,10 +57,9 @@ def surprises(model: Model, texts: Sequence[HeldOut]) -> list[Surprise]:
         chosen = rows[range(len(rows)), question.example.targets]
         nats[number] -= (chosen * chosen.new_tensor(question.weights)).sum().item()
     if not isfinite(sum(nats)):
-        raise Refusal(
-            "The loss on held-out text is not a finite number, so the model's weights are damaged: "
-            "fetch the base model again."
-        )
+        damaged = "the model's weights are damaged: fetch the base model again"
+        cause = damaged if model.is_new else "training was unstable: set a lower rate"
+        raise Refusal(f"The loss on held-out text is not a finite number, so {cause}.")
     return [Surprise(loss, text.bytes) for loss, text in zip(nats, texts, strict=True)]
 
 

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 import torch
+from msgspec import structs
 
 from lexicon.glossing.rendering import word_by_word
 from training.engine import forward, vocabulary
@@ -27,8 +29,9 @@ from training.spec.rows import PairRow
 from training.spec.translating import WAYS, Cue
 from training.synthesis import cues
 from training.synthesis.bitext import Bitext, Lesson, Side
-from training.synthesis.streams import epochs
+from training.synthesis.streams import epochs, shuffled
 from workbench.errors import Refusal
+from workbench.writing.text import letters
 
 RATE = 8e-4
 MOST_EPOCHS, EPOCHS_WITHOUT_DROPOUT = 6, 3
@@ -43,14 +46,17 @@ TRIAL_PAIRS = 32
 SCORING_GROUP = 8
 DRAW_COST = 0.5
 """Of one token of one sample, in tokens through the layers. Samples share much of their work."""
+LEAST_TOKEN_SECONDS = 0.02
+"""However quick the device, each written token waits for Python."""
 
 
 def train(run: Run, base: Base) -> tuple[Translator, Result]:
     data, seed, pace = needs.parallel(run.order.snapshot), run.order.seed, Pace.of(run, base)
-    pairs, trial = _choose(run, data, base.hardware)
+    alphabet, (pairs, trial) = data.letters, _choose(run, data, base.hardware)
+    data = _without(data, trial)
     bitext = _prepare(run, data, pairs)
     texts = [text for lessons in bitext.lessons for lesson in lessons for text in lesson]
-    grown = vocabulary.grow(base.tokenizer, texts, pieces=0, letters=data.letters, words=bitext.labels)
+    grown = vocabulary.grow(base.tokenizer, texts, pieces=0, letters=alphabet, words=bitext.labels)
     run.log(f"The base model gains {len(grown.blends):,} tokens, for letters and glosses that it lacks.")
     model = Model(base)
     model.grow(grown)
@@ -60,8 +66,9 @@ def train(run: Run, base: Base) -> tuple[Translator, Result]:
             "The translated texts are all too long for the model: import them sentence by sentence."
         )
 
-    to_score = DRAW_COST * DRAWS * fmean(e.count for e in outward) * (len(data.test) + len(trial))
-    leave = min(to_score / pace.scoring, SCORING_TIME_SHARE * run.order.seconds)
+    to_write = fmean(e.count for e in outward) * (len(data.test) + len(trial))
+    a_token = max(DRAW_COST * DRAWS / pace.scoring, LEAST_TOKEN_SECONDS)
+    leave = run.decide("scoring", lambda: min(to_write * a_token, SCORING_TIME_SHARE * run.order.seconds))
     affordable = pace.left(run, "training", leave)
     # Writing a language that it has never seen takes the model far longer, so reading it comes first.
     reading = min(MOST_EPOCHS * _size(outward), (1 - LEAST_INWARD_SHARE) * affordable)
@@ -113,7 +120,7 @@ def _back_translated(run: Run, data: Parallel, bitext: Bitext, passes: float) ->
         methods, reason = ["back-translation"], "untranslated sentences teach it to write the language"
     if "back-translation" not in run.choose("methods", methods, reason):
         return []
-    texts = sorted(texts, key=lambda text: Random(text).random())[: BACK_A_PAIR * len(bitext.lessons[1])]
+    texts = shuffled(texts, str)[: BACK_A_PAIR * len(bitext.lessons[1])]
     run.log(f"{len(texts):,} untranslated sentences are back-translated.")
     return bitext.back_translated(texts, data.evidence.letters)
 
@@ -123,15 +130,25 @@ def _choose(run: Run, data: Parallel, hardware: Hardware) -> tuple[list[PairRow]
     pairs, trial = _shuffled(data.train), _shuffled(data.dev)[:TRIAL_PAIRS]
     if len(trial) < needs.MIN_SENTENCES:
         cut = min(TRIAL_PAIRS, len(pairs) // 10)
-        pairs, trial = pairs[cut:], trial + pairs[:cut]
-    most = max(needs.MIN_SENTENCES, round(PAIRS_A_SECOND * hardware.batch_scale**2 * run.order.seconds))
+        trial += pairs[:cut]
+        tried = {letters(pair.text) for pair in trial}
+        pairs = [pair for pair in pairs if letters(pair.text) not in tried] or pairs[cut:]
+    fitting = round(PAIRS_A_SECOND * hardware.batch_scale**2 * run.order.seconds)
+    most = run.decide("pairs", lambda: max(needs.MIN_SENTENCES, fitting))
     if len(pairs) > most:
         run.log(f"The time is too short for all {len(pairs):,} translated sentences, so some are drawn.")
     return pairs[:most], trial
 
 
+def _without(data: Parallel, trial: list[PairRow]) -> Parallel:
+    """A glosser that had learnt the trial's sentences would give the model an easier trial than real use."""
+    tried = {letters(pair.text) for pair in trial}
+    phrases = [phrase for phrase in data.evidence.phrases if letters(phrase.text) not in tried]
+    return replace(data, evidence=structs.replace(data.evidence, phrases=phrases))
+
+
 def _shuffled(pairs: list[PairRow]) -> list[PairRow]:
-    return sorted(pairs, key=lambda pair: Random(pair.text).random())
+    return shuffled(pairs, lambda pair: pair.text)
 
 
 def _examples(model: Model, lessons: Sequence[Lesson]) -> list[Tokens]:
@@ -170,7 +187,7 @@ def _try_side(
     def compare() -> list[float]:
         stop, written = 0.8 * run.left(), list[str]()
         for start in range(0, len(asked), SCORING_GROUP):
-            written += translator.write(asked[start : start + SCORING_GROUP], side, draws=1)
+            written += translator.translate(asked[start : start + SCORING_GROUP], side.into_own, draws=1)
             if run.left() < stop:
                 break
         wanted = reports.sides(trial, side.into_own)[1][: len(written)]

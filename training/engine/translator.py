@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from training.engine import decoding
 from training.engine.batches import by_length
 from training.engine.model import Model
+from training.engine.trouble import in_halves
 from training.metrics.chrf import consensus
 from training.spec.translating import Cue
 from training.synthesis.bitext import Side
@@ -40,12 +41,12 @@ class Translator:
     def save(self, folder: Path) -> None:
         (folder / SIDES_FILE).write_bytes(SIDES.dump_json(self.sides))
 
-    def translate(self, texts: Sequence[list[Cue]], into_own: bool) -> list[str]:
+    def translate(self, texts: Sequence[list[Cue]], into_own: bool, draws: int = DRAWS) -> list[str]:
         """A text gets nothing unless each of its sentences gets a sound translation."""
         side, split = self.sides[into_own], [list(_sentences(text)) for text in texts]
         sentences = [sentence for text in split for sentence in text]
         said = iter(
-            self.write(sentences, side, DRAWS) if side.by_model else map(side.drafter.draft, sentences)
+            self.write(sentences, side, draws) if side.by_model else map(side.drafter.draft, sentences)
         )
         parts = [[next(said) for _ in text] for text in split]
         return [" ".join(text) if all(text) else "" for text in parts]
@@ -57,16 +58,15 @@ class Translator:
         inputs = {at: ids for at, ids in enumerate(encoded) if len(ids) <= LONGEST_INPUT}
         places, lengths = list(inputs), [len(ids) for ids in inputs.values()]
         budget = BATCH_TOKENS * self.model.hardware.batch_scale * (1 if draws > 1 else 4)
+        batches = [[places[n] for n in batch] for batch in by_length(lengths, budget)]
         written = [""] * len(texts)
-        for batch in by_length(lengths, budget):
-            ats = [places[n] for n in batch]
-            for at, found in zip(
-                ats, decoding.spread(self.model, [inputs[at] for at in ats], draws, STRETCH), strict=True
-            ):
-                sound = {text: count for text, count in found.items() if is_sound(text, texts[at])}
-                # What is left when most samples fail is the model's least likely output.
-                if 2 * sum(sound.values()) >= draws:
-                    written[at] = consensus(sound, side.drafter.draft(sentences[at]))
+        for at, found in in_halves(
+            batches, lambda batch: decoding.spread(self.model, [inputs[at] for at in batch], draws, STRETCH)
+        ):
+            sound = {text: count for text, count in found.items() if is_sound(text, texts[at])}
+            # What is left when most samples fail is the model's least likely output.
+            if 2 * sum(sound.values()) >= draws:
+                written[at] = consensus(sound, side.drafter.draft(sentences[at]))
         return written
 
 

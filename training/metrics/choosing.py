@@ -32,8 +32,8 @@ def recommend(readings: Sequence[Reading], lines: int) -> tuple[str | None, str]
         best = min(measured, key=lambda r: (round(_unread(r), 1), r.extended_tokens_a_word or inf))
         return best.model, (
             f"No model reads the text as it stands, so a run will add the letters. {best.model} cannot read "
-            f"{_unread(best):.0%} of it, and of the models that lack about as little it then needs the fewest "
-            "tokens a word."
+            f"{_unread(best):.0%} of it, and of the models that lack about as little it then needs the "
+            "fewest tokens a word."
         )
     families = {r.family: [other for other in readers if other.family == r.family] for r in readers}
     best, *others = sorted(map(_least_surprised, families.values()), key=_tokens)
@@ -48,7 +48,7 @@ def recommend(readings: Sequence[Reading], lines: int) -> tuple[str | None, str]
         said.append("; ".join(f"{r.model} ({r.family}) {r.tokens_a_word:.2f}" for r in others) + ".")
     if blind := [reading.model for reading in measured if not _reads(reading)]:
         said.append(
-            f"Passed over, with more than {MOST_UNKNOWN:.0%} of the text unknown or in bytes: {', '.join(blind)}."
+            f"Passed over, with over {MOST_UNKNOWN:.0%} of the text unknown or in bytes: {', '.join(blind)}."
         )
     return best.model, " ".join(said)
 

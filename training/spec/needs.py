@@ -68,7 +68,7 @@ class Parallel:
         """All that the alphabet, the dictionary and the training text spell with, in both cases."""
         spelt = [*self.evidence.letters, *(pair.text + pair.translation for pair in self.train)]
         spelt += ["".join([*lexeme.forms, lexeme.gloss]) for lexeme in self.evidence.lexemes]
-        spelt += [phrase.text for phrase in self.evidence.phrases]
+        spelt += [*(phrase.text for phrase in self.evidence.phrases), *self.untranslated]
         found = "".join(sorted(set("".join(spelt))))
         return found + found.upper() + found.lower()
 

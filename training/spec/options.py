@@ -65,6 +65,13 @@ class Options(BaseModel, extra="forbid", allow_inf_nan=False):
         description="The share of tokens that are hidden.",
         json_schema_extra=_for("dictionary", "pretrain"),
     )
+    input_length: int | None = Field(
+        default=None,
+        ge=8,
+        le=2046,
+        description="The most tokens of a document in one input, if the base model reads so many.",
+        json_schema_extra=_for("dictionary", "pretrain"),
+    )
     texts: list[TextKind] | None = Field(
         default=None,
         min_length=1,

@@ -17,7 +17,7 @@ from training.synthesis.asking import english
 from training.synthesis.asking.wordings import Wordings
 from training.synthesis.exchanges import Exchange, Lesson, Lessons, Twins, fixed
 from training.synthesis.romanising import romanised
-from training.synthesis.streams import epochs
+from training.synthesis.streams import epochs, shuffled
 from workbench.writing import tags
 from workbench.writing.text import DISTINCTIVE_BYTES, letters
 
@@ -242,8 +242,7 @@ class Instructions:
 
 
 def _shuffled(held: Held) -> Held:
-    """So that the first few stand for all."""
-    return sorted(held, key=lambda example: Random(example[1].prompt).random())
+    return shuffled(held, lambda example: example[1].prompt)
 
 
 def _of(rows: Sequence[InstructionRow], split: str) -> list[InstructionRow]:

@@ -1,6 +1,6 @@
 """What the `dictionary` recipe's mixture asks of each task, and what it gives them to work with."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
@@ -135,3 +135,8 @@ def epochs(items: Sequence[T], random: Random) -> Iterator[T]:
     """Pass over the items for ever, in a new order each time."""
     while items:
         yield from random.sample(items, len(items))
+
+
+def shuffled(items: Iterable[T], text: Callable[[T], str]) -> list[T]:
+    """In an order that their texts alone decide, so that the first few stand for all in every run."""
+    return sorted(items, key=lambda item: Random(text(item)).random())

@@ -44,7 +44,7 @@ def random_base(kind, bases, folder, loader=None, **changes):
 
 
 def changed(folder, labels=()):
-    """A model with new letters, trained old tokens and two stacked adapters, all far from where they start."""
+    """A model with new letters, trained old tokens and two stacked adapters, all far from their start."""
     model = Model(Base.load(folder, CPU), labels)
     model.grow(vocabulary.grow(model.tokenizer, TEXTS, pieces=4))
     model.loosen(model.encode(["mbwa paka"])[0])
