@@ -95,7 +95,7 @@ class _Loop:
         plan = stage.plan
         sample = take(stage.examples, min(SAMPLE_TOKENS, plan.batch * plan.likely_steps))
         self.likely = shortlist_for(self.model, sample)
-        self.optimiser = Optimiser(self.model)
+        self.optimiser = Optimiser(self.model, plan.row_gain)
         self.batches = training_batches(
             chain(sample, stage.examples), plan.batch, run.order.seed, 1 if forward.packs(self.model) else 32
         )

@@ -17,10 +17,10 @@ CLASSIFIER_SHARE = 1.0
 
 
 class Optimiser:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, row_gain: float) -> None:
         self.weights = model.trained()
         groups = defaultdict(list)
-        for weight, share in _shares(model):
+        for weight, share in _shares(model, row_gain):
             if weight.requires_grad:
                 # Rounded, so that a few calls move all of them.
                 groups[2 ** (round(2 * math.log2(max(share, 1e-9))) / 2)].append(weight)
@@ -58,13 +58,13 @@ class Optimiser:
         self.adam.load_state_dict(self.adam.state_dict() | {"state": moments})
 
 
-def _shares(model: Model) -> Iterator[tuple[torch.Tensor, float]]:
+def _shares(model: Model, row_gain: float) -> Iterator[tuple[torch.Tensor, float]]:
     for lora in model.loras.values():
         yield lora.up, lora.weight[:64].std().nan_to_num().item() / USUAL_SPREAD
         yield lora.down, math.sqrt(USUAL_WIDTH / len(lora.matrix))
     for table in model.tables:
         touchy = table is model.outputs and model.base.family == "decoder"
-        yield table.rows, table.spread * (DECODER_HEAD_SHARE if touchy else ROW_SHARE)
+        yield table.rows, row_gain * table.spread * (DECODER_HEAD_SHARE if touchy else ROW_SHARE)
     if model.head.bias is not None:
         yield model.head.bias, BIAS_SHARE
     for weight in model.classifier.parameters():

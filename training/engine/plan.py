@@ -50,6 +50,8 @@ class Plan:
     most_steps: int
     """Where the data runs out: more steps would only overfit."""
     likely_steps: int
+    row_gain: float
+    """A recipe's gentler rate protects what the layers know. Embeddings make up for it by this factor."""
 
     @classmethod
     def sized(
@@ -65,9 +67,10 @@ class Plan:
 
         most = run.options.steps or max(FEWEST_STEPS, math.ceil(useful / batch))
         likely = max(1, min(most, round(affordable / batch)))
+        row_gain = RATE / rate
         rate *= math.sqrt(12 / max(6, base.depth)) * min(1, (SHORT_RUN_STEPS / likely) ** 0.35)
         reason = f"it falls with the number of layers ({base.depth}) and of steps (about {likely:,})"
-        return cls(run.choose("rate", float(f"{rate:.2g}"), reason, stage), batch, most, likely)
+        return cls(run.choose("rate", float(f"{rate:.2g}"), reason, stage), batch, most, likely, row_gain)
 
 
 def choose_rank(run: Run, tokens: float) -> int:

@@ -70,6 +70,13 @@ def test_a_task_is_stacked_on_a_pretraining_runs_adapter(trained, order_for):
             assert done.weights[name][:, 8:].any()
 
 
+def test_a_parents_embeddings_stay_when_none_are_to_be_trained(trained, order_for):
+    parent = trained["encoder"]
+    order = order_for(toy.task_rows("pos"), "pos", parent=parent.order.output, steps=3, embeddings=False)
+    (name,) = (name for name in parent.weights if "trainable_tokens" in name)
+    assert torch.equal(carry_out(order).weights[name], parent.weights[name])
+
+
 def test_the_languages_own_labels_teach_what_the_dictionary_lacks(order_for):
     rows = toy.DICTIONARY[:1] + FRENCH + TEST + toy.labelled("pos", "sw", "train", 100)
     result = carry_out(order_for(rows, "pos", steps=20)).result

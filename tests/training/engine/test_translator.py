@@ -136,6 +136,21 @@ def test_back_translation_pairs_real_text_with_a_draft_of_its_translation(t5, tm
     assert train(Run(made, events.append)).settings["methods"] == ["back-translation"]
 
 
+def test_the_glosser_has_not_learnt_the_sentences_that_the_model_is_tried_on(t5, tmp_path, monkeypatch):
+    learnt, tried, prepare = set(), set(), Bitext.prepare
+
+    def preparing(evidence, pairs, *rest):
+        learnt.update(each.text for each in (*evidence.phrases, *pairs))
+        return prepare(evidence, pairs, *rest)
+
+    monkeypatch.setattr(Bitext, "prepare", preparing)
+    monkeypatch.setattr(translation, "_try_side", lambda *given: tried.update(p.text for p in given[-1]))
+    rows = [row for row in bilingual.rows() if getattr(row, "split", "") != "test"]
+    train(Run(order(tmp_path, t5, rows, steps=1), lambda event: None))
+    assert tried & {text for text, *_ in bilingual.sentences()[16:60]}
+    assert not tried & learnt
+
+
 def test_an_encoder_is_refused(base, tmp_path):
     with pytest.raises(Refusal, match="is a bert model, and a translator needs a sequence-to-sequence"):
         train(Run(order(tmp_path, base, bilingual.rows()), lambda event: None))
