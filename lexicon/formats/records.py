@@ -24,7 +24,7 @@ _ITEMS: dict[str, type[Text | Pair | Labelled]] = {
 
 
 def records(layout: Layout, name: str, options: Options) -> Iterator[Item | Skip]:
-    if options.task == "classify":
+    if "label" in layout.columns:
         _check_labels(layout, name)
     width = expected_width(layout, options)
     make = _ITEMS[options.kind]

@@ -13,7 +13,7 @@ from training.engine.shortlist import Shortlist
 
 SHARPNESS = 20.0
 """Of the contrastive objective: one over its temperature."""
-PROBED_TARGETS = 256
+PROBED_TARGETS = 128
 
 
 class BatchLoss:
@@ -76,7 +76,6 @@ def shortlist_for(model: Model, sample: Sequence[Example]) -> Shortlist | None:
     probed = examples[: max(1, len(examples) * PROBED_TARGETS // int(counts.sum()))]
     expected = torch.zeros(size)
     with model.hardware.autocast():
-        for example in probed:
-            for _, rows in forward.predict(model, forward.token_logits, [example]):
-                expected += rows.exp_().sum(0).cpu()
+        for _, rows in forward.predict(model, forward.token_logits, probed):
+            expected += rows.exp_().sum(0).cpu()
     return Shortlist(counts, expected)

@@ -101,13 +101,13 @@ def test_a_stopped_file_goes_on_where_it_was(threaded):
 def test_two_files_at_once_stop_at_the_cap_and_resume_when_it_is_raised(threaded):
     with chat_server(numbered) as server:
         model = add(threaded, server.url, token_cap=1800)
-        both = [bring(threaded, lines(8), model), bring(threaded, lines(8).replace("mtoto", "mvua"), model)]
+        both = [bring(threaded, lines(20), model), bring(threaded, lines(20).replace("mtoto", "mvua"), model)]
         at_once(*(lambda batch=batch: start(batch) for batch in both))
         assert all("past its cap of 1,800 tokens" in batch.job.error for batch in both)
         assert 0 < ChatModel.objects.get().tokens == 110 * len(server.requests) <= 1800
         assert not Item.objects.exclude(error="").exists()
         ChatModel.objects.update(token_cap=None)
-        assert [text(start(batch)) for batch in both] == [expected(8)] * 2 and len(server.requests) == 16
+        assert [text(start(batch)) for batch in both] == [expected(20)] * 2 and len(server.requests) == 40
 
 
 def test_failed_lines_are_named_and_retried_on_request(project):

@@ -156,7 +156,7 @@ def test_worker_runs_the_chosen_queues_and_stop_clears_what_its_crash_leaves(hom
     with launch(home, "worker", "--queue", "gpu", "--queue", "quick") as command:
         try:
             assert any(line.startswith("Running") for line in command.stderr)
-            assert workers_of(command).keys() == {"gpu", "quick"}
+            assert locks.wait_until(lambda: workers_of(command).keys() == {"gpu", "quick"}, 10)
             assert services.stop_unused(home) == ["Valkey", "PostgreSQL"]
         finally:
             command.kill()
