@@ -1,13 +1,14 @@
 """One training for `scripts/bench train`, by Kusanya or by Trainer, in a process of its own."""
 
 import json
-import os
 import re
 import sys
 import time
 from pathlib import Path
 from random import Random
 from typing import Any
+
+from training.engine import threads
 
 RANK, LENGTH = 16, 128
 
@@ -25,13 +26,12 @@ def pieces(tokenizer: Any, texts: list[str]) -> list[list[int]]:
     ]
 
 
-def stock(name: str, **settings: float) -> tuple[Any, Any]:
-    import torch
+def stock(name: str, **settings: Any) -> tuple[Any, Any]:
     from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(name)
     kind = AutoModelForMaskedLM if tokenizer.mask_token else AutoModelForCausalLM
-    return kind.from_pretrained(name, dtype=torch.float32, **settings), tokenizer
+    return kind.from_pretrained(name, **{"dtype": "float32"} | settings), tokenizer
 
 
 def trainer(
@@ -48,8 +48,12 @@ def trainer(
     from training.engine.pretrain import MASKED_SHARE
 
     set_seed(0)
-    dropouts = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0} if our_way else {}
-    (model, tokenizer), hardware = stock(name, **dropouts), detect()
+    hardware, loading = detect(), dict[str, Any]()
+    if our_way:
+        loading |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    if hardware.bf16:
+        loading["dtype"] = "bfloat16"  # Or autocast would convert the frozen weights at every step.
+    model, tokenizer = stock(name, **loading)
     layers = [
         layer
         for layer, module in model.named_modules()
@@ -94,7 +98,7 @@ def trainer(
 
 def kusanya(name: str, texts: list[str], folder: Path, tokens: int) -> float:
     """The `pretrain` recipe's stage with its defaults, but with the base's vocabulary and embeddings."""
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the engine's process sets it.
+    threads.configure()
     from training.engine import adapters, pretrain
     from training.engine.base import Base
     from training.engine.hardware import detect

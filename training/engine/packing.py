@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -13,6 +14,8 @@ PACKED_TYPES = frozenset(
     {"bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta", "gpt2", "gpt_neox", "llama"}
     | {"qwen2", "qwen3"}
 )
+WIDEST_PLAIN = 512
+"""Past this many tokens, attention's weights are too large to keep."""
 _NAME = "kusanya_packed"
 
 
@@ -26,6 +29,14 @@ class Layout:
         self.places = filled.flatten().nonzero()[:, 0].to(device)
         # Padding comes last, so a causal model never sees it.
         self.mask = None if causal or self.even else filled[:, None, None].to(device)
+
+    @cached_property
+    def barred(self) -> torch.Tensor:
+        """What to add to attention's scores, on a CPU in bf16."""
+        bars = torch.zeros(self.width, self.width, dtype=torch.bfloat16)
+        if self.causal:
+            return bars.fill_(-torch.inf).triu_(1)
+        return bars[0] if self.mask is None else torch.where(self.mask, bars[0], -torch.inf)
 
     def spread(self, packed: torch.Tensor) -> torch.Tensor:
         tokens = packed[0].transpose(0, 1)
@@ -49,9 +60,14 @@ def _attend(
     query, key, value = (layout.spread(each.to(inputs[2].dtype)) for each in inputs[:3])
     if (groups := query.shape[1] // key.shape[1]) > 1:
         key, value = key.repeat_interleave(groups, 1), value.repeat_interleave(groups, 1)
-    grid = torch.nn.functional.scaled_dot_product_attention(
-        query, key, value, layout.mask, dropout, is_causal=layout.causal, scale=scaling
-    )
+    if query.is_cpu and query.dtype == torch.bfloat16 and layout.width <= WIDEST_PLAIN:
+        # There, torch's fused kernel takes two to six times as long.
+        scores = query * (scaling or query.shape[-1] ** -0.5) @ key.mT
+        grid = torch.nn.functional.dropout(scores.add_(layout.barred).softmax(-1), dropout) @ value
+    else:
+        grid = torch.nn.functional.scaled_dot_product_attention(
+            query, key, value, layout.mask, dropout, is_causal=layout.causal, scale=scaling
+        )
     return layout.gather(grid), None
 
 

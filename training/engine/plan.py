@@ -8,8 +8,8 @@ from training.engine.base import Base
 from training.engine.run import SAVING_SECONDS, Run
 
 FEWEST_STEPS = 60
-EFFICIENCY = 0.7
-"""The share of a device's arithmetic that a step turns to use."""
+EFFICIENCY, BF16_EFFICIENCY = 0.7, 0.4
+"""The share of a device's arithmetic that a step turns to use. bf16 quickens only the matrix products."""
 SCORING_COST = 0.6
 """Of a forward pass, against a training step in the same precision."""
 RATE = 1.5e-3
@@ -27,7 +27,8 @@ class Pace:
     @classmethod
     def of(cls, run: Run, base: Base) -> Self:
         def foresee(bf16: bool) -> float:
-            return round(EFFICIENCY * replace(base.hardware, bf16=bf16).flops() / (4 * base.size), 1)
+            share = BF16_EFFICIENCY if bf16 else EFFICIENCY
+            return round(share * replace(base.hardware, bf16=bf16).flops() / (4 * base.size), 1)
 
         training, exact = run.decide("pace", lambda: [foresee(base.hardware.bf16), foresee(False)])
         return cls(training * run.team.size, exact / SCORING_COST)
