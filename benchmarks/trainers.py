@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from training.engine import threads
+from training.engine import environment
 
 RANK, LENGTH = 16, 128
 
@@ -98,7 +98,7 @@ def trainer(
 
 def kusanya(name: str, texts: list[str], folder: Path, tokens: int) -> float:
     """The `pretrain` recipe's stage with its defaults, but with the base's vocabulary and embeddings."""
-    threads.configure()
+    environment.configure()
     from training.engine import adapters, pretrain
     from training.engine.base import Base
     from training.engine.hardware import detect

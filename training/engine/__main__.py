@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from training.engine import threads
+from training.engine import environment
 from training.engine.staging import discard
 from training.engine.trouble import explain
 from training.spec import needs
@@ -25,7 +25,7 @@ def main() -> int:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-    threads.configure()
+    environment.configure()
     try:
         order = _read_order(sys.argv[1:])
         if isinstance(order, Serve):

@@ -84,7 +84,7 @@ def fit(run: Run, stage: Stage) -> int:
         run.caught_up()
     else:
         _Loop(run, stage, course).finish()
-    run.log(f"{stage.name.capitalize()} stopped after {course.step:,} steps: {course.why}.")
+    run.log(f"{stage.name.capitalize()} stopped after step {course.step:,}: {course.why}.")
     run.settings["steps" if stage.name == "training" else f"steps ({stage.name})"] = course.step
     return course.step
 

@@ -17,7 +17,7 @@ from training.engine.run import Run
 from training.metrics import reports
 from training.metrics.bits import bits_per_byte
 from training.spec import needs
-from training.spec.bases import OWN_OBJECTIVE
+from training.spec.bases import OWN_OBJECTIVE, require_objectives
 from training.spec.events import Result
 from training.spec.options import Objective
 from training.synthesis.blend import Blend
@@ -118,8 +118,7 @@ def _scorable(model: Model, texts: Sequence[str], tokens: float) -> list[str]:
 
 def _choose_objectives(run: Run, base: Base, blend: Blend) -> list[Objective]:
     own = OWN_OBJECTIVE[base.family]
-    if wrong := set(run.options.objectives or ()) & set(OWN_OBJECTIVE.values()) - {own}:
-        raise Refusal(f"This {base.family}'s objective on text is {own}, not {min(wrong)}: set that instead.")
+    require_objectives(base.family, run.options.objectives or ())
     if not any(source.pairs for source in blend.sources):
         return run.choose(
             "objectives", [own], f"it is the {base.family}'s own, and no parallel text is mixed in"

@@ -64,7 +64,7 @@ def grow(
     count = growth.add(growth.learnt(pieces), pieces) if pieces else 0
     grown = _wrapped(tokenizer, table.dumps()) if table.new or growth.mended else tokenizer
 
-    reasons = [f"{for_letters:,} are letters and signs that the base model lacks"] if for_letters else []
+    reasons = [f"{for_letters:,} for letters and signs that the base model lacks"] if for_letters else []
     if count:
         reasons.append(f"{count:,} learnt from the text {growth.saving(grown.backend_tokenizer)[1]}")
     reason = ", and ".join(reasons) or "the base model has every letter"
@@ -80,7 +80,7 @@ def worth(tokenizer: Any, texts: Sequence[str], tokens: int, keep: Sequence[str]
     if not (count := growth.add(often, MOST_PIECES)):
         return 0, f"training would meet no new piece {MIN_SIGHTINGS} times"
     share, saving = growth.saving(growth.table.backend())
-    found = f"the {count:,} pieces that training would meet {MIN_SIGHTINGS} times or more"
+    found = f"the pieces that training would meet {MIN_SIGHTINGS} times or more ({count:,})"
     return (count, f"{found} {saving}") if share >= MIN_SAVING else (0, f"{found} would only {saving}")
 
 
@@ -150,7 +150,7 @@ class _Growth:
     def saving(self, backend: Tokenizer) -> tuple[float, str]:
         """Against the base with the missing letters, since one unknown token can stand for a whole word."""
         before, after = (tokens_a_word(each, self.trial) for each in (self.lettered, backend))
-        return 1 - after / before if before else 0, f"cut tokens a word from {before:.1f} to {after:.1f}"
+        return 1 - after / before if before else 0, f"cut tokens a word from {before:.2f} to {after:.2f}"
 
     def blends(self, words: Mapping[str, Mapping[str, float]]) -> list[Blend]:
         table = self.table

@@ -31,13 +31,13 @@ def recommend(readings: Sequence[Reading], lines: int) -> tuple[str | None, str]
     if not (readers := list(filter(_reads, measured))):
         best = min(measured, key=lambda r: (round(_unread(r), 1), r.extended_tokens_a_word or inf))
         return best.model, (
-            f"No model reads the text as it stands, so a run will add the letters. {best.model} cannot read "
+            f"No model reads the text as it stands, so a run will add the letters. This one cannot read "
             f"{_unread(best):.0%} of it, and of the models that lack about as little it then needs the "
             "fewest tokens a word."
         )
     families = {r.family: [other for other in readers if other.family == r.family] for r in readers}
     best, *others = sorted(map(_least_surprised, families.values()), key=_tokens)
-    said = [f"{best.model} reads the text in {best.tokens_a_word:.2f} tokens a word."]
+    said = [f"It reads the text in {best.tokens_a_word:.2f} tokens a word."]
     if best.bits_per_byte is not None and sum(r.bits_per_byte is not None for r in families[best.family]) > 1:
         said.append(
             f"No other {best.family} is clearly less surprised by it: {best.bits_per_byte:.2f} bits per byte "

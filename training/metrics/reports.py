@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import chain
 
+from training.metrics import rungs
 from training.metrics.bits import Surprise, bits_per_byte
 from training.metrics.chrf import chrf
 from training.metrics.groups import by_group
@@ -14,7 +15,7 @@ from training.spec.translating import DIRECTIONS, WAYS
 
 FEW_SENTENCES = 100
 # About what that many sentences give. A row of text can be a whole paragraph.
-FEW_MASKED_BYTES = 1000
+FEW_MASKED_BYTES, FEW_WORDS = 1000, 1000
 MANY_UNKNOWN = 0.02
 MUCH_LOST = 0.1
 METRICS = {"pos": accuracy, "ner": name_f1, "classify": accuracy}
@@ -43,8 +44,9 @@ def of_labels(
 
     wanted = set(chain(*gold))
     notes = _one_label("The model", wanted, after) + _one_label("The baseline", wanted, before)
-    notes += _cautions(small=len(rows) < FEW_SENTENCES, worse=new < old) + _sampled(len(rows), held_out)
-    if len(rows) >= FEW_SENTENCES and abs(new - old) <= (chance := margin(metric, gold, before, after)):
+    small = sum(map(len, gold)) < FEW_WORDS if task == "pos" else len(rows) < FEW_SENTENCES
+    notes += _worse(new < old) + _extent(len(rows), held_out, small)
+    if not small and abs(new - old) <= (chance := margin(metric, gold, before, after)):
         notes.append(
             f"The difference is within the {chance:.1f} points that chance alone gives on a test set "
             "of this size, so it may mean nothing."
@@ -60,6 +62,7 @@ def of_labels(
         after=new,
         scored_on=len(rows),
         scores=scores,
+        rungs={"": rungs.climbed(len(rows), lambda first: metric(gold[:first], after[:first]))},
         notes=notes,
     )
 
@@ -85,8 +88,8 @@ def of_text(
 ) -> Result:
     """`rows` are those that were scored, of the `held_out` that could have been."""
     old, new = bits_per_byte(before), bits_per_byte(after)
-    notes = _cautions(small=sum(text.bytes for text in after) < FEW_MASKED_BYTES, worse=new > old)
-    notes += _sampled(len(rows), held_out)
+    small = sum(text.bytes for text in after) < FEW_MASKED_BYTES
+    notes = _worse(new > old) + _extent(len(rows), held_out, small)
     if unknown[0] > MANY_UNKNOWN:
         notes.append(
             f"{unknown[0]:.0%} of the tokens are unknown to the base model. Their letters are charged at "
@@ -95,7 +98,13 @@ def of_text(
     scores = [Score(name="Unknown tokens (%)", before=100 * unknown[0], after=100 * unknown[1])]
     scores += by_group("Bits per byte", rows, before, after, bits_per_byte)
     return Result(
-        metric="bits_per_byte", before=old, after=new, scored_on=len(rows), scores=scores, notes=notes
+        metric="bits_per_byte",
+        before=old,
+        after=new,
+        scored_on=len(rows),
+        scores=scores,
+        rungs={"": rungs.climbed(len(rows), lambda first: bits_per_byte(after[:first]))},
+        notes=notes,
     )
 
 
@@ -153,18 +162,34 @@ def of_translations(
             "sentences (--as parallel --split test)."
         )
         return Result(metric="chrf++", before=None, after=None, scored_on=0, notes=notes)
-    notes += _cautions(small=len(pairs) < FEW_SENTENCES, worse=False) + _sampled(len(pairs), held_out)
-    old, new = scores[0].before, scores[0].after
-    return Result(metric="chrf++", before=old, after=new, scored_on=len(pairs), scores=scores, notes=notes)
+    climbed = [_chrf_rungs(after[into_own], sides(pairs, into_own)[1]) for into_own in (False, True)]
+    return Result(
+        metric="chrf++",
+        before=scores[0].before,
+        after=scores[0].after,
+        scored_on=len(pairs),
+        scores=scores,
+        rungs={"": climbed[0], DIRECTIONS[False]: climbed[0], DIRECTIONS[True]: climbed[1]},
+        notes=notes + _extent(len(pairs), held_out, len(pairs) < FEW_SENTENCES),
+    )
 
 
-def _sampled(scored: int, held_out: int) -> list[str]:
-    if scored == held_out:
-        return []
+def _chrf_rungs(said: Sequence[str], wanted: Sequence[str]) -> list[float]:
+    return rungs.climbed(len(wanted), lambda first: chrf(said[:first], wanted[:first]))
+
+
+def _extent(scored: int, held_out: int, small: bool) -> list[str]:
+    if scored < held_out:
+        return [
+            f"To leave time for training, both scores rest on the same {scored:,} of the {held_out:,} "
+            "held-out sentences, drawn at random."
+            + " That is too few for a small difference to mean much: allow more minutes."
+            * small
+        ]
     return [
-        f"To leave time for training, both scores rest on the same {scored:,} of the {held_out:,} "
-        "held-out sentences, drawn at random."
-    ]
+        f"The test set is too small for the difference to mean much: that takes about {FEW_SENTENCES} "
+        "sentences or more."
+    ] * small
 
 
 def _one_label(who: str, wanted: set[str], predicted: Labels) -> list[str]:
@@ -177,13 +202,8 @@ def _one_label(who: str, wanted: set[str], predicted: Labels) -> list[str]:
     ]
 
 
-def _cautions(*, small: bool, worse: bool) -> list[str]:
-    notes = []
-    if worse:
-        notes.append("Training on the project's data made the score worse, so do not rely on this model.")
-    if small:
-        notes.append(
-            f"The test set is too small for the difference to mean much: that takes about {FEW_SENTENCES} "
-            "sentences or more."
-        )
-    return notes
+def _worse(is_worse: bool) -> list[str]:
+    return [
+        "Training made the score worse, so do not rely on this model. If you set a rate, lower it; "
+        "otherwise read the preview of the data, or allow more time."
+    ] * is_worse

@@ -1,8 +1,10 @@
 """Which run is the project's model for a recipe and a task."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from lexicon.learned.evidence import Pair
+from training.metrics.rungs import Standing
 from training.runs.models import Run
 from workbench.projects.gate import Gate
 
@@ -23,18 +25,18 @@ def current(
         runs = runs.filter(language=pair.system.tag, gloss_language=pair.glossed_in.tag)
     if model:
         runs = runs.filter(model=model)
-    scored: dict[tuple[str, ...], list[tuple[float, int, Run]]] = {}
+    scored: dict[tuple[str, ...], list[tuple[Standing, Run]]] = {}
     unscored = []
     for run in runs.defer("log", "losses", "choices").order_by("-pk"):
-        merit, harmed = _judge(run, score)
-        if harmed:
+        if _is_no_use(run, score):
             continue
+        merit = run.standing(score)
         # A parent that learnt the test text flatters the score.
         if merit is None or (run.parent and run.parent.saw_held_out):
             unscored.append(run)
         else:
-            scored.setdefault(run.yardstick, []).append((merit, run.pk, run))
-    ranked = [run for rivals in scored.values() for *_, run in sorted(rivals, reverse=True)]
+            scored.setdefault(run.yardstick, []).append((merit, run))
+    ranked = [run for rivals in scored.values() for _, run in sorted(rivals, key=itemgetter(0), reverse=True)]
     return next((run for run in (*ranked, *unscored) if gate.sources >= run.sources), None)
 
 
@@ -49,9 +51,6 @@ def among(gate: Gate, runs: Iterable[Run]) -> set[Run]:
     return {found for run in uses.values() if (found := in_place_of(gate, run))}
 
 
-def _judge(run: Run, name: str) -> tuple[float | None, bool]:
-    """Its score, where higher is better, and whether it is no use."""
-    if named := next((each for each in run.result.get("scores", ()) if each["name"] == name), None):
-        return named["after"], named["after"] <= named["before"]
-    after = None if name else run.result.get("after")
-    return -after if after and run.lower_is_better else after, run.is_worse
+def _is_no_use(run: Run, name: str) -> bool:
+    named = run.further_score(name)
+    return named["after"] <= named["before"] if named else run.is_worse

@@ -3,6 +3,7 @@ from django.db.models import F, Func, Q, QuerySet
 
 from lexicon.corpus.models import Annotation
 from lexicon.learned.evidence import Pair, pair_of
+from training.metrics.rungs import Standing
 from training.runs.portable.journal import METRICS, Journal, figure
 from training.snapshots.models import Lesson, Snapshot
 from training.spec import needs
@@ -103,6 +104,17 @@ class Run(Scoped):
         if self.result.get("after") is None:
             return []
         return [figure(self.result["metric"], self.result[when]) for when in ("before", "after")]
+
+    def further_score(self, name: str) -> dict[str, float] | None:
+        return next((each for each in self.result.get("scores", ()) if each["name"] == name), None)
+
+    def standing(self, name: str = "") -> Standing | None:
+        """By its main score, or by the further one that is named. None if it has no such score."""
+        after = ((self.further_score(name) or {}) if name else self.result).get("after")
+        if after is None:
+            return None
+        sign, rungs = -1 if self.lower_is_better else 1, self.result["rungs"].get(name, ())
+        return Standing(sign * after, self.result["scored_on"], [sign * rung for rung in rungs])
 
     @property
     def is_worse(self) -> bool:

@@ -1,6 +1,6 @@
 """Starting a run, repeating one, and resuming one that stopped."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -75,11 +75,13 @@ def start(
     if not 0 <= seed <= MAX_SEED:
         raise Refusal(f"The seed must be from 0 to {MAX_SEED:,}.")
     given = checked(options or {}, recipe)
+    _require_methods(given.get("methods", ()), task, writer)
     if recipe == Run.Recipe.PRETRAIN and given:
         glancing.check(Options(**given), by)
     if elsewhere:
         Gate(by, Purpose.TAKE_OUT).require(parent.sources if parent else ())
-    model, revision = _base_of(parent, model, recipe, by) if parent else base(model, recipe, by)
+    aims = given.get("objectives", ())
+    model, revision = _base_of(parent, model, recipe, by, aims) if parent else base(model, recipe, by, aims)
     return _create(
         by,
         queued,
@@ -104,6 +106,13 @@ def require_task(recipe: str, task: str) -> None:
     if recipe != Run.Recipe.DICTIONARY and task:
         what = {"pretrain": "Pretraining", "translator": "A translator"}.get(recipe, "Instruction tuning")
         raise Refusal(f"{what} has no task: leave it out.")
+
+
+def _require_methods(methods: Collection[str], task: str, writer: str) -> None:
+    if "written" in methods and not writer:
+        raise Refusal("The method written needs a chat model (--writer): name one, or leave the method out.")
+    if "back-translation" in methods and task in ("pos", "ner"):
+        raise Refusal("Back-translation labels whole texts, so it cannot teach tags for words: leave it out.")
 
 
 def languages(recipe: str, language: str, gloss_language: str, by: Person) -> tuple[str, str]:
@@ -160,7 +169,7 @@ def abandoned(run: Run) -> QuerySet[Job]:
     return Job.objects.filter(pk=run.job_id, queue="", status__in=live, heartbeat_at__lt=Now() - QUIET)
 
 
-def base(model: str, recipe: str, by: Person) -> tuple[str, str]:
+def base(model: str, recipe: str, by: Person, objectives: Collection[str] = ()) -> tuple[str, str]:
     """The name and revision of a base model that suits the recipe, and that this person may use."""
     if bases.is_folder(model := model or bases.default(recipe)):
         if not by.runs_server:
@@ -168,19 +177,23 @@ def base(model: str, recipe: str, by: Person) -> tuple[str, str]:
                 "Only whoever runs the server can train from a folder on it: name a published model."
             )
         model = str(Path(model).resolve())
-    return model, bases.resolve(model, recipe) or ""
+    return model, bases.resolve(model, recipe, objectives=objectives) or ""
 
 
-def _base_of(parent: Run, model: str, recipe: str, by: Person) -> tuple[str, str]:
+def _base_of(
+    parent: Run, model: str, recipe: str, by: Person, objectives: Collection[str]
+) -> tuple[str, str]:
     """An adapter fits only the very weights that it was trained on."""
     if recipe == Run.Recipe.TRANSLATOR:
         raise Refusal("A translator starts from its base model, and not from another run: leave that out.")
     if parent.recipe != Run.Recipe.PRETRAIN:
         raise Refusal(f"{parent} is not pretraining: a run can start only from a finished pretrain run.")
     require_usable(parent, by=by)
+    if parent.is_worse:
+        raise Refusal(f"{parent} made its model worse: start from another run, or from the base model.")
     if model not in ("", parent.model) and base(model, recipe, by)[0] != parent.model:
         raise Refusal(f"{parent} adapted {parent.model}: use that base model, or leave the model out.")
-    bases.resolve(parent.model, recipe, parent.revision or None)
+    bases.resolve(parent.model, recipe, parent.revision or None, objectives)
     return parent.model, parent.revision
 
 

@@ -1,6 +1,7 @@
 """The base models that the engine can adapt, checked without loading one."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -57,7 +58,9 @@ def default(recipe: str) -> str:
     return {"translator": DEFAULT_TRANSLATOR, "instruct": DEFAULT_WRITER}.get(recipe, DEFAULT_MODEL)
 
 
-def resolve(name: str, recipe: str = "pretrain", revision: str | None = None) -> str | None:
+def resolve(
+    name: str, recipe: str = "pretrain", revision: str | None = None, objectives: Iterable[str] = ()
+) -> str | None:
     """Return the hub commit that `name` stands for, or None for a folder. Offline, the cached commit."""
     config = config_of(name, revision)
     try:
@@ -71,10 +74,17 @@ def resolve(name: str, recipe: str = "pretrain", revision: str | None = None) ->
             f"“{name}” is a {kind} model, which Kusanya cannot train: choose one of the types "
             f"{', '.join(sorted(FAMILY))}, such as {DEFAULT_MODEL}."
         )
+    require_objectives(FAMILY[kind], objectives)
     if is_folder(name):
         return None
     _require_weights(name, config.parent)
     return config.parent.name
+
+
+def require_objectives(family: Family, objectives: Iterable[str]) -> None:
+    own = OWN_OBJECTIVE[family]
+    if wrong := set(objectives).intersection(OWN_OBJECTIVE.values()) - {own}:
+        raise Refusal(f"This {family}'s objective on text is {own}, not {min(wrong)}: set that instead.")
 
 
 def is_folder(name: str) -> bool:

@@ -76,6 +76,8 @@ class Result(BaseModel):
     scored_on: int
     """How many held-out sentences the scores rest on."""
     scores: list[Score] = []
+    rungs: dict[str, list[float]] = {}
+    """`after` on the first of those sentences (see `metrics.rungs`), under "" or a further score's name."""
     notes: list[str] = []
     """What the reader must know to trust the scores, such as what could not be measured."""
     settings: dict[str, JsonValue] = {}

@@ -79,10 +79,11 @@ def preview(data: Labelled, options: Options) -> Preview:
 
 def _coverage(material: Material, route: Route) -> Coverage:
     lacking = Counter(
-        tokens[span.start].lower()
+        tokens[span.start]
         for tokens in material.sample(route.language)
         for span in route.lexicon.spans(tokens)
-        if not span.senses and any(map(str.isalpha, tokens[span.start]))
+        # Names and the ends of contractions are nothing to ask speakers for.
+        if not span.senses and (first := tokens[span.start][:1]).isalpha() and not first.isupper()
     )
     missing = [Missing(word=word, count=count) for word, count in lacking.most_common(MISSING)]
     return Coverage(route=route.name, share=route.coverage, missing=missing)

@@ -5,12 +5,13 @@ import math
 import shutil
 from itertools import islice
 from random import Random
+from types import SimpleNamespace
 
 import peft
 import pytest
 import torch
 from torch.nn.functional import cross_entropy
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AttentionInterface, AutoConfig, AutoModel, AutoTokenizer
 
 from training.engine import adapters, forward, shortlist, surprise, vocabulary
 from training.engine.base import CLASSES, Base
@@ -19,6 +20,7 @@ from training.engine.hardware import Hardware
 from training.engine.losses import BatchLoss, shortlist_for
 from training.engine.model import Model
 from training.engine.objectives import Objectives
+from training.engine.packing import Layout, packed
 from training.engine.readme import PEFT_CLASSES
 from training.metrics.bits import bits_per_byte
 from training.spec.bases import FAMILY, TYPES
@@ -138,6 +140,17 @@ def test_bf16_gives_nearly_the_same_loss(family, bases):
         (loss := BatchLoss(model, batch, None, 0).of(batch)).backward()
         losses.append(loss.item())
     assert losses[0] != losses[1] == pytest.approx(losses[0], rel=0.02)
+
+
+@pytest.mark.parametrize("causal", [False, True])
+@pytest.mark.parametrize("lengths", [[5, 2, 7], [4, 4]])
+def test_attention_in_bf16_keeps_the_inputs_apart_as_it_does_in_fp32(causal, lengths):
+    inputs = torch.randn(3, 1, 2, sum(lengths), 8, generator=torch.Generator().manual_seed(0))
+    network = SimpleNamespace(config=SimpleNamespace(_attn_implementation=None))
+    with packed(network, Layout(lengths, causal, "cpu")):
+        attend = AttentionInterface()[network.config._attn_implementation]
+        exact, quick = (attend(None, *each)[0].float() for each in (inputs, inputs.bfloat16()))
+    torch.testing.assert_close(quick, exact, atol=0.03, rtol=0)
 
 
 def test_a_batchs_loss_is_the_same_however_it_is_cut(base):

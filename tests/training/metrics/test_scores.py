@@ -60,6 +60,17 @@ def test_a_gain_within_chance_is_noted():
     assert "chance" in note
 
 
+def test_the_score_is_also_kept_for_the_first_sentences_in_doublings():
+    assert report("a" * 70, "b" * 70, "a" * 16 + "b" * 54).rungs == {"": [100, 50, 25]}
+    assert report("a" * 15, "b" * 15, "a" * 15).rungs == {"": []}
+
+
+def test_a_sample_that_the_clock_made_small_is_not_blamed_on_the_test_set():
+    rows = [TextRow(language="sw", text="text")] * 9
+    (note,) = reports.of_text(rows, [Surprise(2, 10)] * 9, [Surprise(1, 10)] * 9, (0, 0), 400).notes
+    assert "9 of the 400" in note and note.endswith("allow more minutes.")
+
+
 def test_a_loss_a_small_test_set_and_unseen_labels_are_noted():
     result = report("aaz", "aab", "abb")
     worse, small, unseen = result.notes

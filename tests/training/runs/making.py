@@ -36,7 +36,7 @@ def pretrain(bench, model, **options):
 
 def finished(bench, before=40.0, after=60.0, metric="accuracy", result=None, **fields):
     """A run as it is after training, with no adapter in its file."""
-    result = Result(metric=metric, before=before, after=after, scored_on=120, **result or {})
+    result = Result(metric=metric, before=before, after=after, **{"scored_on": 120} | (result or {}))
     usual = {"recipe": "dictionary", "task": "pos", "model": "base", "minutes": 5, "seed": 0, "test_set": "a"}
     return Run.objects.create(
         job=Job.objects.create(kind="train", by=bench.owner, status="done"),

@@ -47,6 +47,26 @@ def test_the_projects_model_is_the_best_on_the_latest_test_set_and_never_a_worse
     assert ["after", "90.0", "30.0"] in rows and ["test", "1", "2"] in rows and ["rank", "16"] in rows
 
 
+def test_runs_that_scored_unequal_parts_of_a_test_set_are_compared_on_what_they_share(bench):
+    def scored(count, after, *rungs):
+        result = {"scored_on": count, "rungs": {"": rungs}}
+        return finished(bench, 9, after, "bits_per_byte", result, recipe="pretrain", task="")
+
+    longer, lucky = scored(70, 3.0, 2.5, 2.8, 3.0), scored(3, 2.0)
+    scored(40, 2.7, 2.4, 2.9)
+    assert current(bench, "pretrain", "") == longer
+    better = scored(20, 3.1, 2.3)
+    assert current(bench, "pretrain", "") == better
+    assert ["test", "1", "2"] in map(str.split, command("runs", longer.pk, lucky.pk).splitlines())
+
+
+def test_no_run_starts_from_one_that_made_things_worse(with_text, model):
+    with_text.snapshot()
+    made = {"recipe": "pretrain", "task": "", "model": model, "snapshot": Snapshot.objects.get()}
+    with pytest.raises(Refusal, match="made its model worse"):
+        pretrain(with_text, "", parent=finished(with_text, 3, 171, "bits_per_byte", **made))
+
+
 @pytest.fixture
 def speaker(with_text):
     with_text.give(speaker := with_text.person(), "sentence", "The farmer rests.", "Mkulima anapumzika.")

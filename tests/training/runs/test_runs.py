@@ -107,12 +107,16 @@ def test_the_command_refuses_bad_settings_in_one_sentence(bench, model):
         "--set rate=nan": "rate must be a number above 0 up to 1",
         "--set texts=own,poems": "texts must be one or more of own, related",
         "--set transfer=zero-shot": "transfer is for dictionary, not pretrain",
+        "--set objectives=denoising": "objective on text is [a-z]+, not denoising",
         "--from 0": "has no run 0",
         "--resume 1": "keeps all of the run's settings: leave out --recipe",
         "--with-model": "add --bundle",
     }.items():
         with pytest.raises(Refusal, match=cause):
             train(model, "--recipe", "pretrain", *given.split())
+    for method, cause in {"written": "needs a chat model", "back-translation": "whole texts"}.items():
+        with pytest.raises(Refusal, match=cause):
+            train(model, "--recipe", "dictionary", "--task", "pos", "--set", f"methods={method}")
     assert not Job.objects.exists()
     given = options.parsed(["methods=none", "masked-share = 0.3", "adapter=stacked"])
     assert options.checked(given, "dictionary") == {"adapter": "stacked", "masked_share": 0.3, "methods": []}

@@ -48,7 +48,10 @@ def _warnings(runs: Sequence[Run]) -> Iterator[str]:
             "compare how far each one fell, not where it ended."
         )
     elif len({run.result["scored_on"] for run in scored}) > 1:
-        yield "These runs had time to score different parts of the test set, so a small gap means nothing."
+        yield (
+            "These runs had time to score different parts of the test set, so their scores cannot be set "
+            "side by side. The project's model is chosen on the sentences that they share."
+        )
     for run in scored:
         if run.saw_held_out:
             yield f"{run} trained on text that has since been put in a development or test set."

@@ -137,12 +137,13 @@ class StartForm(OperationForm):
     def holdings(self) -> list[tuple[str, int]]:
         """What a run would find, so that a researcher sees what is missing before they start one."""
         gate = Gate(self.request.person, Purpose.TRAIN, scoring=True)
+        ours = Sentence.objects.filter(writing_system__own=True)
         labelled = gate.filter(Annotation.objects.all()).values_list(
             "task", "sentence__writing_system__name", "split"
         )
         return [
             ("Dictionary entries with a gloss", gate.filter(Entry.objects.filter(glossed=True)).count()),
-            ("Lines of text", gate.filter(Sentence.objects.filter(writing_system__own=True)).count()),
+            ("Lines of text, not held out", Gate(self.request.person, Purpose.TRAIN).filter(ours).count()),
             (
                 "Translated sentences",
                 gate.filter(Translation.objects.all()).values("sentence__fingerprint").distinct().count(),

@@ -34,7 +34,7 @@ class Command(RunCommand):
             return [], f"There are no runs yet: see “kusanya train {owner.project.slug} --help”."
         adopted = adopting.among(Gate(owner, Purpose.TRAIN), runs)
         data = [_as_data(run, run in adopted) for run in runs]
-        yardsticks = list(dict.fromkeys(run.yardstick for run in runs if run.scores))
+        yardsticks = list(dict.fromkeys(_test(run) for run in runs if run.scores))
         cells = [_cells(run, run in adopted, yardsticks) for run in runs]
         if options["runs"]:
             for run, row in zip(runs, cells, strict=True):
@@ -71,6 +71,11 @@ def _as_data(run: Run, is_adopted: bool) -> dict[str, object]:
     }
 
 
+def _test(run: Run) -> tuple[str, ...]:
+    """Equal for runs that were scored on the very same sentences."""
+    return *run.yardstick, str(run.result["scored_on"])
+
+
 def _cells(run: Run, is_adopted: bool, yardsticks: list[tuple[str, ...]]) -> dict[str, str]:
     before, after = run.scores or ("", "")
     remarks = {
@@ -87,7 +92,7 @@ def _cells(run: Run, is_adopted: bool, yardsticks: list[tuple[str, ...]]) -> dic
         "status": run.job.status,
         "minutes": f"{run.minutes:g}",
         "metric": run.metric,
-        "test": str(yardsticks.index(run.yardstick) + 1) if run.scores else "",
+        "test": str(yardsticks.index(_test(run)) + 1) if run.scores else "",
         "before": before,
         "after": after,
         "remarks": ", ".join(remark for remark, applies in remarks.items() if applies),
