@@ -61,7 +61,9 @@ class Plan:
         """For a stage with time for `affordable` tokens and data for `useful`. `rate` suits a short run."""
         tokens = max(1.0, min(affordable, useful))
         busy = run.decide("full batch", lambda: 256 * base.hardware.batch_scale * run.team.size)
-        batch = max(64, min(max(busy, math.sqrt(tokens)), tokens / SHORT_RUN_STEPS))
+        # In bf16, what a step costs whatever its size weighs more, so a brief run takes fewer.
+        steps = SHORT_RUN_STEPS / 2 if base.hardware.bf16 else SHORT_RUN_STEPS
+        batch = max(64, min(max(busy, math.sqrt(tokens)), tokens / steps))
         limit = "time" if affordable < useful else "data"
         reason = f"there is {limit} for about {float(f'{tokens:.2g}'):,.0f} tokens"
         batch = run.choose("batch", 32 * round(batch / 32), reason, stage)
