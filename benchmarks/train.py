@@ -33,7 +33,7 @@ class Case:
 
 
 CASES = {
-    "xlm-r": Case("FacebookAI/xlm-roberta-base", 4, {"batch": 4, "rate": 1e-3}),
+    "xlm-r": Case("FacebookAI/xlm-roberta-base", 4, {"batch": 2, "rate": 1e-3}),
     "mbert": Case("google-bert/bert-base-multilingual-cased", 3, {"batch": 4, "rate": 1e-3}),
     "smollm": Case("HuggingFaceTB/SmolLM2-135M-Instruct", 1.5, {"batch": 2, "rate": 2e-3}),
 }
