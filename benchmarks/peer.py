@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -12,10 +11,9 @@ from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
-import platformdirs
 import psycopg
 
-from benchmarks import load, sentences
+from benchmarks import environments, load, sentences
 from benchmarks.served import free_port
 from workbench.command import processes
 from workbench.runtime import locks, ports
@@ -39,20 +37,8 @@ FORM = '<View><Text name="prompt" value="$text"/><TextArea name="answer" toName=
 
 
 def installed() -> Path:
-    """Its environment's folder, which is kept between runs."""
-    folder = platformdirs.user_cache_path("kusanya") / f"label-studio-{VERSION}"
     wanted = [f"label-studio=={VERSION}", f"granian=={version('granian')}"]
-    if not (stamp := folder / "installed").exists() or stamp.read_text().split() != wanted:
-        print(f"Installing Label Studio {VERSION} in {folder}", file=sys.stderr)
-        _run(sys.executable, "-m", "venv", folder)
-        _run(folder / "bin/python", "-m", "pip", "install", "--quiet", *wanted)
-        stamp.write_text(" ".join(wanted))
-    return folder
-
-
-def _run(*command: str | Path) -> None:
-    if subprocess.run(command, stdout=sys.stderr).returncode:
-        sys.exit("Label Studio could not be set up: see the messages above.")
+    return environments.installed(f"label-studio-{VERSION}", wanted)
 
 
 class LabelStudio:
@@ -100,7 +86,7 @@ def served(environment: Path, home: Home, clients: int) -> Iterator[LabelStudio]
     ):
         python, port = _python(environment, home, folder), free_port()
         print("Making Label Studio's tables", file=sys.stderr)
-        _run(*python, "-m", "peer_setup", str(clients))
+        environments.run(*python, "-m", "peer_setup", str(clients))
         with supervised({"peer": [*python, *processes.serving("core.wsgi:application", port)]}) as children:
             if not locks.wait_until(lambda: ports.answers(port), 120):
                 sys.exit("Label Studio did not start: see its messages above.")

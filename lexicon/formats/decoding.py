@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 import webencodings
 
@@ -40,9 +41,7 @@ class WrongEncoding(Refusal):
 def decode(data: bytes, name: str, encoding: str) -> str:
     """The file's text, with every line ending in a line feed. A byte-order mark overrides `encoding`."""
     try:
-        text: str = webencodings.decode(data, encoding or "utf-8", errors="strict")[0]
-    except LookupError:
-        raise Refusal(f"“{encoding}” is not a known encoding: use one of {', '.join(ENCODINGS)}.") from None
+        text: str = webencodings.decode(data, _named(encoding), errors="strict")[0]
     except UnicodeDecodeError as error:
         before = _line_feeds(error.object[: error.start].decode(error.encoding, "replace"))
         line = before.count("\n") + 1
@@ -61,6 +60,27 @@ def decode(data: bytes, name: str, encoding: str) -> str:
     if text.count("\n") > MAX_LINES:
         raise Refusal(f"{name} has more than {MAX_LINES:,} lines: split it into smaller files.")
     return text
+
+
+def decode_lines(chunks: Iterable[bytes], encoding: str, longest: int) -> Iterator[list[str]]:
+    """Whole lines, as chunks complete them. Bytes that are not of the encoding become U+FFFD."""
+    rest = ""
+    for piece in webencodings.iter_decode(chunks, _named(encoding), errors="replace")[0]:
+        text = rest + piece
+        # A line feed may yet follow the last two carriage returns.
+        end = max(len(text.rstrip("\r")), len(text) - 2)
+        *whole, rest = _line_feeds(text[:end]).split("\n")
+        rest = rest[: longest + 2] + text[end:]
+        if whole:
+            yield [line.removeprefix("\ufeff") for line in whole]
+    if rest := rest.removeprefix("\ufeff").removesuffix("\x1a"):
+        yield _line_feeds(rest).removesuffix("\n").split("\n")
+
+
+def _named(encoding: str) -> webencodings.Encoding:
+    if found := webencodings.lookup(encoding or "utf-8"):
+        return found
+    raise Refusal(f"“{encoding}” is not a known encoding: use one of {', '.join(ENCODINGS)}.")
 
 
 def first_lines(text: str, count: int) -> list[str]:

@@ -2,27 +2,43 @@
 
 import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader
+from itertools import chain
 from pathlib import Path
+from typing import cast
 
-from lexicon.formats.decoding import decode
+from lexicon.formats.decoding import decode, decode_lines
 from lexicon.formats.limits import MAX_BYTES, MAX_TEXT
 from lexicon.formats.signatures import check_bytes
 from workbench.errors import Refusal
 
+CHUNK = 1 << 17
+PLAIN = "save its text as a plain text file"
 
-def content(path: Path | None) -> bytes:
-    """A file, or standard input, up to one byte past the limit."""
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[BufferedReader]:
     if path is None or str(path) == "-":
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
+        yield cast(BufferedReader, sys.stdin.buffer)
+        return
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            yield file
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
 
 
+def content(path: Path | None) -> bytes:
+    """A file, or standard input, up to one byte past the limit."""
+    with _opened(path) as file:
+        return file.read(MAX_BYTES + 1)
+
+
 def split(data: bytes, name: str, encoding: str) -> list[str]:
-    check_bytes(data, name, "save its text as a plain text file")
+    check_bytes(data, name, PLAIN)
     text = unicodedata.normalize("NFC", decode(data, name, encoding))
     return text.removesuffix("\n").split("\n") if text else []
 
@@ -38,3 +54,12 @@ def lines(path: Path | None, encoding: str = "") -> list[str]:
             f"Line {long} of {name} is longer than {MAX_TEXT:,} characters: split it into sentences."
         )
     return found
+
+
+def blocks(path: Path | None, encoding: str = "") -> Iterator[list[str]]:
+    """Lines as they arrive, however many. One past `MAX_TEXT` may be cut, but stays past it."""
+    with _opened(path) as file:
+        chunks = iter(partial(file.read1, CHUNK), b"")
+        check_bytes(first := next(chunks, b""), path.name if path else "the input", PLAIN)
+        for found in decode_lines(chain([first], chunks), encoding, longest=MAX_TEXT):
+            yield [unicodedata.normalize("NFC", line) if len(line) <= MAX_TEXT else line for line in found]

@@ -1,4 +1,4 @@
-"""Deleting the glossers that learnt from a person's work."""
+"""Deleting the glossers and screens that learnt from a person's work."""
 
 from lexicon.learned.models import Build
 from workbench.projects.models import Person

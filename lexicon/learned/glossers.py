@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from lexicon.dictionary.models import Entry
 from lexicon.glossing.glosser import Glosser
-from lexicon.learned import evidence, stamps
+from lexicon.learned import builds, evidence, stamps
 from lexicon.learned.evidence import Pair
 from lexicon.learned.models import Analyser, Build
 from lexicon.texts.models import Line
@@ -77,14 +77,7 @@ def _audience(gate: Gate, pair: Pair) -> str:
 
 
 def _present(gate: Gate, pair: Pair) -> Present | None:
-    gate.require()
-    build = Build.objects.defer("content").filter(audience=_audience(gate, pair)).first()
-    if (
-        build is None
-        or not gate.sources.issuperset(build.sources)
-        or not gate.sources.isdisjoint(build.withheld)
-        or build.conditions != stamps.conditions(build.newest)
-    ):
+    if not (build := builds.sound(gate, _audience(gate, pair))):
         return None
     since = {"change__gt": build.newest}
     lines, entries = (
@@ -132,24 +125,10 @@ def _loaded(pk: int, _made: float) -> Glosser:
 
 def _build(gate: Gate, pair: Pair, progress: Progress = lambda *_: None) -> Glosser:
     progress("Reading the dictionary and the texts", 0)
-    newest = stamps.newest_change()
-    conditions = stamps.conditions(newest)
-    gate = Gate(gate.reader, gate.purpose)  # The caller's may have looked before the stamp was taken.
-    found, sources = evidence.gather_with_sources(gate, pair)
+    making = builds.Making(gate, _audience(gate, pair))
+    found, sources = evidence.gather_with_sources(making.gate, pair)
     glosser = Glosser.train(found, progress)
-    content, audience = glosser.dump(), _audience(gate, pair)
-    with transaction.atomic():
-        lock("learned")
-        Gate(gate.reader, gate.purpose).require(sources)  # Someone may have been erased meanwhile.
-        Build.objects.filter(audience=audience).delete()
-        Build.objects.create(
-            audience=audience,
-            content=content,
-            newest=newest,
-            conditions=conditions,
-            sources=sorted(sources),
-            withheld=gate.withheld,
-        )
+    making.keep(glosser.dump(), sources)
     return glosser
 
 

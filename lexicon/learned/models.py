@@ -15,7 +15,7 @@ class Analyser(Record):
 
 
 class Build(Scoped):
-    """A trained glosser, for all who may see the same records and use them for the same purpose."""
+    """A trained glosser or screen, for all who may see the same records and use them for the same purpose."""
 
     audience = models.CharField(max_length=100)
     content = models.BinaryField()

@@ -1,0 +1,56 @@
+"""Why a line is dropped. A line's verdict is the sum of its reasons, and 0 keeps it."""
+
+from collections.abc import Sequence
+from enum import IntFlag
+from functools import cache
+
+import numpy as np
+
+from lexicon.formats.limits import MAX_TEXT
+
+
+class Reason(IntFlag):
+    EMPTY = 1
+    HUGE = 2
+    BINARY = 4
+    SCRIPT = 8
+    LANGUAGE = 16
+    ALPHABET = 32
+    LOOKALIKE = 64
+    REPEATS = 128
+    SYMBOLS = 256
+    SHORT = 512
+    UNLIKELY = 1024
+    DUPLICATE = 2048
+    NEAR_DUPLICATE = 4096
+    COPIED = 8192
+    LENGTH = 16384
+
+    UNREADABLE = EMPTY | HUGE | BINARY
+    """A line with one of these is given no other."""
+    NOT_OURS = UNREADABLE | SCRIPT | LANGUAGE
+
+
+@cache
+def names(verdict: int) -> tuple[str, ...]:
+    return tuple(str(reason.name).lower().replace("_", "-") for reason in Reason(verdict))
+
+
+def verdicts(found: dict[Reason, np.ndarray]) -> np.ndarray:
+    """From which lines have each reason."""
+    return np.sum([lines * reason.value for reason, lines in found.items()], axis=0)
+
+
+def mildest(choices: Sequence[np.ndarray]) -> np.ndarray:
+    """Of several verdicts on each line, one that takes it for the language, with the fewest reasons."""
+    found = np.array(choices)
+    gravity = np.bitwise_count(found) + len(Reason) * np.bitwise_count(found & Reason.NOT_OURS.value)
+    gravity += len(Reason) * (found & Reason.SCRIPT.value > 0).astype(np.uint8)
+    return found[gravity.argmin(axis=0), np.arange(found.shape[1])]
+
+
+def unreadable(lines: Sequence[str]) -> np.ndarray:
+    """The verdicts on lines that are not worth measuring."""
+    lengths = np.fromiter(map(len, lines), np.intp, len(lines))
+    blank = np.fromiter(map(str.isspace, lines), bool, len(lines)) | (lengths == 0)
+    return verdicts({Reason.HUGE: lengths > MAX_TEXT, Reason.EMPTY: blank & (lengths <= MAX_TEXT)})
