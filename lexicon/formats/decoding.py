@@ -63,18 +63,25 @@ def decode(data: bytes, name: str, encoding: str) -> str:
 
 
 def decode_lines(chunks: Iterable[bytes], encoding: str, longest: int) -> Iterator[list[str]]:
-    """Whole lines, as chunks complete them. Bytes that are not of the encoding become U+FFFD."""
-    rest = ""
+    """Whole lines, as chunks complete them. Bytes that are not of the encoding become U+FFFD.
+
+    A carriage return ends lines only in text without line feeds, so a stray one keeps the lines in step.
+    """
+    rest = ending = ""
     for piece in webencodings.iter_decode(chunks, _named(encoding), errors="replace")[0]:
-        text = rest + piece
-        # A line feed may yet follow the last two carriage returns.
-        end = max(len(text.rstrip("\r")), len(text) - 2)
-        *whole, rest = _line_feeds(text[:end]).split("\n")
-        rest = rest[: longest + 2] + text[end:]
+        rest += piece
+        if not ending and ("\n" in rest or len(rest) > longest):
+            ending = _ending(rest)
+        *whole, rest = rest.split(ending or "\n")
+        rest = rest[: longest + 2]
         if whole:
-            yield [line.removeprefix("\ufeff") for line in whole]
+            yield [line.rstrip("\r").removeprefix("\ufeff") for line in whole]
     if rest := rest.removeprefix("\ufeff").removesuffix("\x1a"):
-        yield _line_feeds(rest).removesuffix("\n").split("\n")
+        yield rest.removesuffix("\r").split(ending or "\r")
+
+
+def _ending(start: str) -> str:
+    return "\r" if "\r" in start.rstrip("\r") and "\n" not in start else "\n"
 
 
 def _named(encoding: str) -> webencodings.Encoding:

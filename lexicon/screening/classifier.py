@@ -17,7 +17,7 @@ from lexicon.screening.reader import Material
 from workbench.writing.inventory import folded, in_word
 
 LABEL = "__label__"
-SETTINGS = {"dim": 16, "minn": 1, "maxn": 4, "lr": 0.5, "epoch": 4, "bucket": 200_000, "minCount": 2}
+SETTINGS = {"dim": 16, "minn": 1, "maxn": 4, "lr": 0.5, "epoch": 4, "bucket": 50_000, "minCount": 2}
 LESSONS = 3000
 """For each language, however much text it has, so that none is favoured."""
 LONGEST_LESSON = 8

@@ -64,7 +64,6 @@ class Limits(msgspec.Struct):
         script = measures["foreign"] > self.foreign
         return verdicts(
             {
-                Reason.BINARY: measures["binary"] > 0,
                 Reason.SCRIPT: script,
                 Reason.LANGUAGE: (self.margin(measures) < 0) & ~script,
                 Reason.ALPHABET: measures["strays"] > self.strays,

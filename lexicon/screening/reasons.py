@@ -1,5 +1,6 @@
 """Why a line is dropped. A line's verdict is the sum of its reasons, and 0 keeps it."""
 
+import re
 from collections.abc import Sequence
 from enum import IntFlag
 from functools import cache
@@ -7,6 +8,9 @@ from functools import cache
 import numpy as np
 
 from lexicon.formats.limits import MAX_TEXT
+
+NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
+"""Control characters, and what stands for bytes that could not be decoded."""
 
 
 class Reason(IntFlag):
@@ -51,6 +55,12 @@ def mildest(choices: Sequence[np.ndarray]) -> np.ndarray:
 
 def unreadable(lines: Sequence[str]) -> np.ndarray:
     """The verdicts on lines that are not worth measuring."""
-    lengths = np.fromiter(map(len, lines), np.intp, len(lines))
-    blank = np.fromiter(map(str.isspace, lines), bool, len(lines)) | (lengths == 0)
-    return verdicts({Reason.HUGE: lengths > MAX_TEXT, Reason.EMPTY: blank & (lengths <= MAX_TEXT)})
+    return np.fromiter(map(_fault, lines), np.intp, len(lines))
+
+
+def _fault(line: str) -> int:
+    if len(line) > MAX_TEXT:
+        return Reason.HUGE
+    if not line or line.isspace():
+        return Reason.EMPTY
+    return Reason.BINARY if NOT_TEXT.search(line) else 0

@@ -28,7 +28,6 @@ class Shapes(NamedTuple):
     repeats: np.ndarray
     symbols: np.ndarray
     words: np.ndarray
-    binary: np.ndarray
 
 
 def measure(coded: Coded) -> Shapes:
@@ -46,7 +45,6 @@ def measure(coded: Coded) -> Shapes:
         repeats=_repeats(coded),
         symbols=np.where(letters > 0, weighed / np.maximum(letters + signs, 1), np.inf),
         words=np.maximum(coded.words, count(Kind.UNSPACED) // LETTERS_A_WORD),
-        binary=count(Kind.BINARY),
     )
 
 

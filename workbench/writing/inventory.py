@@ -40,7 +40,6 @@ class Kind(IntFlag):
     ODD = 256
     """A sign that is neither usual in the text nor everyday punctuation."""
     SPACE = 512
-    BINARY = 1024
 
 
 @cache
@@ -99,8 +98,6 @@ class Inventory(msgspec.Struct, dict=True):
             return self._of_letter(character, category)
         if character in "\t\n\v\f\r" or category[0] == "Z":
             return Kind.SPACE
-        if category in ("Cc", "Cs") or character == "\ufffd":
-            return Kind.BINARY
         if category[0] == "N":
             return Kind.DIGIT
         usual = character in self.signs or (category[0] == "P" and character not in "#&*@\\_/[]{}")

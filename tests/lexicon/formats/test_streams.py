@@ -11,14 +11,20 @@ from workbench.errors import Refusal
 
 
 @given(
-    st.text("aŋ\U0001e922 \r\n", max_size=20),
+    st.text("aŋ\U0001e922 \n", max_size=20),
+    st.sampled_from(["\n", "\r\n", "\r\r\n", "\r"]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     st.lists(st.integers(0, 40), max_size=6),
 )
-def test_lines_read_in_chunks_are_those_read_whole(text, encoding, cuts):
-    data = text.encode(encoding)
+def test_lines_read_in_chunks_are_those_read_whole(text, ending, encoding, cuts):
+    data = text.replace("\n", ending).encode(encoding)
     chunks = [data[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
     assert list(chain(*decode_lines(chunks, "", 100))) == streams.split(data, "file", "")
+
+
+def test_a_carriage_return_ends_lines_only_where_nothing_else_does():
+    assert list(chain(*decode_lines([b"a\r\tb\r", b"\nc\rd"], "", 100))) == ["a\r\tb", "c\rd"]
+    assert list(chain(*decode_lines([b"ab\r" * 50] * 2, "", 100))) == ["ab"] * 100
 
 
 def test_a_huge_line_is_cut_and_wrong_bytes_are_marked(tmp_path):
