@@ -30,7 +30,7 @@ WORDS = "headword\tgloss\n" + "".join(
 @pytest.fixture(autouse=True)
 def few_requests(monkeypatch):
     monkeypatch.setattr(writer, "MOST_REQUESTS", 6)
-    monkeypatch.setattr(bases, "resolve", lambda model, recipe: "")
+    monkeypatch.setattr(bases, "resolve", lambda model, recipe, objectives: "")
 
 
 def labelled(bench):
