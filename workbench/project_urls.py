@@ -52,6 +52,7 @@ urlpatterns = [
     path("export/<int:pk>/", export_pages.download, name="download"),
     path("dictionary/", include("lexicon.dictionary.editor.urls")),
     path("", include("training.translating.urls")),
+    path("mining/", include("training.mining.urls")),
     path("grammar/", include("lexicon.grammar.pages.urls")),
     path("", include("lexicon.interlinear.urls")),
     path("jobs/<int:pk>/", jobs.progress, name="job"),

@@ -32,6 +32,7 @@ FORMAT_MODULE_PATH = "frontend.formats"
 INSTALLED_APPS = [
     "workbench.command",
     "frontend",
+    "training.mining",
     "training.translating",
     "training.runs",
     "training.snapshots",
@@ -132,6 +133,7 @@ JOB_KINDS = {
     "bulk-undo": "lexicon.dictionary.bulk.applying.undo_work",
     "duplicates": "lexicon.dictionary.duplicates.offering.work",
     "glosser": "lexicon.learned.glossers.work",
+    "screen": "lexicon.learned.screens.work",
     "import": "lexicon.exchange.uploads.work",
     "undo-import": "lexicon.exchange.undoing.work",
     "export": "lexicon.exchange.exporting.work",
@@ -142,6 +144,9 @@ JOB_KINDS = {
     "translate": "training.translating.questions.work",
     "translate-file": "training.translating.turns.work",
     "test-model": "training.translating.testing.work",
+    "propose-words": "training.mining.words.work",
+    "mine-pairs": "training.mining.pairs.work",
+    "align": "training.mining.aligning.work",
 }
 WHATSAPP_API = env.str("WHATSAPP_API", "https://graph.facebook.com").rstrip("/")
 # What the quick worker does unasked, and every how many seconds.
@@ -166,6 +171,7 @@ WRITE_DATA = "training.translating.writer.write"
 QUEUE_ERASURE = "workbench.jobs.erasing.enqueue"
 # Each is called as f(person, sources), higher apps first, all in one transaction.
 ERASERS = [
+    "training.mining.erasing.erase",
     "training.translating.erasing.erase",
     "training.runs.reports.keeping.erase",
     "training.runs.erasing.erase",

@@ -174,8 +174,6 @@ def _give_reviews(
 
 def _checks_due(campaign: Campaign, person: Person, new: Sequence[Assignment]) -> list[Prompt]:
     """One task in ten has a known answer, while the campaign has any that the person has not met."""
-    if not campaign.prompts.exclude(known=[]).exists():
-        return []
     if not (new and campaign.prompts.exclude(known=[]).exists()):
         return []
     unmet = list(eligible.checks(campaign, person).order_by("?")[: ceil(len(new) / CHECK_EVERY)])

@@ -156,7 +156,9 @@ def test_a_key_costs_one_query_and_is_rarely_written(bench):
     assert Key.objects.get().seen_at > timezone.now() - timedelta(hours=1)
 
 
-def test_tasks_cost_the_same_queries_however_many(bench):
+def test_tasks_cost_the_same_queries_however_many(bench, monkeypatch):
+    monkeypatch.setattr("collection.tasks.assigning.THOROUGH_EVERY", 1)  # Or chance picks the kind of search.
+
     def cost(size):
         campaign = bench.campaign("word", *(f"word {size} {n}" for n in range(4 * size)), batch=size)
         author, reviewer = Phone.joined(bench, f"A{size}"), Phone.joined(bench, f"R{size}", role="reviewer")

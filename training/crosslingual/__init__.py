@@ -1,0 +1,1 @@
+"""Matching words and sentences across two languages."""

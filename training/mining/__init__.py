@@ -1,0 +1,1 @@
+"""Drawing new words, pairs and labels out of the text that a project has."""
