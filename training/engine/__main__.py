@@ -15,7 +15,7 @@ from training.engine.staging import discard
 from training.engine.trouble import explain
 from training.spec import needs
 from training.spec.events import Emit, Event, Failure, Progress
-from training.spec.orders import ORDER, Chat, Order, Serve, Survey, Train
+from training.spec.orders import ORDER, Chat, Embed, Order, Serve, Survey, Train
 from workbench.errors import Refusal
 
 
@@ -36,6 +36,10 @@ def main() -> int:
             from training.engine.chat import chat
 
             chat(order, sys.stdin.buffer, emit)
+        elif isinstance(order, Embed):
+            from training.engine.embed import embed
+
+            embed(order, sys.stdin.buffer, emit)
         elif isinstance(order, Survey):
             _exit_with_parent(order)
             from training.engine.survey import survey

@@ -42,11 +42,11 @@ def label_logits(model: Model, batch: Sequence[Labels]) -> torch.Tensor:
     return model.classifier(span_states(model, batch)).float()
 
 
-def span_states(model: Model, batch: Sequence[Labels]) -> torch.Tensor:
-    """A row for each span: the mean of its tokens' last states."""
+def span_states(model: Model, batch: Sequence[Labels], layer: int | None = None) -> torch.Tensor:
+    """A row for each span: the mean of its tokens' last states, or of those that a `layer` gives."""
     inputs = [e.ids for e in batch]
-    hidden = _hidden(model, inputs)
-    if model.network.config.model_type == "modernbert":
+    hidden = _hidden(model, inputs, layer)
+    if model.network.config.model_type == "modernbert" and not layer:
         hidden = model.network.head(hidden)
     spans = [
         (at + a, at + b) for at, e in zip(_starts(model, inputs), batch, strict=True) for a, b in e.spans
@@ -74,10 +74,26 @@ def predict(
     yield from in_halves(by_length([e.size for e in examples], budget), work)
 
 
-def _hidden(model: Model, inputs: Sequence[list[int]]) -> torch.Tensor:
+class _Reached(Exception):
+    """Ends a pass at the layer that was asked for, and carries its output."""
+
+
+def _stop(module: Any, inputs: Any, output: Any) -> None:
+    raise _Reached(output[0] if isinstance(output, tuple) else output)
+
+
+def _hidden(model: Model, inputs: Sequence[list[int]], layer: int | None = None) -> torch.Tensor:
     network = model.network
     body = network.encoder if model.base.family == "encoder-decoder" else network.base_model
-    hidden: torch.Tensor = _call(model, body, inputs).last_hidden_state
+    stopping: Any = nullcontext()
+    if layer and layer < model.base.depth:
+        layers = next(module for module in body.modules() if isinstance(module, torch.nn.ModuleList))
+        stopping = layers[layer - 1].register_forward_hook(_stop)
+    try:
+        with stopping:
+            hidden: torch.Tensor = _call(model, body, inputs).last_hidden_state
+    except _Reached as reached:
+        (hidden,) = reached.args
     return hidden.flatten(0, 1)
 
 

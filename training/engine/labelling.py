@@ -14,33 +14,47 @@ from training.synthesis.sentence import Sentence
 TEXTS_FOR_CENTRE = 40
 
 
-class Labeller:
-    def __init__(self, model: Model, task: Task) -> None:
-        self.model, self.whole, self.room = model, task == "classify", model.base.room
+class Windows:
+    """Cuts what is too long for the model into inputs that together cover it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.room = model, model.base.room
+        self.opening = int(model.base.family != "encoder-decoder")
         self.pieces: dict[str, list[int]] = {}
 
-    def windows(self, tokens: list[str]) -> list[Labels]:
-        """The inputs that together cover the words of a sentence, or the one text of a classifier."""
-        model = self.model
-        if self.whole:
-            parts = even_parts(model.encode(tokens)[0], self.room) or [[]]
-            return [Labels(model.framed(part), [(0, len(part) + 2)], []) for part in parts]
+    def of_texts(self, texts: Sequence[str]) -> list[list[Labels]]:
+        """For each text, inputs that are one span each."""
+        parts = (even_parts(ids, self.room) or [[]] for ids in self.model.encode(texts))
+        return [[Labels(ids, [(0, len(ids))], []) for ids in map(self.model.framed, some)] for some in parts]
 
+    def of_words(self, tokens: list[str], first_piece: bool = False) -> list[Labels]:
+        """Inputs with a span for each word: all its pieces, or the first."""
+        model = self.model
         new = [token for token in tokens if token not in self.pieces]
         # The space tells a byte-level tokenizer that a word begins. A tokenizer drops some characters,
         # such as joiners, but every word needs a place for its tag.
         for token, ids in zip(new, model.encode([f" {token}" for token in new]), strict=True):
-            self.pieces[token] = ids[: self.room] or [model.tokenizer.unk_token_id]
+            self.pieces[token] = ids[: self.room] or [model.tokenizer.unk_token_id or 0]
         groups: list[tuple[list[int], list[tuple[int, int]]]] = []
         filled = self.room
         for word in map(self.pieces.__getitem__, tokens):
             if filled + len(word) > self.room:
                 groups.append(([], []))
                 filled = 0
+            start = self.opening + filled
             groups[-1][0].extend(word)
-            groups[-1][1].append((1 + filled, 2 + filled))
+            groups[-1][1].append((start, start + (1 if first_piece else len(word))))
             filled += len(word)
         return [Labels(model.framed(ids), spans, []) for ids, spans in groups]
+
+
+class Labeller:
+    def __init__(self, model: Model, task: Task) -> None:
+        self.model, self.whole, self.cut = model, task == "classify", Windows(model)
+
+    def windows(self, tokens: list[str]) -> list[Labels]:
+        """The inputs that together cover the words of a sentence, or the one text of a classifier."""
+        return self.cut.of_texts(tokens)[0] if self.whole else self.cut.of_words(tokens, first_piece=True)
 
     def examples(self, sentences: Iterator[Sentence]) -> Iterator[Labels]:
         for sentence in sentences:

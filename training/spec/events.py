@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
 from training.spec.chat import Completed, Measured
 from training.spec.translating import Translated
+from training.spec.vectors import Vectors
 
 
 class Log(BaseModel):
@@ -147,6 +148,7 @@ Event = (
     | Translated
     | Measured
     | Completed
+    | Vectors
     | Failure
 )
 Emit = Callable[[Event], None]

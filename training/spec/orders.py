@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
+from training.spec.bases import DEFAULT_MODEL
 from training.spec.options import Options, Recipe
 from training.spec.rows import Task
 
@@ -53,11 +54,20 @@ class Chat(BaseModel):
     model: str
 
 
+class Embed(BaseModel):
+    """Load a `pretrain` run's `adapter`, or else the base `model`, and answer each `Vectorise` line."""
+
+    do: Literal["embed"] = "embed"
+    model: str = DEFAULT_MODEL
+    revision: str | None = None
+    adapter: Path | None = None
+
+
 class Question(BaseModel):
     text: str
     words: list[str]
     """The text split by its writing system's rules, punctuation included."""
 
 
-Order = Train | Survey | Serve | Chat
+Order = Train | Survey | Serve | Chat | Embed
 ORDER: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])
