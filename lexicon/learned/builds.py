@@ -1,13 +1,32 @@
 """Keeping what was learnt from the records, for as long as it may be used."""
 
 from collections.abc import Collection
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any, Protocol, Self, TypeVar
 
 from django.db import transaction
+from django.utils import timezone
 
 from lexicon.learned import stamps
 from lexicon.learned.models import Build
+from workbench.jobs import queueing
+from workbench.jobs.models import Job, Queue
 from workbench.projects.gate import Gate
+from workbench.projects.models import Change
 from workbench.projects.scoping import lock
+
+RETRY_AFTER = timedelta(minutes=1)
+SETTLED_AFTER = timedelta(minutes=10)
+WHOLESALE = r"^(undid: )*imported$"
+
+
+class Loadable(Protocol):
+    @classmethod
+    def load(cls, content: bytes, /) -> Self: ...
+
+
+T = TypeVar("T", bound=Loadable)
 
 
 def sound(gate: Gate, audience: str) -> Build | None:
@@ -22,6 +41,40 @@ def sound(gate: Gate, audience: str) -> Build | None:
     ):
         return None
     return build
+
+
+def is_old(build: Build) -> bool:
+    return timezone.now() - build.created_at > SETTLED_AFTER
+
+
+def imported_since(build: Build) -> bool:
+    return Change.objects.filter(pk__gt=build.newest, action__regex=WHOLESALE).exists()
+
+
+def loaded(build: Build, kind: type[T]) -> T:
+    """Raises `Build.DoesNotExist` if a newer one has just taken its place."""
+    return _loaded(build.pk, build.created_at.timestamp(), kind)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=6)
+def _loaded(pk: int, _made: float, kind: type[Loadable]) -> Any:
+    """The time tells apart builds that a restored database gave one id."""
+    return kind.load(bytes(Build.objects.values_list("content", flat=True).get(pk=pk)))
+
+
+@transaction.atomic
+def job(gate: Gate, kind: str, audience: str, **params: object) -> Job:
+    """One that has just failed or been cancelled stands, or a page that waits would start it for ever."""
+    assert gate.reader
+    lock("build job")
+    earlier = Job.objects.filter(kind=kind, params__audience=audience)
+    if last := earlier.order_by("pk").last():
+        if last.live or (last.status != Job.Status.DONE and timezone.now() - last.heartbeat_at < RETRY_AFTER):
+            return last
+        earlier.filter(pk__lt=last.pk).delete()
+    return queueing.enqueue(
+        kind, Queue.QUICK, by=gate.reader, audience=audience, purpose=gate.purpose.value, **params
+    )
 
 
 class Making:

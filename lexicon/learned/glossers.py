@@ -1,12 +1,7 @@
 """The project's present glosser: a stored build, with the corrections that came after it on top."""
 
 from collections.abc import Callable
-from datetime import timedelta
-from functools import lru_cache
 from typing import NamedTuple
-
-from django.db import transaction
-from django.utils import timezone
 
 from lexicon.dictionary.models import Entry
 from lexicon.glossing.glosser import Glosser
@@ -14,22 +9,17 @@ from lexicon.learned import builds, evidence, stamps
 from lexicon.learned.evidence import Pair
 from lexicon.learned.models import Analyser, Build
 from lexicon.texts.models import Line
-from workbench.jobs import queueing
-from workbench.jobs.models import Job, Queue
+from workbench.jobs.models import Job
 from workbench.jobs.running import Claim
 from workbench.projects.gate import Gate
-from workbench.projects.models import Change, Purpose, Record, Revision, WritingSystem
-from workbench.projects.scoping import lock
+from workbench.projects.models import Purpose, Record, Revision, WritingSystem
 
 KIND = "glosser"
 ON_TOP = 300
 """With more changed records than this, it is rebuilt before it is used."""
 WORTH_REBUILDING = 25
-SETTLED_AFTER = timedelta(minutes=10)
 TRAINED_IN_A_REQUEST = 200
 """Up to so many records, training is quicker than asking a worker."""
-RETRY_AFTER = timedelta(minutes=1)
-WHOLESALE = r"^(undid: )*imported$"
 
 Progress = Callable[[str, float], None]
 
@@ -84,13 +74,12 @@ def _present(gate: Gate, pair: Pair) -> Present | None:
         list(model.objects.filter(**since).values_list("uuid", "visibility", "status")[: ON_TOP + 1])
         for model in (Line, Entry)
     )
-    imported = Change.objects.filter(pk__gt=build.newest, action__regex=WHOLESALE)
     if len(lines) + len(entries) > ON_TOP or Analyser.objects.filter(**since).exists():
         return None
-    if (lines or entries) and (imported.exists() or _taken_back(build, lines, entries)):
+    if (lines or entries) and (builds.imported_since(build) or _taken_back(build, lines, entries)):
         return None
     try:
-        glosser = _loaded(build.pk, build.created_at.timestamp())
+        glosser = builds.loaded(build, Glosser)
     except Build.DoesNotExist:  # A newer build has just taken its place.
         return _present(gate, pair)
     if not (lines or entries):
@@ -98,7 +87,7 @@ def _present(gate: Gate, pair: Pair) -> Present | None:
     corrected = evidence.lines(gate, pair).filter(**since).order_by("change", "pk")
     revised = evidence.entries(gate).filter(**since)
     lexemes = [lexeme for entry in revised for lexeme in evidence.lexemes(entry, gate, pair)]
-    due = len(lines) + len(entries) >= WORTH_REBUILDING or timezone.now() - build.created_at > SETTLED_AFTER
+    due = len(lines) + len(entries) >= WORTH_REBUILDING or builds.is_old(build)
     return Present(glosser.updated([line.phrase for line in corrected], lexemes), due)
 
 
@@ -117,12 +106,6 @@ def _taken_back(build: Build, lines: list[tuple], entries: list[tuple]) -> bool:
     )
 
 
-@lru_cache(maxsize=4)
-def _loaded(pk: int, _made: float) -> Glosser:
-    """The time tells apart builds that a restored database gave one id."""
-    return Glosser.load(bytes(Build.objects.values_list("content", flat=True).get(pk=pk)))
-
-
 def _build(gate: Gate, pair: Pair, progress: Progress = lambda *_: None) -> Glosser:
     progress("Reading the dictionary and the texts", 0)
     making = builds.Making(gate, _audience(gate, pair))
@@ -132,17 +115,5 @@ def _build(gate: Gate, pair: Pair, progress: Progress = lambda *_: None) -> Glos
     return glosser
 
 
-@transaction.atomic
 def _job(gate: Gate, pair: Pair) -> Job:
-    """One that has just failed or been cancelled stands, or a page that waits would start it for ever."""
-    assert gate.reader
-    lock("glosser job")
-    earlier = Job.objects.filter(kind=KIND, params__audience=(audience := _audience(gate, pair)))
-    if last := earlier.order_by("pk").last():
-        if last.live or (last.status != Job.Status.DONE and timezone.now() - last.heartbeat_at < RETRY_AFTER):
-            return last
-        earlier.filter(pk__lt=last.pk).delete()
-    pks = [pair.system.pk, pair.glossed_in.pk]
-    return queueing.enqueue(
-        KIND, Queue.QUICK, by=gate.reader, audience=audience, purpose=gate.purpose.value, pair=pks
-    )
+    return builds.job(gate, KIND, _audience(gate, pair), pair=[pair.system.pk, pair.glossed_in.pk])

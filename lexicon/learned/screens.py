@@ -1,22 +1,48 @@
 """The project's present screen: a stored build, made again when the records have changed."""
 
+from contextlib import suppress
+
 from lexicon.learned import builds, stamps
 from lexicon.learned.models import Build
 from lexicon.learned.samples import Samples
 from lexicon.screening.identifier import Progress
 from lexicon.screening.screen import FORMAT, Screen
+from workbench.jobs.running import Claim
 from workbench.projects.gate import Gate
+from workbench.projects.models import Purpose
+
+KIND = "screen"
 
 
 def built(gate: Gate, progress: Progress = lambda *_: None) -> Screen:
     """For a job or a command, which can wait."""
-    audience, newest = f"{stamps.audience(gate)} screen {FORMAT}", stamps.newest_change()
-    if (build := builds.sound(gate, audience)) and build.newest == newest:
-        for content in Build.objects.filter(pk=build.pk).values_list("content", flat=True):
-            return Screen.load(bytes(content))
+    if (build := builds.sound(gate, _audience(gate))) and build.newest == stamps.newest_change():
+        with suppress(Build.DoesNotExist):
+            return builds.loaded(build, Screen)
     progress("Reading the accepted text", 0)
-    making = builds.Making(gate, audience)
+    making = builds.Making(gate, _audience(gate))
     samples = Samples(making.gate)
     screen = Screen.learn(samples.of(own=True), samples.of(own=False), samples.pairs, progress)
     making.keep(screen.dump(), samples.sources)
     return screen
+
+
+def ready(gate: Gate) -> Screen | None:
+    """For a page, which cannot. It may lack the latest records, and a job then makes it again."""
+    build = builds.sound(gate, _audience(gate))
+    if not build or (
+        build.newest != stamps.newest_change() and (builds.is_old(build) or builds.imported_since(build))
+    ):
+        builds.job(gate, KIND, _audience(gate))
+    with suppress(Build.DoesNotExist):
+        return builds.loaded(build, Screen) if build else None
+    return None
+
+
+def work(claim: Claim) -> None:
+    built(Gate(claim.job.by, Purpose(claim.job.params["purpose"])), claim.progress)
+    claim.finish()
+
+
+def _audience(gate: Gate) -> str:
+    return f"{stamps.audience(gate)} screen {FORMAT}"
