@@ -1,0 +1,65 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from collection.tasks.models import Prompt
+from lexicon.corpus.models import Sentence
+from lexicon.learned.evidence import Pair
+from workbench.jobs.models import Job
+from workbench.projects.models import Scoped, WritingSystem
+
+
+class Search(Scoped):
+    """One look through the project's text. All that it finds is a machine's, and no part of the record."""
+
+    class Kind(models.TextChoices):
+        """Each value is also the kind of its job."""
+
+        WORDS = "propose-words", "words"
+        PAIRS = "mine-pairs", "pairs"
+        ALIGN = "align", "alignments"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    system = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    glossed_in = models.ForeignKey(WritingSystem, models.PROTECT, related_name="+")
+    helped_by = models.CharField(max_length=500, blank=True, help_text="Its encoder or file of vectors.")
+    upload = models.CharField(max_length=200, blank=True, help_text="That file, until it has been read.")
+    figures = models.JSONField(default=dict, help_text="How much it read, and how well its trial went.")
+    sources = ArrayField(models.BigIntegerField(), default=list, help_text="Of all that it learnt from.")
+
+    class Meta:
+        verbose_name_plural = "searches"
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.system, self.glossed_in)
+
+
+class Finding(Scoped):
+    """Text in both languages. It is shown only while the gate passes the sentences that it quotes."""
+
+    search = models.ForeignKey(Search, models.CASCADE, related_name="+")
+    text = models.TextField()
+    translation = models.TextField()
+    sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")
+    other = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Proposal(Finding):
+    """A pair of sentences, or a word and a gloss with a sentence that each was seen in.
+
+    One that was sent or set aside outlasts its search's turn, so that it is not proposed again.
+    """
+
+    score = models.FloatField()
+    count = models.PositiveIntegerField(default=1, help_text="How often the word occurs.")
+    rivals = ArrayField(models.TextField(), default=list, help_text="The word's next best glosses.")
+    prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, related_name="+")
+    set_aside = models.BooleanField(default=False)
+
+
+class Alignment(Finding):
+    data = models.JSONField(help_text="A `drawing.Aligned`.")

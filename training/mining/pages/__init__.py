@@ -1,0 +1,1 @@
+"""The pages of proposed words, mined pairs and alignments."""
