@@ -1,6 +1,6 @@
 """CoNLL-U, the format of Universal Dependencies.
 
-Only words and tags are wanted, and splitting out just those is many times faster than a full parse.
+Only words, tags and trees are wanted, and splitting out just those is many times faster than a full parse.
 """
 
 import re
@@ -9,9 +9,9 @@ from sys import intern
 
 from lexicon.formats.decoding import first_lines, tidy
 from lexicon.formats.items import Labelled, Skip
-from lexicon.formats.limits import SAMPLE
+from lexicon.formats.limits import MAX_LABEL, SAMPLE
 
-FORM, UPOS = 1, 3
+FORM, UPOS, HEAD, DEPREL = 1, 3, 6, 7
 TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)")
 _WORD_LINE = re.compile(r"\d+([-.]\d+)?(\t[^\t]+){9}\s*")
 
@@ -43,6 +43,8 @@ def _sentence(lines: list[str], start: int, form: int, tag: int) -> Labelled | S
     place, text = f"line {start}", ""
     tokens: list[str] = []
     tags: list[str] = []
+    heads: list[str] = []
+    relations: list[str] = []
     for number, line in enumerate(lines, start):
         if line[0] == "#":
             if comment := TEXT_COMMENT.match(line):
@@ -57,4 +59,25 @@ def _sentence(lines: list[str], start: int, form: int, tag: int) -> Labelled | S
             return Skip(place, f"line {number} should hold word {len(tokens) + 1} of its sentence")
         tokens.append(tidy(fields[form]))
         tags.append(intern(tidy(fields[tag])))
-    return Labelled(place, text or " ".join(tokens), tuple(tokens), tuple(tags))
+        heads.append(fields[HEAD])
+        relations.append(fields[DEPREL])
+    return Labelled(place, text or " ".join(tokens), tuple(tokens), tuple(tags), "", *_tree(heads, relations))
+
+
+def _tree(given: list[str], relations: list[str]) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Nothing, unless every word leads to one root. The tags are worth keeping without it."""
+    try:
+        heads = tuple(map(int, given))
+    except ValueError:
+        return (), ()
+    children: dict[int, list[int]] = {}
+    for word, head in enumerate(heads, 1):
+        children.setdefault(head, []).append(word)
+    reached = list(children.get(0, ())[:1])
+    for word in reached:
+        reached.extend(children.get(word, ()))
+    if not heads or len(reached) < len(heads) or max(map(len, relations)) > MAX_LABEL:
+        return (), ()
+    if not "".join(relations).isprintable():
+        return (), ()
+    return heads, tuple(intern(tidy(relation)) for relation in relations)

@@ -27,6 +27,17 @@ class Labelled:
     tokens: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     label: str = ""
+    heads: tuple[int, ...] = ()
+    """Where the file gives a whole dependency tree: each word's head from 1, or 0 for the root."""
+    relations: tuple[str, ...] = ()
+
+    @property
+    def data(self) -> dict[str, object]:
+        """As an annotation keeps it."""
+        if not self.tokens:
+            return {"label": self.label}
+        tree = {"heads": list(self.heads), "relations": list(self.relations)} if self.heads else {}
+        return {"tokens": list(self.tokens), "tags": list(self.tags), **tree}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from training.synthesis.alignment import Unit, align
+from training.crosslingual.aligning_counts import Unit, align
 from training.synthesis.glosses import key
 from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.linear import shares

@@ -9,9 +9,9 @@ import numpy as np
 import regex
 from pydantic import BaseModel
 
+from training.crosslingual.aligning_counts import Unit, align
 from training.metrics.chrf import consensus
 from training.spec.translating import Cue
-from training.synthesis.alignment import Unit, align
 from training.synthesis.cues import is_label
 from workbench.writing import words
 from workbench.writing.text import letters

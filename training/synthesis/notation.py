@@ -7,8 +7,8 @@ from itertools import groupby
 import regex
 from rapidfuzz import fuzz
 
+from training.crosslingual.aligning_counts import Unit, align
 from training.spec.translating import Cue
-from training.synthesis.alignment import Unit, align
 from training.synthesis.cues import is_label
 from training.synthesis.drafts import Drafter
 from workbench.writing.text import letters, normalise
