@@ -60,4 +60,6 @@ def add(campaign: Campaign, asks: Iterable[Ask], drawn_from: str = "", *, by: Pe
 
 def _unspoken(payload: Payload, campaign: Campaign) -> Payload:
     parts = payload.parts if campaign.kind == "paradigm" else ()
+    if KINDS[campaign.kind].proposes:
+        payload = replace(payload, note_language="")
     return replace(payload, text=typed(payload.text), note=typed(payload.note), audio="", parts=parts)

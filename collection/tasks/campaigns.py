@@ -20,6 +20,7 @@ from workbench.projects import audit, bulk
 from workbench.projects.models import Channel, Dialect, Person, Source, WritingSystem
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
+from workbench.writing import tags
 from workbench.writing.text import storable, typed
 
 MAX_PROMPTS = 100_000
@@ -77,7 +78,7 @@ def start(
 ) -> Campaign:
     """`machine` marks the prompts as a model's work."""
     by.require(Permission.COORDINATE)
-    if KINDS[kind].prompts_in == "own":
+    if KINDS[kind].prompts_in == "own" and not KINDS[kind].proposes:
         prompt_language = writing_system
     _check_languages(kind, prompt_language, writing_system)
     campaign = Campaign(
@@ -168,6 +169,11 @@ def _check_languages(kind: str, prompts: WritingSystem, answers: WritingSystem) 
     if kind == "sentence":
         if prompts.own == answers.own:
             raise Refusal("A translation goes between the project's language and a gloss language.")
+    elif KINDS[kind].proposes:
+        if answers.own or not prompts.own:
+            raise Refusal(
+                "These prompts are in the project's language, and their meanings in a gloss language."
+            )
     elif not answers.own:
         raise Refusal("The answers to this kind of task are in the project's language.")
     elif KINDS[kind].prompts_in == "gloss" and KINDS[kind].needs != "audio" and prompts.own:
@@ -201,7 +207,19 @@ def _cleaned(payload: Payload, campaign: Campaign) -> Payload:
     if (needs := KINDS[campaign.kind].needs) and not getattr(payload, needs):
         lacking = {"text": "text", "audio": "a recording", "parts": "its words or forms"}[needs]
         raise Refusal(f"{name} lacks {lacking}, which this kind of task needs.")
-    return payload
+    return _proposal(payload, name, campaign) if KINDS[campaign.kind].proposes else payload
+
+
+def _proposal(payload: Payload, name: str, campaign: Campaign) -> Payload:
+    language = campaign.writing_system
+    limit = max(step.limit for step in KINDS[campaign.kind].steps(campaign.chosen, payload))
+    if not (payload.note and tags.same_writing(payload.note_language or language.tag, language.tag)):
+        raise Refusal(
+            f"{name} lacks a proposed translation into {language.name}, which speakers are to check."
+        )
+    if max(len(payload.text), len(payload.note)) > limit:
+        raise Refusal(f"{name} or its translation is longer than {limit:,} characters: shorten it.")
+    return replace(payload, note_language=language.tag)
 
 
 def _known(answers: Sequence[str], payload: Payload, campaign: Campaign) -> list[str]:

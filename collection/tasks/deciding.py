@@ -20,7 +20,7 @@ from workbench.projects.models import Change, Person, Purpose
 from workbench.projects.roles import Forbidden, Permission
 
 Status = Contribution.Status
-WITH_TASK = ("campaign", "assignment__prompt", "author__dialect", "source")
+WITH_TASK = Work.RELATED
 
 
 def stands(contribution: Contribution, gate: Gate) -> bool:

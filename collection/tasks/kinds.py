@@ -7,7 +7,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from collection.tasks.accepting import labels, notes, texts, words
+from collection.tasks.accepting import labels, notes, proposals, texts, words
 from collection.tasks.accepting.work import Work
 from collection.tasks.steps import AUDIO, Choice, Options, Payload, Step
 from workbench.phrases import phrase
@@ -21,8 +21,8 @@ class Kind:
     label: str
     """A phrase."""
     steps: Steps
-    accept: Callable[[Work], UUID]
-    """Adds an answer to the language's record, and returns what it became."""
+    accept: Callable[[Work], UUID | None]
+    """Adds an answer to the language's record, and returns what it became, if anything."""
     prompts_in: Literal["gloss", "own", "any"] = "gloss"
     needs: Literal["", "text", "audio", "parts"] = ""
     """What each prompt must have. Otherwise text, a recording or a picture will do."""
@@ -37,6 +37,8 @@ class Kind:
     paid_by_prompt: bool = False
     """Whether pay by the word counts the prompt's words, so that a longer answer earns no more."""
     unasked: bool = False
+    proposes: bool = False
+    """Whether each prompt's note is a meaning to check. The answers are then in that meaning's language."""
 
 
 def _text(say: str, limit: int, name: str = "text") -> Step:
@@ -65,16 +67,34 @@ def _always(*steps: Step) -> Steps:
     return lambda options, payload: steps
 
 
-def _judge(options: Options, payload: Payload) -> tuple[Step, ...]:
+def _judgement(question: str, fix: Step, judged: str) -> tuple[Step, ...]:
     choices = (
         Choice("right", phrase("It is right")),
         Choice("fix", phrase("It needs correcting")),
         Choice("wrong", phrase("It is wrong")),
     )
-    fix = _text(phrase("Write it as it should be"), SENTENCE)
     return (
-        Step("judgement", "choice", phrase("Is this good {language}?"), language="answer", choices=choices),
-        replace(fix, initial=payload.text, when=("judgement", "fix")),
+        Step("judgement", "choice", question, language="answer", choices=choices),
+        replace(fix, initial=judged, when=("judgement", "fix")),
+    )
+
+
+def _judge(options: Options, payload: Payload) -> tuple[Step, ...]:
+    fix = _text(phrase("Write it as it should be"), SENTENCE)
+    return _judgement(phrase("Is this good {language}?"), fix, payload.text)
+
+
+def _proposal(label: str, question: str, limit: int) -> Kind:
+    fix = _text(phrase("What it means in {language}"), limit, "meaning")
+    return Kind(
+        label,
+        lambda options, payload: _judgement(question, fix, payload.note),
+        proposals.accept,
+        prompts_in="own",
+        needs="text",
+        checked_by="judgement",
+        paid_by_prompt=True,
+        proposes=True,
     )
 
 
@@ -156,6 +176,8 @@ KINDS = {
         checked_by="judgement",
         paid_by_prompt=True,
     ),
+    "check-word": _proposal(phrase("Check a word's meaning"), phrase("Is this what the word means?"), WORD),
+    "check-pair": _proposal(phrase("Check a translation"), phrase("Is this translation right?"), SENTENCE),
     "label": Kind(
         phrase("Label a text"),
         _label,

@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from collection.tasks import assigning, deciding, locks
+from collection.tasks.accepting import proposals
 from collection.tasks.models import Assignment, Contribution
 from workbench.projects.models import Person
 
@@ -12,6 +13,7 @@ def set_aside(person: Person) -> None:
     assigning.give_back(person)
     locks.deciding()
     deciding.free(_pending().filter(author=person))
+    proposals.reconsider(person, consents=False)
 
 
 def resume(person: Person) -> None:
@@ -21,6 +23,7 @@ def resume(person: Person) -> None:
         return
     locks.deciding()
     Assignment.objects.filter(contributions__in=_pending().filter(author=person)).update(holds_until=None)
+    proposals.reconsider(person, consents=True)
     deciding.recount(_pending().filter(Q(author=person) | Q(assignment__prompt__sources__overlap=theirs)))
 
 

@@ -48,7 +48,7 @@ def losses(sources: frozenset[int]) -> list[Loss]:
     once_theirs = Revision.objects.filter(naming("document", "$.**.sources[*]", sources))
     found = _histories(Q(part_sources__overlap=list(sources)) | Q(uuid__in=once_theirs.values("record")))
     for loss in found:
-        loss.after = [_without(document, sources) for document in loss.before]
+        loss.after = [without(document, sources) for document in loss.before]
 
     # A relation spells out its target's headword, whoever made it.
     targets: dict[str, set[str]] = defaultdict(set)
@@ -135,7 +135,7 @@ def _fields(documents: list[Part]) -> Iterator[Field]:
         yield from provenance.versions(field)
 
 
-def _without(document: Part, sources: frozenset[int]) -> Part:
+def without(document: Part, sources: frozenset[int]) -> Part:
     """As it is shown once they have withdrawn, with no trace of what is then hidden."""
     left = provenance.redact(parts.copy(document), provenance.sources(document) - sources)
     for part in reversed(list(left.walk())):

@@ -1,6 +1,7 @@
 """Adding what speakers give: a word, or more about one."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db import transaction
 
@@ -27,17 +28,19 @@ def add(
     gloss: Field,
     more: Sequence[Part] = (),
     *,
+    into: Sequence[UUID] = (),
     dialect: Dialect | None,
     source: Source,
     change: Change,
 ) -> Entry:
-    """Add it to the entry that has its headword, or else as a new entry."""
+    """Add it to the entry that has its headword, or else as a new entry. Among homographs, `into` chooses."""
     document = Part("entry", fields=[word], parts=[Part("sense", fields=[gloss, *_spoken_in(dialect)])])
     provenance.credit(document, source.pk)
     store.hold()
     same = Entry.objects.filter(headword=word.text, visibility__in=[Visibility.MEMBERS, Visibility.PUBLIC])
+    same = same.filter(status=Record.Status.ACCEPTED)
     # Which of several homographs the speaker meant is for a linguist to say.
-    match list(same.filter(status=Record.Status.ACCEPTED)[:2]):
+    match list(same.filter(uuid__in=into)[:1]) or list(same[:2]):
         case [entry] if (joined := join(entry.whole, document))[1] == []:
             entry.whole = joined[0]
         case _:

@@ -13,7 +13,17 @@ from collection.tasks.models import Campaign
 from workbench.projects.models import Dialect, Person
 
 RECENT = 1000
-COMPARABLE = ("word", "sentence", "transcribe", "judge", "label", "tag", "paradigm")
+COMPARABLE = (
+    "word",
+    "sentence",
+    "transcribe",
+    "judge",
+    "check-word",
+    "check-pair",
+    "label",
+    "tag",
+    "paradigm",
+)
 """The kinds in which two good answers can be expected to be the same."""
 
 

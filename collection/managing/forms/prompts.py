@@ -84,6 +84,14 @@ class PromptFields(SectionedForm):
                 f"Texts mixed into people's work to estimate how reliable it is. One on each line, as in "
                 f"“text = answer”, where the answer is {answer}."
             )
+        if KINDS[kind].proposes:
+            self.fields[
+                "typed"
+            ].help_text = "One on each line with its proposed translation, as in “maji = water”."
+            self.fields["checks"].help_text = (
+                "Proposals mixed into people's work to estimate how reliable it is. One on each line, as in "
+                "“maji = water = right” or “maji = fire = wrong”."
+            )
         if not KINDS[kind].checked_by:
             self.drop("checks")
         if not any(supply.origin for supply in supplies.values()):
@@ -105,7 +113,7 @@ class PromptFields(SectionedForm):
 
     def asks(self, setting: Setting, *, checks_suffice: bool = False) -> list[Ask]:
         data, supply = self.cleaned_data, self.chosen_supply
-        checks = given.checks(data.get("checks", ""))
+        checks = given.checks(data.get("checks", ""), setting)
         if supply:
             found = iter(supply.find(setting, Gate(self.request.person, Purpose.SHOW)))
             asks = list(islice(found, data["count"] if supply.origin else None))

@@ -42,6 +42,8 @@ ADVICE = {
     "record": Advice("People read a text aloud, or say it in their language. Nobody needs to write.", 1),
     "transcribe": Advice("People listen to a recording and write what they hear.", 1),
     "judge": Advice("People say whether a sentence is good, and mend it. Suits a model's suggestions.", 3),
+    "check-word": Advice("People confirm or correct a word's proposed meaning, for the dictionary.", 2),
+    "check-pair": Advice("People confirm or correct a sentence's proposed translation, for the texts.", 2),
     "label": Advice("People choose one of your labels for a text, such as its topic or mood.", 3),
     "tag": Advice("People mark each word's part of speech, or the names in a sentence.", 2),
     "grammar": Advice("People answer a plain question with examples. Answers become draft notes.", 2),
@@ -109,6 +111,7 @@ class StartForm(PromptFields, TermsFields, PayFields):
             "own": len(self.owns) > 1,
         }
         self.drop(*(name for name, wanted in needed.items() if not wanted))
+        self.initial["machine"] = kind.proposes
         if self.instance == "sentence":
             self.fields["voice"].help_text = "Translations into a gloss language are always written only."
         if self.instance == "tag":
@@ -119,7 +122,7 @@ class StartForm(PromptFields, TermsFields, PayFields):
         own, gloss = data.get("own", self.owns[0]), self.chosen_gloss
         in_own = supply.own if supply else data.get("side", KINDS[kind].prompts_in) == "own"
         asked_in = own if in_own or (kind == "transcribe" and not gloss) else gloss
-        answered_in = gloss if in_own and kind == "sentence" else own
+        answered_in = gloss if in_own and (kind == "sentence" or KINDS[kind].proposes) else own
         if not (asked_in and answered_in):
             raise Refusal("This needs a gloss language: add one on the Writing systems page.")
         labels = data.get("labels", "")

@@ -29,16 +29,20 @@ def lines(text: str, setting: Setting, notes: list[str]) -> list[Ask]:
     read = Reader("what you typed", setting.prompt_language.tag, setting.translated_into, notes).typed(text)
     if setting.kind == "paradigm":
         read = [line if line.forms else _paradigm(line) for line in read]
+    if KINDS[setting.kind].proposes:
+        read = [line if line.translation or line.note else _proposal(line) for line in read]
     return Folder({}).asks(read, setting)
 
 
-def checks(text: str) -> list[Ask]:
-    asks = []
+def checks(text: str, setting: Setting) -> list[Ask]:
+    asks, proposes = [], KINDS[setting.kind].proposes
+    form = "prompt = translation = answer" if proposes else "prompt = answer"
     for line in filter(str.strip, text.splitlines()):
         prompt, _, known = line.replace("\t", " = ").partition(" = ")
+        note, _, known = known.rpartition(" = ") if proposes else ("", "", known)
         if not (prompt.strip() and lists.answers(known)):
-            raise Refusal(f"The check {quote(line)} needs the form “prompt = answer”, with spaces around =.")
-        asks.append(Ask(Payload(text=prompt), lists.answers(known)))
+            raise Refusal(f"The check {quote(line)} needs the form “{form}”, with spaces around =.")
+        asks.append(Ask(Payload(text=prompt, note=note), lists.answers(known)))
     return asks
 
 
@@ -125,6 +129,11 @@ class Folder:
 def _paradigm(line: Line) -> Line:
     title, _, forms = line.text.partition(":")
     return line._replace(text=title, forms=tuple(lists.forms(forms)))
+
+
+def _proposal(line: Line) -> Line:
+    text, _, translation = line.text.partition(" = ")
+    return line._replace(text=text, translation=translation)
 
 
 def _unpacked(uploads: Sequence[UploadedFile]) -> archive.Files:

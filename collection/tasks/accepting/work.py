@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
 from collection.tasks.models import Campaign, Contribution, Prompt
@@ -16,6 +16,9 @@ R = TypeVar("R", bound=Record)
 
 @dataclass
 class Work:
+    RELATED: ClassVar = ("campaign", "assignment__prompt", "author__dialect", "source")
+    """What it reads of a contribution."""
+
     contribution: Contribution
     answer: Answer
     """With the reviewer's corrections."""

@@ -39,6 +39,8 @@ def test_every_kind_is_rendered_from_its_steps_offline_and_sent(bench, start, ne
     )
     bench.campaign("grammar", "How are plurals made?")
     bench.campaign("paradigm", Ask(Payload(text="to eat", parts=("I eat", "we eat", "they eat"))))
+    for kind, payload in {"word": Payload("paka", "dog"), "pair": Payload("Njoo.", "Come.")}.items():
+        bench.campaign(f"check-{kind}", Ask(payload), asked_in="sw", answered_in="en", machine=True)
     phone = start().join(bench)
     phone.wait_for(lambda: phone.stored("media") == 2)
     phone.page.context.set_offline(True)
@@ -48,7 +50,7 @@ def test_every_kind_is_rendered_from_its_steps_offline_and_sent(bench, start, ne
     def send(left):
         phone.check()
         phone.press("Send")
-        phone.has_unsent(10 - left)
+        phone.has_unsent(12 - left)
         phone.sees(f"Left: {left}" if left else "No more tasks for now")
 
     phone.press("Listen to the instructions", "Send")
@@ -61,35 +63,42 @@ def test_every_kind_is_rendered_from_its_steps_offline_and_sent(bench, start, ne
     phone.press("Capital letters", "Ng’")
     expect(phone.box).to_be_focused()
     expect(phone.box).to_have_attribute("lang", "sw")
-    send(9)
+    send(11)
     phone.sees("Written by a computer model")
     phone.box.fill("Mvua inanyesha.")
-    send(8)
+    send(10)
     expect(phone.page.get_by_role("img", name="The picture")).to_have_js_property("naturalWidth", 240)
     phone.box.fill("Bahari ni kubwa.")
-    send(7)
+    send(9)
     phone.press("Record")
     phone.wait_for(lambda: phone.page.locator("meter").evaluate("meter => meter.value") > 0)
-    send(6)
+    send(8)
     phone.press("Listen")
     expect(phone.page.locator(".icon-pause")).to_be_visible()
     phone.box.fill("Habari")
-    send(5)
+    send(7)
     phone.press("It needs correcting")
     expect(phone.box).to_have_value("Mtoto wanakula.")
     phone.box.fill("Mtoto anakula.")
-    send(4)
+    send(6)
     phone.press("happy")
-    send(3)
+    send(5)
     phone.press("NOUN", "ADJ", "NOUN", "anakula ADJ", "VERB")
-    send(2)
+    send(4)
     phone.box.fill("mtu, watu")
     phone.box.press("Enter")
     phone.box.press_sequentially("kitu, vitu")
-    send(1)
+    send(3)
     phone.box.fill("ninakula")
     phone.box.press("Enter")
     phone.page.keyboard.type("tunakula")
+    send(2)
+    phone.press("It needs correcting")
+    expect(phone.box).to_have_value("dog")
+    expect(phone.box).to_have_attribute("lang", "en")
+    phone.box.fill("cat")
+    send(1)
+    phone.press("It is right")
     send(0)
     phone.check()
     for offer, texts in {
@@ -117,6 +126,8 @@ def test_every_kind_is_rendered_from_its_steps_offline_and_sent(bench, start, ne
     assert given.pop("record").keys() == {"audio"}
     assert given == {
         "word": {"text": "Ng’ombe"},
+        "check-word": {"judgement": "fix", "meaning": "cat"},
+        "check-pair": {"judgement": "right"},
         "sentence": {"text": "Mvua inanyesha."},
         "write": {"text": "Bahari ni kubwa."},
         "transcribe": {"text": "Habari"},
