@@ -1,0 +1,130 @@
+"""Word vectors: trained by fastText or read from a file, and mapped from one language onto another."""
+
+import tempfile
+from collections.abc import Callable
+from itertools import islice, pairwise
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import fasttext
+import numpy as np
+
+from training.crosslingual.neighbours import centred, unit
+from training.crosslingual.terms import Text
+from workbench.errors import Refusal
+from workbench.writing.text import LETTER, normalise
+
+MOST_WORDS = 30_000
+"""Of a language, the commonest."""
+LEAST_COUNT = 2
+LESSONS = 5_000_000
+"""Words that training reads. A small text is read up to `MOST_EPOCHS` times."""
+MOST_EPOCHS = 30
+RATES = (0.1, 0.025, 0.005)
+"""Each is tried if the last one ends in NaN."""
+WIDEST = 1024
+LONGEST_ROW = 32 * WIDEST
+RIDGE = 0.1
+SETTINGS = {}
+
+
+class Space(NamedTuple):
+    """Terms, commonest first, with a centred unit vector each."""
+
+    terms: np.ndarray
+    vectors: np.ndarray
+
+
+def trained(text: Text) -> Space:
+    """Skip-grams with subwords. Less text gets fewer dimensions and more passes."""
+    words = np.array([LETTER.search(key) is not None for key in text.keys])
+    terms = np.argsort(-text.counts, kind="stable")
+    terms = terms[(words & (text.counts >= LEAST_COUNT))[terms]][:MOST_WORDS]
+    size = int(text.counts[words].sum())
+    settings = {
+        "dim": int(np.clip(size**0.5 / 8, 16, 100)),
+        "epoch": int(np.clip(LESSONS // size, 1, MOST_EPOCHS)),
+        "bucket": min(20 * len(terms), 500_000),
+        "minCount": LEAST_COUNT,
+        "minn": 3,
+        "maxn": 5,
+        "t": 1e-4,
+    } | SETTINGS
+    spans = list(pairwise(text.starts.tolist()))
+    Random(0).shuffle(spans)
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "text")).open("w", encoding="utf-8") as file:
+            for start, end in spans:
+                line = text.terms[start:end]
+                print(*(text.keys[term] for term in line[words[line]].tolist()), file=file)
+        for rate in RATES:
+            try:
+                # With more threads than one, no two trainings agree.
+                model = fasttext.train_unsupervised(str(path), lr=rate, thread=1, verbose=0, **settings)
+            except RuntimeError as error:
+                if "NaN" not in str(error):
+                    raise
+                continue
+            vectors = np.array([model.get_word_vector(text.keys[term]) for term in terms])
+            if np.isfinite(vectors).all():
+                return Space(terms, centred(vectors))
+    raise Refusal("Word vectors could not be learnt from this text: add more, and more varied, sentences.")
+
+
+def read(path: Path) -> dict[str, np.ndarray]:
+    """The first words of a text file of vectors, as fastText and word2vec write it, or without the heading."""
+    found: dict[str, np.ndarray] = {}
+    advice = "give a .vec file in UTF-8, with a word and its numbers on each line"
+    width = 0
+    try:
+        with path.open("rb") as file:
+            rows = islice(iter(lambda: file.readline(LONGEST_ROW), b""), 2 * MOST_WORDS)
+            for number, row in enumerate(rows, 1):
+                fields = row.removeprefix(b"\xef\xbb\xbf").split()
+                if not fields or (number == 1 and len(fields) == 2):
+                    continue
+                try:
+                    word, vector = normalise(fields[0].decode()), np.array(fields[1:], np.float32)
+                except ValueError:
+                    word, vector = "", np.zeros(0)
+                width = width or len(vector)
+                if not 2 <= len(vector) == width <= WIDEST or not np.isfinite(vector).all():
+                    raise Refusal(f"Line {number} of the word vectors cannot be read: {advice}.")
+                found.setdefault(word, vector)
+    except OSError as error:
+        raise Refusal(f"The word vectors cannot be opened ({error.strerror}): {advice}.") from error
+    if not found:
+        raise Refusal(f"The file holds no word vectors: {advice}.")
+    return found
+
+
+Maps = tuple[np.ndarray, np.ndarray]
+
+
+def procrustes(ours: np.ndarray, theirs: np.ndarray) -> Maps:
+    """The rotations that bring paired rows closest. The two widths may differ."""
+    left, _, right = np.linalg.svd(ours.T @ theirs, full_matrices=False)
+    return left, right.T
+
+
+def cca(ours: np.ndarray, theirs: np.ndarray) -> Maps:
+    """The directions in which paired rows agree, each weighted by how well they do."""
+    one, other = _whitening(ours), _whitening(theirs)
+    left, agreement, right = np.linalg.svd((ours @ one).T @ (theirs @ other), full_matrices=False)
+    return one @ left * agreement**POWER, other @ right.T * agreement**POWER
+
+
+POWER = 1.0
+METHODS: dict[str, Callable[[np.ndarray, np.ndarray], Maps]] = {"Procrustes": procrustes, "CCA": cca}
+
+
+def mapped(own: Space, other: Space, seeds: np.ndarray, method: str) -> tuple[np.ndarray, np.ndarray]:
+    """Both languages' vectors in one space. `seeds` pairs rows of the one with rows of the other."""
+    maps = METHODS[method](own.vectors[seeds[:, 0]], other.vectors[seeds[:, 1]])
+    return unit(own.vectors @ maps[0]), unit(other.vectors @ maps[1])
+
+
+def _whitening(rows: np.ndarray) -> np.ndarray:
+    spread, axes = np.linalg.eigh(rows.T @ rows)
+    return axes / np.sqrt(np.maximum(spread, 0) + RIDGE * spread.mean() + 1e-9)
