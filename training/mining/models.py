@@ -1,11 +1,13 @@
+import regex
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from collection.tasks.models import Prompt
 from lexicon.corpus.models import Sentence
 from lexicon.learned.evidence import Pair
 from workbench.jobs.models import Job
 from workbench.projects.models import Scoped, WritingSystem
+
+AROUND = 70
 
 
 class Search(Scoped):
@@ -51,15 +53,24 @@ class Finding(Scoped):
 class Proposal(Finding):
     """A pair of sentences, or a word and a gloss with a sentence that each was seen in.
 
-    One that was sent or set aside outlasts its search's turn, so that it is not proposed again.
+    One that is sent becomes a prompt. One that is set aside stays, so that it is not proposed again.
     """
 
     score = models.FloatField()
     count = models.PositiveIntegerField(default=1, help_text="How often the word occurs.")
     rivals = ArrayField(models.TextField(), default=list, help_text="The word's next best glosses.")
-    prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, related_name="+")
     set_aside = models.BooleanField(default=False)
+
+    @property
+    def example(self) -> tuple[str, str, str]:
+        """A word as its sentence has it, with what stands before and after."""
+        text, word = self.sentence.text if self.sentence else "", regex.escape(self.text)
+        found = regex.search(rf"(?fi)\b{word}\b", text) or regex.search(f"(?fi){word}", text)
+        start, end = found.span() if found else (0, 0)
+        before = text[:start] if start <= AROUND else "…" + text[start - AROUND : start]
+        after = text[end:] if len(text) - end <= AROUND else text[end : end + AROUND] + "…"
+        return before, text[start:end], after
 
 
 class Alignment(Finding):
-    data = models.JSONField(help_text="A `drawing.Aligned`.")
+    data = models.JSONField(help_text="A `aligning.Aligned`.")

@@ -21,6 +21,7 @@ class Line(NamedTuple):
     pk: int
     text: str
     fingerprint: int
+    for_members: bool
 
 
 class Reading:
@@ -39,7 +40,9 @@ class Reading:
         return self.gate.filter(ours).order_by("pk")
 
     def known(self) -> Known:
-        ours, theirs = ({row.tag.lower() for row in side} for side in (self.pair.systems, self.pair.gloss_languages))
+        ours, theirs = (
+            {row.tag.lower() for row in side} for side in (self.pair.systems, self.pair.gloss_languages)
+        )
         words, pairs = [], []
         for row, sources, _ in self.rows.words():
             assert isinstance(row, WordRow)
@@ -62,9 +65,12 @@ class Reading:
         """Each text once. Those that every member may see come first, since only they can go to speakers."""
         passed = self.gate.filter(Sentence.objects.filter(writing_system__in=systems)).order_by("pk")
         found: dict[int, Line] = {}
-        for some in (passed.filter(visibility__in=FOR_MEMBERS), passed.exclude(visibility__in=FOR_MEMBERS)):
-            for pk, text, prints, source in some.values_list("pk", "text", "fingerprints", "source").iterator(5000):
+        for for_members, choose in ((True, passed.filter), (False, passed.exclude)):
+            some = choose(visibility__in=FOR_MEMBERS)
+            for pk, text, prints, source in some.values_list("pk", "text", "fingerprints", "source").iterator(
+                5000
+            ):
                 if prints[0] not in found and without.isdisjoint(prints):
-                    found[prints[0]] = Line(pk, text, prints[0])
+                    found[prints[0]] = Line(pk, text, prints[0], for_members)
                     self.sources.add(source)
         return list(found.values())

@@ -36,7 +36,7 @@ def of(kind: str) -> QuerySet[Search]:
 
 
 def current(kind: str) -> Search | None:
-    return of(kind).filter(job__status=Job.Status.DONE).first()
+    return of(kind).filter(job__status=Job.Status.DONE).exclude(figures={}).first()
 
 
 def hold() -> None:
@@ -48,11 +48,13 @@ def hold() -> None:
 def start(kind: str, pair: Pair, queue: str, helped_by: str = "", *, by: Person, **params: Any) -> Search:
     """With no queue, the caller runs it."""
     by.require(MINE)
+    queueing.recover()
     hold()
     if kind != Search.Kind.ALIGN:
         if of(kind).filter(job__status__in=LIVE).exists():
             raise Refusal(
-                f"A search for {Search.Kind(kind).label} is under way: wait for it, or cancel it on the Mining page."
+                f"A search for {Search.Kind(kind).label} is under way: "
+                "wait for it, or cancel it on the Mining page."
             )
         remove(_spent(kind).exclude(job__status=Job.Status.DONE))
     job = queueing.enqueue(kind, queue, by=by, **params)
@@ -70,16 +72,17 @@ def claimed(claim: Claim) -> Search:
     return search
 
 
-def run_now(search: Search, tell: Callable[[str], None]) -> Search:
+def run_now(job: Job, tell: Callable[[str], None]) -> Job:
     """For a command."""
-    running.run(search.job_id, tell)
-    ended = of(search.kind).filter(pk=search.pk).first()
-    if ended is None or ended.job.status != Job.Status.DONE:
-        raise Refusal((ended and ended.job.error) or "This was cancelled: start it again.")
+    running.run(job.pk, tell)
+    if (ended := Job.objects.filter(pk=job.pk).first()) is None or ended.status != Job.Status.DONE:
+        raise Refusal((ended and ended.error) or "This was cancelled: start it again.")
     return ended
 
 
-def finish(claim: Claim, search: Search, found: Sequence[Finding], sources: Collection[int], **figures: Any) -> None:
+def finish(
+    claim: Claim, search: Search, found: Sequence[Finding], sources: Collection[int], **figures: Any
+) -> None:
     """Call it in a transaction, after `hold`."""
     claim.finish()
     bulk.insert(found)
@@ -88,8 +91,10 @@ def finish(claim: Claim, search: Search, found: Sequence[Finding], sources: Coll
 
 
 def replace_earlier(search: Search) -> None:
-    """Its proposals take the place of those that nobody has acted on."""
-    Proposal.objects.filter(search__kind=search.kind, prompt=None, set_aside=False).exclude(search=search).delete()
+    """Earlier searches keep only what was set aside."""
+    earlier = Search.objects.filter(kind=search.kind).exclude(pk=search.pk)
+    Proposal.objects.filter(search__in=earlier, set_aside=False).delete()
+    earlier.update(figures={})
     remove(_spent(search.kind).exclude(pk=search.pk))
 
 
@@ -98,11 +103,11 @@ def remove(searches: QuerySet[Search]) -> None:
     gone = list(searches.values_list("pk", "job", "upload"))
     Search.objects.filter(pk__in=[pk for pk, _, _ in gone]).delete()
     Job.objects.filter(pk__in=[job for _, job, _ in gone]).delete()
-    drop_uploads([upload for _, _, upload in gone if upload])
+    drop_uploads([upload for _, _, upload in gone])
 
 
 def drop_uploads(names: Collection[str]) -> None:
-    if names:
+    if any(names):
         files.discard(names)
         transaction.on_commit(files.sweep)
 
@@ -110,7 +115,9 @@ def drop_uploads(names: Collection[str]) -> None:
 def passing(gate: Gate) -> Q:
     """Findings whose sentences the gate passes today."""
     sentences = gate.filter(Sentence.objects.all())
-    sides = (Q(**{side: None}) | Exists(sentences.filter(pk=OuterRef(side))) for side in ("sentence", "other"))
+    sides = (
+        Q(**{side: None}) | Exists(sentences.filter(pk=OuterRef(side))) for side in ("sentence", "other")
+    )
     return Q(*sides)
 
 

@@ -12,7 +12,6 @@ class Migration(migrations.Migration):
         ("corpus", "0001_initial"),
         ("jobs", "0001_initial"),
         ("projects", "0001_initial"),
-        ("tasks", "0001_initial"),
     ]
 
     operations = [
@@ -141,15 +140,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "prompt",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="tasks.prompt",
-                    ),
-                ),
-                (
                     "sentence",
                     models.ForeignKey(
                         null=True,
@@ -180,7 +170,7 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField()),
                 ("translation", models.TextField()),
-                ("data", models.JSONField(help_text="A `drawing.Aligned`.")),
+                ("data", models.JSONField(help_text="A `aligning.Aligned`.")),
                 (
                     "other",
                     models.ForeignKey(
