@@ -19,11 +19,14 @@ MOST_CELLS = 3_000_000
 ROUNDS, ROUNDS_WITHOUT_ORDER = 7, 3
 AFFIX = 4
 """Words that share so many first letters, or last ones, share some of their evidence."""
-LISTED, SPELT, SIMILAR = 40.0, 40.0, 40.0
+LISTED, SPELT, SIMILAR = 20.0, 20.0, 40.0
 """How much likelier a link is for a gloss, for the same spelling, and for vectors that single it out."""
+ALIKE = 75
+"""Of 100, how alike two spellings must be to count."""
 SHARPNESS = 15.0
 FARTHEST = 8
 ORDER = 1.0
+DOUBT = 0.9
 LEAST = 0.2
 """The score of the weakest link."""
 COMMON_IN_GLOSSES = 0.005
@@ -83,7 +86,7 @@ class _Aligner:
         cells = counts.Cells([(len(own), len(other)) for own, other in every])
         sides = [[self.key(word) for pair in every for word in pair[side]] for side in (0, 1)]
         views = [
-            counts.Keys(cells, *([key[part] for key in keys] for keys in sides))
+            counts.Keys(cells, *([key[part] for key in keys] for keys in sides), DOUBT)
             for part in (slice(None), slice(AFFIX), slice(-AFFIX, None))
         ]
         prior = np.ones(len(cells.row))
@@ -115,9 +118,9 @@ class _Aligner:
 
     def _clues(self, own: Sequence[str], other: Sequence[str]) -> np.ndarray:
         listed = counts.likeness(
-            [self.glosses.get(self.key(word), ()) for word in own], list(map(self.key, other))
+            [self.glosses.get(self.key(word), ()) for word in own], list(map(self.key, other)), ALIKE
         )
-        spelt = counts.likeness([[self.plain(word)] for word in own], list(map(self.plain, other)))
+        spelt = counts.likeness([[self.plain(word)] for word in own], list(map(self.plain, other)), ALIKE)
         return np.maximum(LISTED * listed, SPELT * spelt)
 
 

@@ -57,13 +57,15 @@ class Cells:
 class Keys:
     """Which cells pool their evidence, given a key for each row and for each column."""
 
-    def __init__(self, cells: Cells, rows: Sequence[str], columns: Sequence[str]) -> None:
+    def __init__(self, cells: Cells, rows: Sequence[str], columns: Sequence[str], doubt: float = 0) -> None:
+        """With `doubt`, up to 1, a link counts less as evidence for itself, or a rare word proves any link."""
+        self.doubt = doubt
         self.left, self.right = _numbered(rows)[cells.row], _numbered(columns)[cells.column]
         self.both = np.unique(self.left * len(columns) + self.right, return_inverse=True)[1]
 
     def chances(self, linked: np.ndarray) -> list[np.ndarray]:
         """Of each cell's column given its row, and of its row given its column."""
-        together = _total(linked, self.both) + SMOOTHING / 100
+        together = _total(linked, self.both) - self.doubt * linked + SMOOTHING / 100
         return [together / (_total(linked, given) + 100 * SMOOTHING) for given in (self.left, self.right)]
 
 
@@ -89,12 +91,12 @@ def key(word: str) -> str:
     return letters(word) or word
 
 
-def likeness(clues: Sequence[Sequence[str]], keys: Sequence[str]) -> np.ndarray:
+def likeness(clues: Sequence[Sequence[str]], keys: Sequence[str], least: int = ALIKE) -> np.ndarray:
     """For each row's clues, how like the nearest of them each key is spelt, from 0 to 1."""
     table = np.zeros((len(clues), len(keys)))
     if rows := [row for row, some in enumerate(clues) if some]:
         flat = [clue for some in clues for clue in some]
-        scores = process.cdist(flat, keys, scorer=fuzz.ratio, score_cutoff=ALIKE)
+        scores = process.cdist(flat, keys, scorer=fuzz.ratio, score_cutoff=least)
         starts = np.cumsum([0, *(len(clues[row]) for row in rows[:-1])])
         table[rows] = (np.maximum.reduceat(scores, starts) / 100) ** 3
     return table

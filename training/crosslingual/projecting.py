@@ -8,7 +8,7 @@ from training.crosslingual.aligning import Link
 
 SURE = 0.5
 """The score from which a link carries a label."""
-LEAST_COVERED = 0.3
+LEAST_COVERED = 0.35
 """The share of a sentence's words that must have such a link. With fewer, the translation is loose."""
 WIDEST_GAP = 1
 """Words without a link that a name may hold between two that have one."""

@@ -113,6 +113,8 @@ def _require_methods(methods: Collection[str], task: str, writer: str) -> None:
         raise Refusal("The method written needs a chat model (--writer): name one, or leave the method out.")
     if "back-translation" in methods and task in ("pos", "ner"):
         raise Refusal("Back-translation labels whole texts, so it cannot teach tags for words: leave it out.")
+    if "projection" in methods and task == "classify":
+        raise Refusal("Projection carries tags for words, so it cannot teach classes: use back-translation.")
 
 
 def languages(recipe: str, language: str, gloss_language: str, by: Person) -> tuple[str, str]:

@@ -9,7 +9,9 @@ Adapter = Literal["lora", "stacked", "embeddings"]
 Objective = Literal["masked", "causal", "denoising", "translation", "contrastive"]
 TextKind = Literal["own", "related", "replay", "parallel", "romanised", "synthetic"]
 Transfer = Literal["zero-shot", "translate-train", "translate-train-all"]
-Method = Literal["text", "pseudo-text", "code-switching", "distillation", "back-translation", "written"]
+Method = Literal[
+    "text", "projection", "pseudo-text", "code-switching", "distillation", "back-translation", "written"
+]
 Variant = Literal["replay", "cross-lingual", "english-first", "romanised"]
 
 
@@ -98,9 +100,9 @@ class Options(BaseModel, extra="forbid", allow_inf_nan=False):
     )
     methods: list[Method] | None = Field(
         default=None,
-        description="What else to learn from: the project's text, text rewritten by the dictionary or mixed "
-        "with its words, the baseline's labels, text translated back, or a chat model's examples. "
-        "A translator has only back-translation.",
+        description="What else to learn from: the project's text, labels projected from its translations, "
+        "text rewritten by the dictionary or mixed with its words, the baseline's labels, text translated "
+        "back, or a chat model's examples. A translator has only back-translation.",
         json_schema_extra=_for("dictionary", "translator"),
     )
     variants: list[Variant] | None = Field(

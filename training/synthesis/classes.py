@@ -51,6 +51,8 @@ class Maker:
         return ["distillation"], "the baseline can label the dictionary's words, and there is no running text"
 
     def notes(self, methods: Sequence[Method]) -> list[str]:
+        if "projection" in methods:
+            return ["Projection carries tags for words, so it is not used for classes."]
         if "back-translation" in methods and not self.material.data.texts:
             return ["There is no running text to back-translate: import some (--as sentences)."]
         if "text" in methods and "back-translation" not in methods:

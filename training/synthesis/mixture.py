@@ -22,6 +22,8 @@ MOST_EPOCHS = 4
 SOURCE_WEIGHT = 0.5
 """Of the source as it is, against its rewriting, in translate-train-all."""
 PSEUDO_SENTENCES = 20_000
+TAUGHT = {"pos": [], "ner": ["projection"], "classify": ["back-translation"]}
+"""The further methods in which each task asks the baseline."""
 
 
 class Mixture:
@@ -42,7 +44,7 @@ class Mixture:
         if self.transfer == "zero-shot":
             methods, reason = [], "zero-shot uses the source alone"
         self.methods = self._choose("methods", options.methods, methods, reason)
-        taught = {"distillation", "written", *(["back-translation"] if data.task == "classify" else [])}
+        taught = {"distillation", "written", *TAUGHT[data.task]}
         self.wants_teacher = not taught.isdisjoint(self.methods)
         self.source = {language: self.maker.balanced(some) for language, some in material.source.items()}
 
@@ -75,7 +77,9 @@ class Mixture:
     def texts(self) -> list[str]:
         """Text of the language for the masked objective and the vocabulary."""
         texts = (
-            [] if {"text", "back-translation"}.isdisjoint(self.methods) else list(self.material.data.texts)
+            []
+            if {"text", "projection", "back-translation"}.isdisjoint(self.methods)
+            else list(self.material.data.texts)
         )
         if "pseudo-text" in self.methods:
             count = min(PSEUDO_SENTENCES, sum(map(len, self.source.values())))

@@ -35,9 +35,13 @@ class Tagger:
         source: SourceTags,
         votes: Iterable[tuple[str, np.ndarray]],
         own: Sequence[Sentence] = (),
+        further: Sequence[list[str]] = (),
     ) -> None:
+        """`further` sentences can be tagged like the text's, and nothing is learnt from them."""
         self.usage, self.tags, self._ids = usage, source.tags, {"": 0}
         self._text = [self._encoded(tokens) for tokens in usage.sentences]
+        for tokens in further:
+            self._encoded(tokens)
         cast = [(self._id(word), tags) for word, tags in votes]
         taught = [
             (at, OWN_WEIGHT * source.only[tag])
@@ -62,14 +66,14 @@ class Tagger:
         self._beside = np.ones((2, len(tally) + len(self.tags), len(self.tags)))
         self._learn_contexts()
 
-    def sentence(self, at: int) -> Sentence:
-        """A sentence of the text, with the probabilities of its words' tags."""
-        rows = self._of_uses(_joined([self._text[at]]))[:-1]
+    def sentence(self, tokens: list[str], odds: np.ndarray | float = 1) -> Sentence:
+        """With the probabilities of its words' tags, which other evidence may multiply by `odds`."""
+        rows = self._of_uses(_joined([self._encoded(tokens)]))[:-1] * odds
         labels: list[Label] = [
             {tag: chance for tag, chance in zip(self.tags, row, strict=True) if chance}
             for row in shares(rows * (rows >= UNLIKELY * rows.max(1, keepdims=True))).tolist()
         ]
-        return Sentence(self.usage.sentences[at], labels)
+        return Sentence(tokens, labels)
 
     def _id(self, word: str) -> int:
         return self._ids.setdefault(word, len(self._ids))

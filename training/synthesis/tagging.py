@@ -1,20 +1,21 @@
 """Training sentences for parts of speech and names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import chain
 from random import Random
 
 from training.spec.options import Method
 from training.synthesis import clues, names, parts_of_speech, spelling
 from training.synthesis.name_finder import NameFinder, marks_names
+from training.synthesis.projection import Projection
 from training.synthesis.sentence import Label, Sentence
 from training.synthesis.source_tags import SourceTags
 from training.synthesis.streams import FURTHER_WEIGHT, SWITCHED, Maker, Material, Route, Stream, epochs
 from training.synthesis.tagger import Tagger
-from training.synthesis.teacher import Teacher
+from training.synthesis.teacher import Rationed, Teacher
 from workbench.writing.words import split
 
 FEWEST_WORDS = 1000
@@ -22,7 +23,7 @@ FEWEST_WORDS = 1000
 WORDS_FOR_HALF = 5000
 """Of running text, for it to have half of its full weight."""
 TEXT_EPOCHS = 3
-PAIRS_A_SECOND, MOST_PAIRS, LONGEST_PAIR = 3, 3600, 50
+LONGEST_PAIR = 50
 NATIVE, FOREIGN = 0.5, 0.2
 """The shares of names that are swapped in: the language's into the source, and the source's into the text."""
 
@@ -34,9 +35,12 @@ def maker(material: Material) -> Maker:
 class _Tagging(ABC):
     text_weight: float
     text_takes_teacher: bool
+    projected_weight: float
+    projects_by_teacher: bool
 
     def __init__(self, material: Material) -> None:
         self.material, self.usage = material, material.usage
+        self.projection = Projection(material)
 
     @property
     def can_label(self) -> bool:
@@ -45,6 +49,8 @@ class _Tagging(ABC):
 
     def notes(self, methods: Sequence[Method]) -> list[str]:
         notes = [self._of_text()] if "text" in methods and self.usage.size else []
+        if "projection" in methods:
+            notes.append(self.projection.note())
         if "back-translation" in methods:
             notes.append("Back-translation labels whole texts, so it is not used for a task that tags words.")
         return notes
@@ -59,16 +65,40 @@ class _Tagging(ABC):
         return self._rewritten(route, sentence, random, SWITCHED)
 
     def streams(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
+        projected = []
+        if self._projects(methods):
+            if teacher and self.projects_by_teacher:
+                teacher = Rationed(
+                    teacher, teacher.words // 2 if "distillation" in methods else teacher.words
+                )
+            projected = self._projected(methods, teacher)
         teacher = teacher if "distillation" in methods else None
         if not self._labels_text(methods):
-            return self._distilled(teacher)
+            return [*projected, *self._distilled(teacher)]
         weight = self.text_weight * self.usage.size / (self.usage.size + WORDS_FOR_HALF)
         random = self.material.random("text")
-        text = Stream("text", weight, (spelling.varied(s, random) for s in self._text(teacher, random)))
-        return [text, *self._distilled(None if self.text_takes_teacher else teacher)]
+        sentences = (spelling.varied(s, random) for s in self._text(methods, teacher, random))
+        text = Stream("text", weight, sentences)
+        return [text, *projected, *self._distilled(None if self.text_takes_teacher else teacher)]
 
     def words(self, methods: Sequence[Method]) -> int:
-        return TEXT_EPOCHS * self.usage.size * self._labels_text(methods)
+        projected = self.projection.size if self._projects(methods) else 0
+        return TEXT_EPOCHS * (self.usage.size * self._labels_text(methods) + projected)
+
+    def _projects(self, methods: Sequence[Method]) -> bool:
+        return "projection" in methods and bool(self.projection.aligned)
+
+    def _projected(self, methods: Sequence[Method], teacher: Teacher | None) -> list[Stream]:
+        """A few sentences have little weight, so that they are not drawn over and over."""
+        random = self.material.random("projected")
+        sentences = [each for each in self._carried(methods, teacher) if any(each.labels)]
+        size = sum(len(sentence.tokens) for sentence in sentences)
+        varied = (spelling.varied(sentence, random) for sentence in epochs(self.balanced(sentences), random))
+        return (
+            [Stream("projected", self.projected_weight * size / (size + WORDS_FOR_HALF), varied)]
+            if size
+            else []
+        )
 
     def _labels_text(self, methods: Sequence[Method]) -> bool:
         return "text" in methods and self.can_label
@@ -108,12 +138,17 @@ class _Tagging(ABC):
         """For the log: how the project's text is labelled, or why not."""
 
     @abstractmethod
-    def _text(self, teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
+    def _text(self, methods: Sequence[Method], teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
         """The project's text with labels, for ever."""
+
+    @abstractmethod
+    def _carried(self, methods: Sequence[Method], teacher: Teacher | None) -> Iterable[Sentence]:
+        """The translated sentences, with their translations' labels."""
 
 
 class PartsOfSpeech(_Tagging):
     text_weight, text_takes_teacher = 4, False
+    projected_weight, projects_by_teacher = 1, False
 
     def __init__(self, material: Material) -> None:
         super().__init__(material)
@@ -121,57 +156,56 @@ class PartsOfSpeech(_Tagging):
         self._rewriter = cache(
             lambda route: parts_of_speech.Rewriter(route.lexicon, self._source(route.language))
         )
+        self._tagger = cache(self._new_tagger)
 
     @property
     def can_label(self) -> bool:
         return super().can_label and bool(self.material.routes)
 
     def methods(self) -> tuple[list[Method], str]:
+        methods, reason = _without_text(self.material)
         if self.can_label:
+            methods = ["text"]
             reason = "the project's text, tagged from the dictionary, teaches its word order and particles"
-            return ["text"], reason
-        return _without_text(self.material)
+        if self.projection.pairs:
+            return [*methods, "projection"], f"{reason}, and translations tag words that the dictionary lacks"
+        return methods, reason
 
     def _labelling(self) -> str:
         if not self.can_label:
             return "The dictionary matches no labelled word, so it cannot tag the project's text."
-        count = sum(map(len, self._pairs.values()))
-        pairs = f" and {count:,} translated sentences" if count else ""
-        return f"{self.usage.size:,} words of the project's text are tagged from the dictionary{pairs}."
+        return f"{self.usage.size:,} words of the project's text are tagged from the dictionary."
 
     def _rewritten(self, route: Route, sentence: Sentence, random: Random, share: float) -> Sentence:
         return self._rewriter(route)(sentence, random, share)
 
-    def _text(self, teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
-        return map(self._tagger.sentence, epochs(range(len(self.usage.sentences)), random))
+    def _text(self, methods: Sequence[Method], teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
+        return map(self._tagger("projection" in methods).sentence, epochs(self.usage.sentences, random))
 
-    @cached_property
-    def _tagger(self) -> Tagger:
-        widest = max(self.material.routes, key=lambda route: route.coverage)
-        return Tagger(self.usage, self._source(widest.language), self._votes(), self.material.own)
+    def _carried(self, methods: Sequence[Method], teacher: Teacher | None) -> Iterable[Sentence]:
+        tagger = self._tagger(True) if self._labels_text(methods) else None
+        return (self.projection.tagged(pair, tagger) for pair in self.projection.aligned)
 
-    def _votes(self) -> clues.Votes:
+    def _new_tagger(self, projects: bool) -> Tagger:
+        source = self._source(max(self.material.routes, key=lambda route: route.coverage).language)
+        further = [pair.words for pair in self.projection.aligned] if projects else []
+        return Tagger(self.usage, source, self._votes(projects), self.material.own, further)
+
+    def _votes(self, projects: bool) -> clues.Votes:
         for route in self.material.routes:
             source = self._source(route.language)
             yield from clues.from_glosses(route.lexicon, source)
             yield from clues.from_phrases(route.lexicon, source)
-            yield from clues.from_pairs(route.lexicon, source, self._pairs[route])
-
-    @cached_property
-    def _pairs(self) -> dict[Route, list[clues.Pair]]:
-        routes, found = self.material.routes, {}
-        most = min(MOST_PAIRS, int(PAIRS_A_SECOND * self.material.seconds)) // len(routes)
-        for route in routes:
-            pairs = [
-                (self.usage.split(row.text), split(row.translation))
-                for row in self.material.pairs(route, most)
-            ]
-            found[route] = [pair for pair in pairs if max(map(len, pair)) <= LONGEST_PAIR]
-        return found
+            rows = self.projection.pairs.get(route, []) if projects else []
+            pairs = [(self.usage.split(row.text), split(row.translation)) for row in rows]
+            yield from clues.from_pairs(
+                route.lexicon, source, [p for p in pairs if max(map(len, p)) <= LONGEST_PAIR]
+            )
 
 
 class Names(_Tagging):
     text_weight, text_takes_teacher = 1.5, True
+    projected_weight, projects_by_teacher = 1, True
 
     def __init__(self, material: Material) -> None:
         super().__init__(material)
@@ -204,7 +238,10 @@ class Names(_Tagging):
         native = self._made_up(route) | self._found
         return names.swapped(names.rewrite(route.lexicon, sentence, random, share), native, NATIVE, random)
 
-    def _text(self, teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
+    def _carried(self, methods: Sequence[Method], teacher: Teacher | None) -> Iterable[Sentence]:
+        return self.projection.named(teacher)
+
+    def _text(self, methods: Sequence[Method], teacher: Teacher | None, random: Random) -> Iterator[Sentence]:
         finder = NameFinder(self.usage, self._labelled, [r.lexicon for r in self.material.routes], teacher)
         self._found, foreign = finder.names(), names.by_type(self._labelled)
         sentences = epochs(names.with_more_names(finder.sentences()), random)

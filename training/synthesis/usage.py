@@ -49,6 +49,7 @@ class Usage:
                 else (token,)
             )
 
+        self._parts = parts
         self.sentences = [
             sentence
             for tokens in read
@@ -58,6 +59,10 @@ class Usage:
         """By `key`."""
         self.size = self.counts.total()
         self.lift = cache(self._lift)
+
+    def words(self, text: str) -> list[str]:
+        """Any text of the language, cut as the running text is."""
+        return [part for token in self.split(text) for part in self._parts(token)]
 
     def count(self, word: str) -> int:
         return self.counts[self.key(word)]
