@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from collection.joining.keys import Bearer
 from collection.sync import earnings
-from collection.tasks import assigning, describing, eligible, offers
+from collection.tasks import assigning, describing, eligible, offers, screening
 from collection.tasks.describing import Past, Task
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Campaign
@@ -138,6 +138,8 @@ def describe(bearer: Bearer, asked: Asked) -> State:
     tag_of = {system.pk: system.tag for system in systems}
     named = {turn.prompt.campaign_id for turn in held} | {past.campaign for past in history}
     to_review = eligible.waiting(person)[: eligible.MANY].count() if who.may_review else 0
+    if to_review and not asked.review:
+        screening.prepare(person)
     return State(
         person=who,
         project={"name": person.project.name},
@@ -147,7 +149,7 @@ def describe(bearer: Bearer, asked: Asked) -> State:
         },
         campaigns=_campaigns(named, tag_of),
         held=[turn.pk for turn in held],
-        tasks=[describing.task(turn) for turn in held if turn.pk not in asked.have],
+        tasks=describing.shown([turn for turn in held if turn.pk not in asked.have], person),
         offers=[
             Offered(kind, KINDS[kind].label, KINDS[kind].steps(Options(), Payload()))
             for kind in offers.kinds()

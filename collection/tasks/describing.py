@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from collection.tasks import appeals, rates, verdicts
+from collection.tasks import appeals, rates, screening, verdicts
 from collection.tasks.flags import Flag
 from collection.tasks.kinds import KINDS
 from collection.tasks.models import Assignment, Contribution, Prompt
@@ -71,9 +71,8 @@ def task(turn: Assignment) -> Task:
     steps = KINDS[prompt.campaign.kind].steps(prompt.campaign.chosen, prompt.shown)
     described = Task(turn.pk, prompt.campaign_id, prompt.shown, steps)
     if about := turn.about:
-        dialect = about.author.dialect.name if about.author.dialect else ""
         described.review = Review(
-            about.answer, steps, [Flag(flag).label for flag in about.flags], dialect, about.appeal
+            about.answer, steps, [Flag(flag).label for flag in about.flags], appeal=about.appeal
         )
     elif turn.planted:
         described.review = Review(turn.planted, steps, [])
@@ -84,6 +83,21 @@ def task(turn: Assignment) -> Task:
         if not (turn.review or rates.is_fixed(prompt.campaign.kind, turn.unit)):
             described.pay.rate, described.pay.unit = turn.rate, turn.unit
     return described
+
+
+def shown(turns: Sequence[Assignment], reader: Person) -> list[Task]:
+    """Their tasks, with the screen's flags. A check passes for work in the reader's own dialect."""
+    tasks = [task(turn) for turn in turns]
+    reviews, answers = [], []
+    for turn, described in zip(turns, tasks, strict=True):
+        if review := described.review:
+            dialect = (turn.about.author if turn.about else reader).dialect
+            review.dialect = dialect.name if dialect else ""
+            reviews.append(review)
+            answers.append(screening.Given(turn.prompt.campaign, described.prompt, review.answer, dialect))
+    for review, flags in zip(reviews, screening.flags(answers, reader), strict=True):
+        review.flags += flags
+    return tasks
 
 
 def history(person: Person, count: int) -> list[Past]:

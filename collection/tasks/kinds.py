@@ -34,6 +34,8 @@ class Kind:
     """Whether people make up the text, so that a copy of the prompt or of another answer is suspect."""
     original: bool = False
     """Whether two people would never give the same answer by chance."""
+    translates: bool = False
+    """Whether it pairs a sentence with its translation, whose lengths should then be in proportion."""
     paid_by_prompt: bool = False
     """Whether pay by the word counts the prompt's words, so that a longer answer earns no more."""
     unasked: bool = False
@@ -94,6 +96,7 @@ def _proposal(label: str, question: str, limit: int) -> Kind:
         needs="text",
         checked_by="judgement",
         paid_by_prompt=True,
+        translates=limit == SENTENCE,
         proposes=True,
     )
 
@@ -136,6 +139,7 @@ KINDS = {
         phrase("Translate a sentence"),
         _written(phrase("Put this into {language}"), SENTENCE),
         texts.accept_translation,
+        translates=True,
         prompts_in="any",
         paid_by_prompt=True,
         needs="text",
@@ -176,7 +180,9 @@ KINDS = {
         checked_by="judgement",
         paid_by_prompt=True,
     ),
-    "check-word": _proposal(phrase("Check a word's meaning"), phrase("Is this what the word means?"), WORD),
+    "check-word": _proposal(
+        phrase("Check the meaning of a word"), phrase("Is this what the word means?"), WORD
+    ),
     "check-pair": _proposal(phrase("Check a translation"), phrase("Is this translation right?"), SENTENCE),
     "label": Kind(
         phrase("Label a text"),
@@ -219,6 +225,7 @@ KINDS = {
             _voice(optional=True),
         ),
         texts.accept_translation,
+        translates=True,
         composed=True,
         unasked=True,
     ),

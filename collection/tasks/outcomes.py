@@ -1,9 +1,9 @@
 """What became of the proposals that a campaign put to speakers.
 
-To open such a campaign, call `campaigns.start` with the kind "check-word" or "check-pair",
-`prompt_language=` the project's writing system, `writing_system=` the language of the meanings (which
-speakers answer in), and `machine=True`. Each `Ask` has the word or sentence as its `text`, the proposal as its
-`note`, and the `sources` that both rest on. With a stored sentence as `origin`, give `drawn_from="sentence"`.
+To open such a campaign, call `campaigns.start` with the kind "check-word" or "check-pair", `machine=True`,
+the project's writing system as `prompt_language`, and the meanings' as `writing_system`. Each `Ask` has the
+word or sentence as its `text`, the proposal as its `note`, and the `sources` that both rest on. With a stored
+sentence as `origin`, give `drawn_from="sentence"`.
 """
 
 from collections import defaultdict

@@ -14,7 +14,7 @@ from collection.managing.pages import frame
 from collection.managing.pages.campaigns import serve
 from collection.managing.standing import ANSWERS, Standing, Status
 from collection.managing.wording import Said
-from collection.tasks import deciding, eligible, verdicts
+from collection.tasks import deciding, eligible, screening, verdicts
 from collection.tasks.flags import Flag
 from collection.tasks.models import Contribution, Prompt
 from workbench.projects.middleware import ProjectRequest
@@ -112,12 +112,17 @@ def _shown(pks: Sequence[int], standing: Standing, reader: Person) -> list[Shown
     barred, votes = deciding.barred(rows), defaultdict(list)
     for vote in cast.select_related("assignment", "author").order_by("pk"):
         votes[vote.assignment.about_id].append(vote)
+    waiting = [row for row in rows if row.status == Status.PENDING]
+    given = [
+        screening.Given(campaign, r.assignment.prompt.shown, r.answer, r.author.dialect) for r in waiting
+    ]
+    screened = dict(zip(waiting, screening.flags(given, reader), strict=True))
     return [
         Shown(
             row,
             prompts.get(row.assignment.prompt_id),
             wording.said(row, row.corrected),
-            [Flag(flag).label for flag in row.flags],
+            [Flag(flag).label for flag in row.flags] + screened.get(row, []),
             verdicts.REASONS.get(row.reason, ""),
             [_vote(vote, row) for vote in votes[row.pk]],
             row.status == Status.PENDING

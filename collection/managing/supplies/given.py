@@ -29,8 +29,6 @@ def lines(text: str, setting: Setting, notes: list[str]) -> list[Ask]:
     read = Reader("what you typed", setting.prompt_language.tag, setting.translated_into, notes).typed(text)
     if setting.kind == "paradigm":
         read = [line if line.forms else _paradigm(line) for line in read]
-    if KINDS[setting.kind].proposes:
-        read = [line if line.translation or line.note else _proposal(line) for line in read]
     return Folder({}).asks(read, setting)
 
 
@@ -97,6 +95,8 @@ class Folder:
         return [self._ask(line, setting) for line in read]
 
     def _ask(self, line: Line, setting: Setting) -> Ask:
+        if KINDS[setting.kind].proposes and not (line.translation or line.note):
+            line = _proposal(line)
         payload = Payload(
             text=line.text,
             note=line.translation or line.note,

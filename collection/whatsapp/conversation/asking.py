@@ -65,7 +65,7 @@ def _left(talk: Talk, turn: Assignment) -> State | None:
 
 
 def ask(talk: Talk, state: State, turn: Assignment, step: Step, *, files: bool = False) -> None:
-    task, campaign = describing.task(turn), turn.prompt.campaign
+    [task], campaign = describing.shown([turn], talk.person), turn.prompt.campaign
     prompt, question = task.prompt, _question(talk, step, campaign)
     if files:
         talk.show(audio=prompt.audio, picture=prompt.picture)

@@ -28,7 +28,7 @@ export function promptView(visit, { id, prompt = {}, review }, campaign) {
   const parts = [
     prompt.picture && picture(visit, prompt.picture, id),
     written("p.prompt", campaign.prompt, prompt.text),
-    written("p.quiet", prompt.note_language, prompt.note),
+    written(prompt.note_language ? "p.given" : "p.quiet", prompt.note_language, prompt.note),
     prompt.audio && player(visit, t("Listen"), () => fileOf(prompt.audio, id), review && "L"),
     campaign.machine && h("p.help", t("Written by a computer model")),
   ];

@@ -111,7 +111,7 @@ def test_speakers_vote_in_their_own_dialect_and_before_no_answer_of_their_own(be
     bench.answer(author, "maji")
     hand(copier)
     assert hand(stranger, review=True) == hand(copier, review=True) == []
-    assert describing.task(hand(voter, review=True)[0]).review.dialect == "N"
+    assert describing.shown(hand(voter, review=True), voter)[0].review.dialect == "N"
     assert hand(voter) == []
 
 
