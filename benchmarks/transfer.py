@@ -78,13 +78,13 @@ def main() -> None:
         parser.error("--methods needs a case with a development set: wolof-tags or buginese-sentiment.")
     with installation() as kusanya:
         for name, case in cases.items():
-            _load(kusanya, data, name, case, case.dev if asked.methods else case.test)
+            load(kusanya, data, name, case, case.dev if asked.methods else case.test)
             if asked.methods:
                 for method, options in (METHODS | TEXT_METHODS[case.task]).items():
-                    before, after, _ = _train(kusanya, name, case, minutes, options)
+                    before, after, _ = train(kusanya, name, case, minutes, options)
                     figures.show(f"{name}: {method}", f"{before:.1f} to {after:.1f}")
                 continue
-            before, after, seconds = _train(kusanya, name, case, minutes)
+            before, after, seconds = train(kusanya, name, case, minutes)
             target = f"{case.score}" if case.score else f"a gain of {case.gain}"
             met = after >= case.score if case.score else after - before >= case.gain
             figures.show(name, f"{before:.1f} to {after:.1f}", target, met)
@@ -94,7 +94,7 @@ def main() -> None:
     figures.end()
 
 
-def _load(kusanya: Installation, data: Path, slug: str, case: Case, scored: str) -> None:
+def load(kusanya: Installation, data: Path, slug: str, case: Case, scored: str) -> None:
     """The scored set goes in as the test split, so that nothing stops on it or learns from it."""
     labelled = f"--as labelled --task {case.task}"
     kusanya.run("project", "create", slug, "--language", case.language)
@@ -107,7 +107,7 @@ def _load(kusanya: Installation, data: Path, slug: str, case: Case, scored: str)
         kusanya.run("import", slug, data / file, *options.split())
 
 
-def _train(
+def train(
     kusanya: Installation, slug: str, case: Case, minutes: float, options: str = ""
 ) -> tuple[float, float, float]:
     command = f"train {slug} --recipe dictionary --task {case.task} --minutes {minutes:g}".split()

@@ -24,12 +24,14 @@ LISTED, SPELT, SIMILAR = 20.0, 20.0, 40.0
 ALIKE = 75
 """Of 100, how alike two spellings must be to count."""
 SHARPNESS = 15.0
+"""By which cosines are multiplied before they compete."""
 FARTHEST = 8
-ORDER = 1.0
+"""Longer jumps between the links of neighbouring words count as this one."""
 DOUBT = 0.9
 LEAST = 0.2
 """The score of the weakest link."""
 COMMON_IN_GLOSSES = 0.005
+"""A word in more than this share of the glosses, as "to" is, counts only where a gloss has no rarer one."""
 
 Pair = tuple[Sequence[str], Sequence[str]]
 
@@ -74,7 +76,6 @@ class _Aligner:
         uses = Counter(self.key(word) for _, gloss in self.entries for word in gloss)
         self.glosses: dict[str, list[str]] = defaultdict(list)
         for (word, *others), gloss in self.entries:
-            # "To" in "to go" is no meaning of the word.
             keys = list(map(self.key, gloss))
             most = max(min(map(uses.__getitem__, keys)), COMMON_IN_GLOSSES * len(self.entries))
             self.glosses[self.key(word)] += [] if others else [key for key in keys if uses[key] <= most]
@@ -84,9 +85,9 @@ class _Aligner:
         sentences = [*pairs, *self._helpers(pairs)]
         every = [*sentences, *self.entries]
         cells = counts.Cells([(len(own), len(other)) for own, other in every])
-        sides = [[self.key(word) for pair in every for word in pair[side]] for side in (0, 1)]
+        rows, columns = ([self.key(word) for pair in every for word in pair[side]] for side in (0, 1))
         views = [
-            counts.Keys(cells, *([key[part] for key in keys] for keys in sides), DOUBT)
+            counts.Keys(cells, [key[part] for key in rows], [key[part] for key in columns], DOUBT)
             for part in (slice(None), slice(AFFIX), slice(-AFFIX, None))
         ]
         prior = np.ones(len(cells.row))
@@ -106,11 +107,11 @@ class _Aligner:
 
     def _helpers(self, pairs: list[Pair]) -> Iterator[Pair]:
         """Known pairs that are not among these, as far as there is room."""
-        room, given = MOST_CELLS - sum(map(_size, pairs)), {self.key("".join(own)) for own, _ in pairs}
+        room, given = MOST_CELLS - sum(map(_size, pairs)), {counts.key("".join(own)) for own, _ in pairs}
         for text, translation in self.known.pairs:
             if room <= 0:
                 return
-            if self.key(text) not in given and _fits(
+            if counts.key(text) not in given and _fits(
                 pair := (split(text, self.known.letters), split(translation))
             ):
                 room -= _size(pair)
@@ -156,7 +157,7 @@ def _order(tables: list[np.ndarray]) -> list[np.ndarray]:
             sure = table / np.maximum(1, table.sum(1, keepdims=True))
             lift[1:] *= 1 + sure[:-1] @ gain[:width, :width]
             lift[:-1] *= 1 + sure[1:] @ gain[:width, :width].T
-    return [lift ** (ORDER / 2) for lift in lifts]
+    return [np.sqrt(lift) for lift in lifts]
 
 
 def _itermax(table: np.ndarray) -> list[Link]:

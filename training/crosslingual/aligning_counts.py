@@ -58,7 +58,7 @@ class Keys:
     """Which cells pool their evidence, given a key for each row and for each column."""
 
     def __init__(self, cells: Cells, rows: Sequence[str], columns: Sequence[str], doubt: float = 0) -> None:
-        """With `doubt`, up to 1, a link counts less as evidence for itself, or a rare word proves any link."""
+        """With `doubt`, up to 1, a link counts less as evidence for itself, which rare words abuse."""
         self.doubt = doubt
         self.left, self.right = _numbered(rows)[cells.row], _numbered(columns)[cells.column]
         self.both = np.unique(self.left * len(columns) + self.right, return_inverse=True)[1]

@@ -11,7 +11,7 @@ SURE = 0.5
 LEAST_COVERED = 0.35
 """The share of a sentence's words that must have such a link. With fewer, the translation is loose."""
 WIDEST_GAP = 1
-"""Words without a link that a name may hold between two that have one."""
+"""Words that a name may hold besides those linked to it, as "de" in "Banque de France"."""
 OUTSIDE, ROOT, UNKNOWN_RELATION = "O", "root", "dep"
 
 
@@ -78,11 +78,12 @@ def names(count: int, theirs: Sequence[str], links: Sequence[Link]) -> list[str]
     """
     partners = [link and link.other for link in best(count, links)]
     found = [OUTSIDE if other is not None and theirs[other] == OUTSIDE else "" for other in partners]
+    in_names = {at for at, other in enumerate(partners) if other is not None and not found[at]}
     whole = "" not in theirs
     for start, end, kind in spans(theirs):
         places = [at for at, other in enumerate(partners) if other is not None and start <= other < end]
         between = [at for at in range(places[0], places[-1]) if at not in places] if places else []
-        if not places or len(between) > WIDEST_GAP or any(found[at] not in ("", OUTSIDE) for at in between):
+        if not places or len(between) > WIDEST_GAP or not in_names.isdisjoint(between):
             whole = False
             continue
         first, last = places[0], places[-1]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from training.crosslingual.projecting import OUTSIDE
 from training.synthesis.glosses import Key, key
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.linear import indicators, second_opinion, shares
-from training.synthesis.names import OUTSIDE, Name, names_in
+from training.synthesis.names import Name, names_in
 from training.synthesis.sentence import Label, Sentence
 from training.synthesis.teacher import Teacher
 from training.synthesis.usage import Usage, continues

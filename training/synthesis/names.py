@@ -6,13 +6,13 @@ from random import Random
 
 import regex
 
+from training.crosslingual.projecting import OUTSIDE, spans
 from training.synthesis.glosses import key
 from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.sentence import Label, Sentence, likeliest
 
 Name = tuple[str, ...]
 
-OUTSIDE = "O"
 NAMED_FOR_EACH_NAMELESS = 2
 MOST_REPEATS = 8
 MADE_UP = 500
@@ -44,13 +44,7 @@ def rewrite(lexicon: Lexicon, sentence: Sentence, random: Random, share: float =
 
 def names_in(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
     """The start, end and type of each name."""
-    tags = [likeliest(label) or OUTSIDE for label in sentence.labels]
-    start = 0
-    for end in range(1, len(tags) + 1):
-        if end == len(tags) or tags[end] != _continuation(tags[start]):
-            if tags[start] != OUTSIDE:
-                yield start, end, tags[start][2:]
-            start = end
+    return spans(list(map(likeliest, sentence.labels)))
 
 
 def by_type(sentences: Iterable[Sentence]) -> dict[str, list[Name]]:

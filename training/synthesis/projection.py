@@ -1,8 +1,10 @@
 """The project's translated sentences, with the labels of their translations carried across an alignment."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -85,19 +87,19 @@ class Projection:
         return Sentence(pair.words, labels, source)
 
     def named(self, teacher: Teacher | None) -> Iterator[Sentence]:
-        """The teacher tags the translations that it has time for: it is far better at names than counts."""
-        pairs, room = self.aligned, teacher.words if teacher else 0
-        asked = []
-        for at, pair in enumerate(pairs):
-            if not pair.is_annotated and (room := room - len(pair.translation)) >= 0:
-                asked.append(at)
-        answers = teacher([pairs[at].translation for at in asked]) if teacher and asked else []
-        taught, labels = dict(zip(asked, answers, strict=True)), self.material.labels
-        for at, pair in enumerate(pairs):
-            if teacher and not pair.is_annotated and at not in taught:
-                continue
-            rows = taught.get(at, pair.chances)
-            theirs = [labels[row.argmax()] if row.max() >= LEAST_CHANCE else "" for row in rows]
+        """The teacher is far better at names than counts, which only choose what it has time to read."""
+        labels, tables = self.material.labels, {at: pair.chances for at, pair in enumerate(self.aligned)}
+        if teacher:
+            in_name = np.array(labels) != projecting.OUTSIDE
+            unlabelled = [at for at, pair in enumerate(self.aligned) if not pair.is_annotated]
+            unlabelled.sort(key=lambda at: -(tables[at] @ in_name).max())
+            sentences = [self.aligned[at].translation for at in unlabelled]
+            asked = sentences[: bisect_right(list(accumulate(map(len, sentences))), teacher.words)]
+            tables = {at: table for at, table in tables.items() if self.aligned[at].is_annotated}
+            tables.update(zip(unlabelled, teacher(asked) if asked else [], strict=False))
+        for at, table in tables.items():
+            pair = self.aligned[at]
+            theirs = [labels[row.argmax()] if row.max() >= LEAST_CHANCE else "" for row in table]
             tags = projecting.names(len(pair.words), theirs, pair.links)
             yield Sentence(pair.words, [tag or None for tag in tags], " ".join(pair.translation))
 

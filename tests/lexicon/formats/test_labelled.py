@@ -27,6 +27,17 @@ def test_conllu_gives_syntactic_words():
 
 
 @pytest.mark.parametrize(
+    ("heads", "kept"),
+    [("2 0 2", True), *((heads, False) for heads in ("_ _ _", "2 0 _", "0 0 2", "3 0 1", "2 0 4", "2 0 -1"))],
+)
+def test_conllu_keeps_a_tree_only_if_it_is_whole(heads, kept):
+    lines = (f"{n}\tw\t_\tX\t_\t_\t{head}\tr{n}\t_\t_\n" for n, head in enumerate(heads.split(), 1))
+    (item,) = reading("".join(lines), "labelled", task="pos").items
+    tree = {"heads": [2, 0, 2], "relations": ["r1", "r2", "r3"]} if kept else {}
+    assert item.data == {"tokens": ["w"] * 3, "tags": ["X"] * 3, **tree}
+
+
+@pytest.mark.parametrize(
     ("broken", "reason"),
     [
         ("1\tDem\t_\tVERB\n", "10 fields"),

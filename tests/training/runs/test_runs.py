@@ -117,6 +117,8 @@ def test_the_command_refuses_bad_settings_in_one_sentence(bench, model):
     for method, cause in {"written": "needs a chat model", "back-translation": "whole texts"}.items():
         with pytest.raises(Refusal, match=cause):
             train(model, "--recipe", "dictionary", "--task", "pos", "--set", f"methods={method}")
+    with pytest.raises(Refusal, match="cannot teach classes"):
+        train(model, "--recipe", "dictionary", "--task", "classify", "--set", "methods=projection")
     assert not Job.objects.exists()
     given = options.parsed(["methods=none", "masked-share = 0.3", "adapter=stacked"])
     assert options.checked(given, "dictionary") == {"adapter": "stacked", "masked_share": 0.3, "methods": []}

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import islice
 from random import Random
+from typing import get_args
 
 import pytest
 
@@ -12,7 +13,7 @@ from tests.training.synthesis.test_classes import SOURCE, TEXTS, WORDS, drawn, m
 from tests.training.synthesis.test_rewriting import lexicon, tagged, translate
 from tests.training.synthesis.test_tagging import entries, naming, tagging
 from training.spec.needs import Labelled
-from training.spec.options import Options
+from training.spec.options import Method, Options
 from training.spec.rows import LabelledRow
 from training.synthesis import names
 from training.synthesis.backwards import Backwards
@@ -115,6 +116,8 @@ def test_the_languages_own_labels_teach_the_labelling_of_its_text():
     [
         (tagging(), "back-translation", "not used for a task that tags words"),
         (tagging(texts=["bo ya"]), "text", "too short to be labelled"),
+        (tagging(), "projection", "no labels are projected: import some"),
+        (Labelled("classify", {"en": WORDS}, {"en": SOURCE}, [], []), "projection", "not used for classes"),
         (Labelled("classify", {"en": WORDS}, {"en": SOURCE}, [], []), "text", "only by back-translation"),
     ],
 )
@@ -128,7 +131,7 @@ def test_a_method_that_cannot_serve_says_so(data, method, note):
 def test_one_word_is_dictionary_enough_for_every_method(task, texts):
     source = {"pos": tagging().source, "ner": naming([]).source, "classify": {"en-Latn": SOURCE}}[task]
     data = Labelled(task, {"en-Latn": entries({"dog; good": "bo"})}, source, [], [], texts=texts)
-    methods = ["text", "pseudo-text", "code-switching", "distillation", "back-translation", "written"]
+    methods = list(get_args(Method))
     made = Mixture(data, Options(methods=methods), 0)
     sentences = list(islice(made.after(), 100))
     assert all(len(s.tokens) == len(s.labels) and all(s.tokens) for s in sentences)
