@@ -45,6 +45,7 @@ MENU = {
         ("Suggestions", "suggestions", Permission.CURATE),
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),
+        ("Corpus", "corpus", Permission.IMPORT),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Recordings", "admin:recordings", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),

@@ -35,6 +35,11 @@ def for_page(sentence: str) -> str:
 
 
 @register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
 def labelled(cells: list[SafeString], headers: list[dict[str, str]]) -> SafeString:
     """The admin's cells, each with its column's name, for a screen too narrow for a header."""
     starts = (format_html('<td data-label="{}"', capfirst(header["text"])) for header in headers)

@@ -49,8 +49,9 @@ class Bench:
         client.force_login(person.user, "django.contrib.auth.backends.ModelBackend")
         return client
 
-    def load(self, text, kind, name="file.tsv", **choices):
-        said = Choices(kind, **choices)
+    def load(self, text, kind, name="file.tsv", trusted=True, **choices):
+        """Made-up text is too alike to pass screening."""
+        said = Choices(kind, trusted=trusted, **choices)
         file = opened(text if isinstance(text, bytes) else text.encode(), name, said)
         return import_file(file, said, by=self.owner)
 
@@ -112,7 +113,10 @@ class Bench:
 
 
 @pytest.fixture
-def bench(db, tmp_path):
+def bench(db, tmp_path, request, monkeypatch):
+    if "transactional_db" not in request.fixturenames:
+        # A job's heartbeat has a connection of its own, to which an uncommitted job looks cancelled.
+        monkeypatch.setattr("workbench.jobs.running.BEAT_SECONDS", 3600)
     owner = new_project("swahili")
     with within(owner.project_id):
         yield Bench(owner, tmp_path)

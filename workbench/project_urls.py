@@ -53,6 +53,7 @@ urlpatterns = [
     path("dictionary/", include("lexicon.dictionary.editor.urls")),
     path("", include("training.translating.urls")),
     path("mining/", include("training.mining.urls")),
+    path("corpus/", include("lexicon.learned.pages.urls")),
     path("grammar/", include("lexicon.grammar.pages.urls")),
     path("", include("lexicon.interlinear.urls")),
     path("jobs/<int:pk>/", jobs.progress, name="job"),

@@ -133,6 +133,7 @@ JOB_KINDS = {
     "bulk-undo": "lexicon.dictionary.bulk.applying.undo_work",
     "duplicates": "lexicon.dictionary.duplicates.offering.work",
     "glosser": "lexicon.learned.glossers.work",
+    "census": "lexicon.learned.census.work",
     "screen": "lexicon.learned.screens.work",
     "import": "lexicon.exchange.uploads.work",
     "undo-import": "lexicon.exchange.undoing.work",

@@ -31,7 +31,23 @@ class Document(Record):
         return self.title
 
 
-class Sentence(Record):
+class Screened(Record):
+    """Text that screening can keep from models. Neither column is part of a version."""
+
+    dropped = models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons.")
+    vouched = models.BooleanField(default=False, help_text="A person keeps it, whatever those are.")
+
+    KEPT = Q(dropped=0) | Q(vouched=True)
+
+    class Meta(Record.Meta):
+        abstract = True
+
+    @classmethod
+    def passing(cls, gate: Gate) -> Q:
+        return super().passing(gate) & cls.KEPT if gate.withholds_held_out else super().passing(gate)
+
+
+class Sentence(Screened):
     """A sentence, or a line of running text, as it was written."""
 
     CONTENT = ("writing_system_id", "text", "fingerprint", "fingerprints", "dialect_id", "position")
@@ -79,7 +95,7 @@ class Sentence(Record):
         return held + holding(translations)
 
 
-class Translation(Record):
+class Translation(Screened):
     """`sentence` is in the project's language."""
 
     CONTENT = ("sentence_id", "translation_id")

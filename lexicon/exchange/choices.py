@@ -47,6 +47,8 @@ class Choices:
     markers: dict[str, str] = field(default_factory=dict)
     separate: bool = False
     """Never take it for a changed copy of an earlier dictionary or text."""
+    trusted: bool = False
+    """Someone has checked the text, so screening drops none of it."""
     dialect: str = ""
     licence: str = ""
     credit: str = ""

@@ -76,6 +76,11 @@ class UploadForm(OperationForm):
     separate = forms.BooleanField(
         label="It is new, and not a changed copy of an earlier file", required=False
     )
+    trusted = forms.BooleanField(
+        label="Someone has checked this text",
+        required=False,
+        help_text="Otherwise screening keeps foreign lines, rubbish and repeats from models.",
+    )
     machine = forms.BooleanField(label="A model or a program wrote it", required=False)
 
     def perform(self) -> str:

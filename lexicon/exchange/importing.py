@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from dataclasses import asdict
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from django.db import transaction
 
@@ -13,11 +13,14 @@ from lexicon.exchange.choices import READ_AS, TERMS, Choices
 from lexicon.exchange.models import Import
 from lexicon.exchange.readings import Progress
 from lexicon.formats.dictionaries import File
+from lexicon.learned import drops, sifting
+from lexicon.screening.profile import TOO_LITTLE
 from workbench.errors import Refusal
 from workbench.projects import audit
-from workbench.projects.models import Change, Channel, Person, Source
+from workbench.projects.models import Change, Channel, Person, Source, Split
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
+from workbench.writing import tags
 
 
 class Report(TypedDict):
@@ -28,6 +31,7 @@ class Report(TypedDict):
     skipped: list[dict[str, str]]
     decisions: int
     notes: list[str]
+    screened: NotRequired[drops.Tally]
 
 
 def opened(data: bytes, name: str, choices: Choices) -> File:
@@ -63,6 +67,8 @@ def import_file(
             decisions=outcomes["decisions"],
             notes=found.notes,
         )
+        if imported and outcomes["added"] and _is_screened(choices, by):
+            _screen(imported.source, report, by, progress)
         if (
             dry_run
             or not imported
@@ -86,6 +92,22 @@ def import_file(
     return report
 
 
+def _is_screened(choices: Choices, by: Person) -> bool:
+    """Interlinear texts and labelled data have had a person's eye on every line."""
+    return (
+        choices.kind in ("sentences", "parallel")
+        and choices.split == Split.TRAIN
+        and not choices.trusted
+        and tags.same_language(choices.for_reader(by.project).language, by.project.language)
+    )
+
+
+def _screen(source: Source, report: Report, by: Person, progress: Progress) -> None:
+    unknown = sifting.admit(source, by=by, progress=progress)
+    report["screened"] = drops.tally(drops.find(by, source=source.pk))
+    report["notes"] = report["notes"] + [TOO_LITTLE.format(tag) for tag in unknown]
+
+
 def _record(file: File, digest: str, choices: Choices, by: Person, **columns: object) -> Import:
     terms = {name: getattr(choices, name) for name in ("licence", "credit", "machine")}
     return Import.objects.create(
@@ -104,7 +126,7 @@ def _is_repeat(digest: str, choices: Choices) -> bool:
     for earlier in Import.objects.filter(sha256=digest, change__undone_by=None).values_list(
         "choices", flat=True
     ):
-        if all(earlier[name] == now[name] for name in READ_AS):
+        if all(earlier[name] == now[name] for name in READ_AS) and earlier["trusted"] >= now["trusted"]:
             if name := next((name for name in TERMS if earlier[name] != now[name]), None):
                 raise Refusal(
                     f"This file is already imported with its {name} as “{earlier[name]}”: "

@@ -12,11 +12,12 @@ from django.db.models import QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from lexicon.corpus.models import Annotation, Sentence, Translation
+from lexicon.corpus.models import Annotation, Screened, Sentence, Translation
 from lexicon.corpus.unseen import asked_print
 from lexicon.exchange.choices import Choices
 from lexicon.exchange.models import Import
 from lexicon.formats.items import Instruction, Item, Labelled, Pair, Reading, Text
+from lexicon.learned.models import Intake
 from workbench.errors import Refusal
 from workbench.projects import held_out, languages, revisions
 from workbench.projects.models import Channel, Dialect, HeldOutSet, Person, Record, Split, WritingSystem
@@ -34,7 +35,7 @@ def store(
     options = choices.for_reader(by.project)
     system = languages.writing_system(options.language, by=by, for_text=choices.kind == "sentences")
     dialect = languages.dialect(choices.dialect) if choices.dialect else None
-    texts = Texts(imported, system, dialect, choices.visibility, choices.split)
+    texts = Texts(imported, system, dialect, choices.visibility, choices.split, choices.trusted)
     glossed_in = choices.gloss_language or found.gloss_language or options.gloss_language
     batch: Callable[[Any], Counter[str]] = texts.sentences
     if choices.task == Annotation.Task.GENERATE:
@@ -58,7 +59,7 @@ def store(
     for start in range(0, len(groups), BATCH):
         progress("Storing", start / len(groups))
         outcomes += batch([item for group in groups[start : start + BATCH] for item in group])
-    return outcomes
+    return outcomes + Counter(noted=texts.vouched)
 
 
 def _labels(item: Labelled) -> dict[str, Any]:
@@ -117,7 +118,9 @@ class Texts:
     dialect: Dialect | None
     visibility: str
     split: str
+    trusted: bool
     position: int = 0
+    vouched: int = 0
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -146,8 +149,9 @@ class Texts:
         held = self._hold(ours.values(), HeldOutSet.TRANSLATION, self.writing_system)
         self._hold(theirs.values(), HeldOutSet.TRANSLATION, other_system)
         stored = Translation.objects.filter(sentence__in=[row.pk for row in ours.values()], **self.alike)
-        known = set(stored.values_list("sentence", "translation"))
+        known = {(a, b): pk for a, b, pk in stored.values_list("sentence", "translation", "pk")}
         given = {(ours[item.text].pk, theirs[item.translation].pk): ours[item.text] for item in items}
+        self._vouch(Translation, [known[pair] for pair in given if pair in known])
         new = [
             Translation(sentence_id=a, translation_id=b, **self.provenance)
             for a, b in given
@@ -237,6 +241,7 @@ class Texts:
             **self.alike,
         ).only("text", "fingerprint", "fingerprints")
         rows = {row.text: row for row in stored if row.text in prints}
+        self._vouch(Sentence, [row.pk for row in rows.values()])
         positions = list(accumulate((1 + (text in openers) for text in prints), initial=self.position))
         new = {
             text: Sentence(
@@ -254,6 +259,12 @@ class Texts:
         self.position = positions[-1]
         revisions.add(list(new.values()), self.imported.change)
         return rows | new, set(new)
+
+    def _vouch(self, table: type[Screened], pks: list[int]) -> None:
+        """For what a trusted file shares with an earlier one."""
+        if self.trusted:
+            screened = table.objects.filter(source__in=Intake.objects.values("source"), vouched=False)
+            self.vouched += screened.filter(pk__in=pks).update(vouched=True)
 
     def _hold(self, rows: Iterable[Sentence], task: str, system: WritingSystem) -> set[int]:
         if self.split == Split.TRAIN:

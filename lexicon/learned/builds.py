@@ -18,7 +18,7 @@ from workbench.projects.scoping import lock
 
 RETRY_AFTER = timedelta(minutes=1)
 SETTLED_AFTER = timedelta(minutes=10)
-WHOLESALE = r"^(undid: )*imported$"
+WHOLESALE = r"^((undid: )*imported|overruled screening|changed the identifier)$"
 
 
 class Loadable(Protocol):
@@ -51,9 +51,14 @@ def imported_since(build: Build) -> bool:
     return Change.objects.filter(pk__gt=build.newest, action__regex=WHOLESALE).exists()
 
 
+def is_due(build: Build) -> bool:
+    """Whether it lags behind more than the last few minutes' edits."""
+    return build.newest != stamps.newest_change() and (is_old(build) or imported_since(build))
+
+
 def loaded(build: Build, kind: type[T]) -> T:
     """Raises `Build.DoesNotExist` if a newer one has just taken its place."""
-    return _loaded(build.pk, build.created_at.timestamp(), kind)  # type: ignore[arg-type]
+    return _loaded(build.pk, build.created_at.timestamp(), kind)
 
 
 @lru_cache(maxsize=6)

@@ -1,7 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from workbench.projects.models import Record, Scoped, WritingSystem
+from workbench.projects.models import Record, Scoped, Source, WritingSystem
 
 
 class Analyser(Record):
@@ -15,7 +15,7 @@ class Analyser(Record):
 
 
 class Build(Scoped):
-    """A trained glosser or screen, for all who may see the same records and use them for the same purpose."""
+    """A glosser, screen or census, for all who may see the same records and use them for the same purpose."""
 
     audience = models.CharField(max_length=100)
     content = models.BinaryField()
@@ -27,3 +27,22 @@ class Build(Scoped):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "audience"], name="one_build_an_audience")]
+
+
+class Intake(Scoped):
+    """An imported file whose lines screening may drop."""
+
+    source = models.OneToOneField(Source, models.PROTECT, related_name="+")
+    teaches = models.BooleanField(default=False, help_text="Whether the screen learns from its kept lines.")
+    stamp = models.CharField(max_length=64, blank=True, help_text="Of the records, when all were screened.")
+
+
+class ReadyModel(Scoped):
+    """A fastText identifier from elsewhere, which gives a second opinion."""
+
+    name = models.CharField(max_length=255)
+    labels = models.PositiveIntegerField()
+    file = models.FileField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project"], name="one_ready_identifier")]

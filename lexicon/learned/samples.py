@@ -5,14 +5,15 @@ from functools import cache
 from math import ceil
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from lexicon.corpus.models import Sentence, Translation
+from lexicon.corpus.models import Screened, Sentence, Translation
 from lexicon.documents.parts import Field
 from lexicon.learned import evidence
+from lexicon.learned.models import Intake
 from lexicon.screening.profile import Sample
 from workbench.projects.gate import Gate
-from workbench.projects.models import Record, Source, WritingSystem
+from workbench.projects.models import Source, WritingSystem
 from workbench.writing import tags
 
 MOST_SENTENCES, MOST_ENTRIES, MOST_PAIRS = 6000, 10_000, 3000
@@ -21,7 +22,7 @@ WORDS = {"entry": ("lexeme", "citation"), "subentry": ("lexeme", "citation"), "v
 WORDS |= {"sense": ("gloss", "definition")}
 EXAMPLE = ("form", "translation")
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Screened)
 
 
 class Samples:
@@ -35,6 +36,7 @@ class Samples:
         self._headwords: dict[str, list[str]] = defaultdict(list)
         self._gate, self._tag = gate, cache(lambda tag: main_tag(tag, self.systems))
         self._human = gate.sources - set(Source.objects.filter(machine=True).values_list("pk", flat=True))
+        self._mixed = list(Intake.objects.filter(teaches=False).values_list("source", flat=True))
         self._read_sentences()
         self._read_entries()
         self._read_pairs()
@@ -76,6 +78,7 @@ class Samples:
     def _spread(self, records: QuerySet[R], most: int, *groups: str) -> QuerySet[R]:
         found = defaultdict(list)
         passing = self._gate.filter(records).filter(source__machine=False).order_by("pk")
+        passing = passing.filter(~Q(source__in=self._mixed) | Q(vouched=True))
         for pk, *group in passing.values_list("pk", *groups).iterator(20_000):
             found[tuple(group)].append(pk)
         return records.filter(pk__in=[pk for pks in found.values() for pk in _some(pks, most)]).order_by("pk")

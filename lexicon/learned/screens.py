@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from lexicon.learned import builds, stamps
+from lexicon.learned import ready as ready_models
 from lexicon.learned.models import Build
 from lexicon.learned.samples import Samples
 from lexicon.screening.identifier import Progress
@@ -19,20 +20,24 @@ def built(gate: Gate, progress: Progress = lambda *_: None) -> Screen:
     if (build := builds.sound(gate, _audience(gate))) and build.newest == stamps.newest_change():
         with suppress(Build.DoesNotExist):
             return builds.loaded(build, Screen)
-    progress("Reading the accepted text", 0)
     making = builds.Making(gate, _audience(gate))
-    samples = Samples(making.gate)
-    screen = Screen.learn(samples.of(own=True), samples.of(own=False), samples.pairs, progress)
-    making.keep(screen.dump(), samples.sources)
+    screen, sources = learn(making.gate, progress)
+    making.keep(screen.dump(), sources)
     return screen
+
+
+def learn(gate: Gate, progress: Progress) -> tuple[Screen, set[int]]:
+    """And the sources that taught it."""
+    progress("Reading the accepted text", 0)
+    samples = Samples(gate)
+    own, contact = samples.of(own=True), samples.of(own=False)
+    return Screen.learn(own, contact, samples.pairs, progress, ready_models.present()), samples.sources
 
 
 def ready(gate: Gate) -> Screen | None:
     """For a page, which cannot. It may lack the latest records, and a job then makes it again."""
     build = builds.sound(gate, _audience(gate))
-    if not build or (
-        build.newest != stamps.newest_change() and (builds.is_old(build) or builds.imported_since(build))
-    ):
+    if not build or builds.is_due(build):
         builds.job(gate, KIND, _audience(gate))
     with suppress(Build.DoesNotExist):
         return builds.loaded(build, Screen) if build else None

@@ -12,9 +12,13 @@ from lexicon.screening.block import Block
 from lexicon.screening.limits import Limits
 from lexicon.screening.reader import MEASURES, Material, Reader
 from lexicon.screening.reasons import mildest, unreadable
-from workbench.writing.inventory import named_scripts, scripts_of
+from workbench.writing.inventory import Stocktaker, named_scripts, scripts_of
 
 ENOUGH_LINES, ENOUGH_HEADWORDS = 30, 200
+TOO_LITTLE = (
+    "There is too little accepted text in {} to know its language, so no line in it is dropped for that: "
+    f"it takes {ENOUGH_LINES} sentences or {ENOUGH_HEADWORDS} headwords."
+)
 MOST_CHARACTERS, MOST_HEADWORDS = 400_000, 20_000
 FOLDS = 4
 CORE = 0.6
@@ -89,10 +93,10 @@ class Trials:
     """Measuring accepted text with readers that have not seen it, as new text will be measured."""
 
     def __init__(self, scripts: list[str], alphabet: Sequence[str], material: Material) -> None:
-        self.scripts, self.alphabet, (self.texts, self.headwords) = scripts, alphabet, material
+        self._stocktaker, (self.texts, self.headwords) = Stocktaker(scripts, alphabet), material
 
     def reader(self, material: Material) -> Reader:
-        return Reader.learn(self.scripts, self.alphabet, material)
+        return Reader.learn(self._stocktaker, material)
 
     def by_text(self, groups: dict[str, np.ndarray]) -> tuple[dict[str, Limits], np.ndarray]:
         """And which lines are sound. Accepted text has some foreign lines, which must not teach."""

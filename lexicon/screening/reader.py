@@ -12,7 +12,7 @@ import numpy as np
 from lexicon.screening import shapes
 from lexicon.screening.block import FIRST, Block, Coder
 from lexicon.screening.ngrams import Spelling
-from workbench.writing.inventory import Inventory, inventory
+from workbench.writing.inventory import Inventory, Stocktaker
 
 NAME_WEIGHT = 0.1
 WORST = 1
@@ -34,8 +34,8 @@ class Reader(msgspec.Struct, dict=True):
     spelling: Spelling
 
     @classmethod
-    def learn(cls, scripts: list[str], alphabet: Sequence[str], material: Material) -> Self:
-        found = inventory(scripts, *material, alphabet)
+    def learn(cls, stocktaker: Stocktaker, material: Material) -> Self:
+        found = stocktaker(*material)
         coded = Coder(found)(Block([*material.texts, *material.headwords]))
         # Names would teach it the spelling of the languages that they come from.
         words = Counter(compress(coded.spellings(), (~coded.borrowed).tolist()))

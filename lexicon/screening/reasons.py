@@ -1,7 +1,8 @@
 """Why a line is dropped. A line's verdict is the sum of its reasons, and 0 keeps it."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from functools import cache
 
@@ -35,9 +36,37 @@ class Reason(IntFlag):
     NOT_OURS = UNREADABLE | SCRIPT | LANGUAGE
 
 
+MEANINGS = {
+    "empty": "It is blank.",
+    "huge": f"It has over {MAX_TEXT:,} characters.",
+    "binary": "It has control characters, or bytes that are not text.",
+    "script": "Much of it is in another script.",
+    "language": "It is not spelt like the language, or is clearly in another.",
+    "alphabet": "It has a letter that the language does not use.",
+    "lookalike": "A letter of another script stands for one that looks like it.",
+    "repeats": "A letter, syllable or word stands many times in a row.",
+    "symbols": "It has too many digits and signs.",
+    "short": "It has fewer words than nearly all accepted lines.",
+    "unlikely": "It has a word that is next to impossible in the language.",
+    "duplicate": "The project has the same line already.",
+    "near-duplicate": "The project has nearly the same line already, or holds it out as a test.",
+    "copied": "Its translation is only a copy of it.",
+    "length": "Its translation is too long or too short to say the same.",
+}
+NAMED = {name: Reason[name.upper().replace("-", "_")] for name in MEANINGS}
+
+
 @cache
 def names(verdict: int) -> tuple[str, ...]:
     return tuple(str(reason.name).lower().replace("_", "-") for reason in Reason(verdict))
+
+
+def counted(verdicts: Mapping[int, int]) -> Counter[str]:
+    """How many lines had each reason, from how many had each verdict. One line can have several."""
+    counts = Counter[str]()
+    for verdict, count in sorted(verdicts.items()):
+        counts.update(dict.fromkeys(names(verdict), count))
+    return counts
 
 
 def verdicts(found: dict[Reason, np.ndarray]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from itertools import chain, compress
 from typing import Self
 
 import msgspec
@@ -12,11 +12,14 @@ from lexicon.screening.duplicates import Seen
 from lexicon.screening.identifier import Identifier, Progress
 from lexicon.screening.pairs import Lengths
 from lexicon.screening.profile import Sample
-from lexicon.screening.reasons import Reason, mildest, names
+from lexicon.screening.ready import Ready, Veto
+from lexicon.screening.reasons import Reason, counted, mildest
 
 FORMAT = 1
 
 Pairs = Sequence[tuple[str, str]]
+Liable = np.ndarray | int
+"""The sum of the reasons for which each line may be dropped."""
 
 
 class Screen(msgspec.Struct):
@@ -25,6 +28,8 @@ class Screen(msgspec.Struct):
     identifier: Identifier
     lengths: dict[str, dict[str, Lengths]]
     """By writing system, and then by the translation's language."""
+    vetoes: dict[str, Veto] = {}
+    """How far a ready model is believed, in each writing system."""
 
     @classmethod
     def learn(
@@ -33,11 +38,17 @@ class Screen(msgspec.Struct):
         contact: Sequence[Sample] = (),
         pairs: Mapping[tuple[str, str], Pairs] = {},
         progress: Progress = lambda *_: None,
+        ready: Ready | None = None,
     ) -> Self:
         lengths: dict[str, dict[str, Lengths]] = {sample.tag: {} for sample in own}
         for (tag, translated_into), accepted in pairs.items():
             lengths[tag][translated_into] = Lengths.learn(accepted)
-        return cls(list(lengths), Identifier.learn([*own, *contact], progress), lengths)
+        vetoes = {
+            sample.tag: veto
+            for sample in own
+            if ready and (veto := Veto.learn(ready, sample.tag, list(chain(*sample.texts.values()))))
+        }
+        return cls(list(lengths), Identifier.learn([*own, *contact], progress), lengths, vetoes)
 
     def dump(self) -> bytes:
         return msgspec.msgpack.encode(self)
@@ -50,27 +61,31 @@ class Screen(msgspec.Struct):
 class Screening:
     """Lines come a block at a time. Each is judged in the writing system of `tags` that suits it best."""
 
-    def __init__(self, screen: Screen, tags: Sequence[str] = (), dialect: str = "") -> None:
-        self.screen, self.tags, self.dialect = screen, tags or screen.own, dialect
+    def __init__(
+        self, screen: Screen, tags: Sequence[str] = (), dialect: str = "", ready: Ready | None = None
+    ) -> None:
+        self.screen, self.tags, self.dialect, self.ready = screen, tags or screen.own, dialect, ready
         self._seen, self._verdicts = Seen(), Counter[int]()
 
-    def lines(self, lines: Sequence[str]) -> np.ndarray:
+    def lines(self, lines: Sequence[str], liable: Liable = -1) -> np.ndarray:
         """Each one's verdict."""
-        return self._finish(lines, mildest([self._judge(lines, tag) for tag in self.tags]))
+        return self._finish(lines, mildest([self._judge(lines, tag) for tag in self.tags]), liable)
 
-    def pairs(self, pairs: Pairs, translated_into: str) -> np.ndarray:
+    def pairs(self, pairs: Pairs, translated_into: str, liable: Liable = -1) -> np.ndarray:
         """A sentence may come again with another translation."""
         texts = [text for text, _ in pairs]
         found = [
             self._judge(texts, tag) | self.screen.lengths[tag].get(translated_into, Lengths()).judge(pairs)
             for tag in self.tags
         ]
-        return self._finish(list(map("\t".join, pairs)), mildest(found))
+        return self._finish(list(map("\t".join, pairs)), mildest(found), liable)
 
     @property
     def unknown(self) -> list[str]:
         """The writing systems with too little accepted text for their language to be judged."""
-        return [tag for tag in self.tags if not self.screen.identifier.profiles[tag].knows(self.dialect)]
+        return [
+            tag for tag in self.tags if not (self._knows(tag) or (self.ready and tag in self.screen.vetoes))
+        ]
 
     @property
     def read(self) -> int:
@@ -82,27 +97,31 @@ class Screening:
 
     @property
     def dropped(self) -> Counter[str]:
-        """How many lines had each reason. One line can have several."""
-        counts = Counter[str]()
-        for verdict, count in sorted(self._verdicts.items()):
-            counts.update(dict.fromkeys(names(verdict), count))
-        return counts
+        return counted(self._verdicts)
+
+    def _knows(self, tag: str) -> bool:
+        return self.screen.identifier.profiles[tag].knows(self.dialect)
 
     def _judge(self, lines: Sequence[str], tag: str) -> np.ndarray:
         identifier = self.screen.identifier
         verdicts = identifier.profiles[tag].judge(lines, self.dialect)
-        if tag not in self.unknown:
+        if self._knows(tag):
             undecided = verdicts & Reason.NOT_OURS.value == 0
             own = [known for known in self.screen.own if known in identifier.known]
             foreign = identifier.rules_out(list(compress(lines, undecided.tolist())), own)
             verdicts[undecided] |= foreign * Reason.LANGUAGE.value
+        if self.ready and (veto := self.screen.vetoes.get(tag)):
+            undecided = verdicts & Reason.NOT_OURS.value == 0
+            foreign = veto.judge(self.ready, list(compress(lines, undecided.tolist())))
+            verdicts[undecided] |= foreign * Reason.LANGUAGE.value
         return verdicts
 
-    def _finish(self, lines: Sequence[str], verdicts: np.ndarray) -> np.ndarray:
+    def _finish(self, lines: Sequence[str], verdicts: np.ndarray, liable: Liable) -> np.ndarray:
         """Only sound lines enter the index, or a damaged copy that came first would cost the good one."""
         unreadable = verdicts & Reason.UNREADABLE.value
-        verdicts = np.where(unreadable, unreadable, verdicts)
+        verdicts = np.where(unreadable, unreadable, verdicts) & liable
         sound = verdicts == 0
         verdicts[sound] = self._seen.add(list(compress(lines, sound.tolist())))
+        verdicts &= liable
         self._verdicts.update(verdicts.tolist())
         return verdicts

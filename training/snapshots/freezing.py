@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from lexicon.learned import drops, sifting
 from lexicon.learned.evidence import Pair
 from training.snapshots.models import Lesson, Snapshot
 from training.snapshots.rows import Found, Rows
@@ -53,7 +54,10 @@ def freeze(
     if same := Snapshot.objects.filter(hash=digest).first():
         return same
     file = files.store_folder("snapshots", folder)
-    snapshot = Snapshot.objects.create(hash=digest, manifest=manifest.model_dump(), file=file)
+    screened = drops.in_words(drops.tally(drops.find(by)))
+    snapshot = Snapshot.objects.create(
+        hash=digest, manifest=manifest.model_dump(), file=file, screened=screened
+    )
     snapshot.sources.set(manifest.sources)
     Lesson.objects.bulk_create(
         Lesson(snapshot=snapshot, topic=topic, sources=sorted(sources), fingerprints=sorted(prints))
@@ -70,6 +74,7 @@ def write(
     """Write a snapshot's files, and keep no record of them."""
     by.require(Permission.TRAIN)
     lock("corpus")  # No test set may arrive between two of the files.
+    sifting.sweep(by=by)
     folder.mkdir()
     rows, writer = Rows(by), Writer(folder)
     writer.write(WordRow, rows.words())

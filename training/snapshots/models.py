@@ -8,6 +8,7 @@ from workbench.projects.models import Scoped, Source
 class Snapshot(Scoped):
     hash = models.CharField(max_length=64)
     manifest = models.JSONField()
+    screened = models.TextField(blank=True, help_text="What screening left out of it, and why.")
     sources = models.ManyToManyField(Source, related_name="+")
     file = models.FileField(max_length=200, help_text="A zip of the manifest and the files that it lists.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -26,7 +27,8 @@ class Snapshot(Scoped):
     @property
     def contents(self) -> str:
         parts = sorted(self.manifest["parts"].items())
-        return ", ".join(f"{part['rows']:,} {name}" for name, part in parts if part["rows"])
+        held = ", ".join(f"{part['rows']:,} {name}" for name, part in parts if part["rows"])
+        return f"{held}; screening left out {self.screened}" if self.screened else held
 
 
 class Lesson(Scoped):

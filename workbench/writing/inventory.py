@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntFlag
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 
 import icu
@@ -143,28 +143,37 @@ def scripts_of(texts: Sequence[str]) -> list[str]:
     return own + [code for code in often if code not in ("", "Latn", *own)]
 
 
-def inventory(
-    scripts: list[str], texts: Sequence[str], headwords: Iterable[str] = (), alphabet: Iterable[str] = ()
-) -> Inventory:
-    """A stated alphabet stands, and text adds only what it uses often. Names are passed over."""
-    lines = Counter(chain.from_iterable(_letters(text, scripts) for text in texts))
-    entries = Counter(chain.from_iterable(_letters(word.lower(), scripts) for word in headwords))
-    stated = dict.fromkeys(map(folded, "".join(alphabet)))
-    regular = max(FEWEST_REGULAR, REGULAR * len(texts))
+class Stocktaker:
+    """Takes the inventories of several selections from one body of text, reading each line once."""
 
-    def is_used(letter: str) -> bool:
-        listed = entries[letter] / max(entries.total(), 1)
-        if stated or script(letter) not in ("", *scripts):
-            return lines[letter] >= regular or (entries[letter] >= FEWEST_REGULAR and listed >= CHANCE)
-        return lines[letter] > CHANCE * len(texts) or listed > CHANCE / 20
+    def __init__(self, scripts: list[str], alphabet: Iterable[str] = ()) -> None:
+        self._scripts, self._stated = scripts, dict.fromkeys(map(folded, "".join(alphabet)))
+        self._letters, self._signs = cache(partial(_letters, scripts=scripts)), cache(_signs)
 
-    used = [letter for letter, _ in (lines + entries).most_common() if letter in stated or is_used(letter)]
-    signs = Counter(sign for text in texts for sign in set(text) if unicodedata.category(sign)[0] in "PS")
-    return Inventory(
-        scripts,
-        "".join(dict.fromkeys(["'", *used, *stated]))[:MAX_LETTERS],
-        "".join(sorted(sign for sign, count in signs.items() if count >= 5 * regular)),
-    )
+    def __call__(self, texts: Sequence[str], headwords: Iterable[str] = ()) -> Inventory:
+        """A stated alphabet stands, and text adds only what it uses often. Names are passed over."""
+        lines = Counter(chain.from_iterable(map(self._letters, texts)))
+        entries = Counter(chain.from_iterable(map(self._letters, map(str.lower, headwords))))
+        stated, regular = self._stated, max(FEWEST_REGULAR, REGULAR * len(texts))
+
+        def is_used(letter: str) -> bool:
+            listed = entries[letter] / max(entries.total(), 1)
+            if stated or script(letter) not in ("", *self._scripts):
+                return lines[letter] >= regular or (entries[letter] >= FEWEST_REGULAR and listed >= CHANCE)
+            return lines[letter] > CHANCE * len(texts) or listed > CHANCE / 20
+
+        met = (letter for letter, _ in (lines + entries).most_common())
+        used = [letter for letter in met if letter in stated or is_used(letter)]
+        signs = Counter(chain.from_iterable(map(self._signs, texts)))
+        return Inventory(
+            self._scripts,
+            "".join(dict.fromkeys(["'", *used, *stated]))[:MAX_LETTERS],
+            "".join(sorted(sign for sign, count in signs.items() if count >= 5 * regular)),
+        )
+
+
+def _signs(text: str) -> list[str]:
+    return [sign for sign in set(text) if unicodedata.category(sign)[0] in "PS"]
 
 
 def _letters(text: str, scripts: list[str]) -> list[str]:

@@ -355,6 +355,14 @@ class Migration(migrations.Migration):
                         to="projects.writingsystem",
                     ),
                 ),
+                (
+                    "dropped",
+                    models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons."),
+                ),
+                (
+                    "vouched",
+                    models.BooleanField(default=False, help_text="A person keeps it, whatever those are."),
+                ),
             ],
             options={
                 "abstract": False,
@@ -610,6 +618,14 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="corpus.sentence"
                     ),
+                ),
+                (
+                    "dropped",
+                    models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons."),
+                ),
+                (
+                    "vouched",
+                    models.BooleanField(default=False, help_text="A person keeps it, whatever those are."),
                 ),
             ],
             options={

@@ -46,6 +46,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("sources", models.ManyToManyField(related_name="+", to="projects.source")),
+                (
+                    "screened",
+                    models.TextField(blank=True, help_text="What screening left out of it, and why."),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -10,6 +10,7 @@ from lexicon.exchange.choices import KINDS, Choices
 from lexicon.exchange.importing import import_file
 from lexicon.formats import archive, streams
 from lexicon.formats.dictionaries import File
+from lexicon.learned import drops
 from workbench.projects.commands import ProjectCommand
 from workbench.projects.models import Person, Split
 from workbench.writing import tags
@@ -63,6 +64,7 @@ class Command(ProjectCommand):
             action="store_true",
             help="another dictionary or text, not a changed copy of an earlier file",
         )
+        add("--trusted", action="store_true", help="the text has been checked: screening drops none of it")
         add("--dialect", metavar="NAME")
         add("--licence", "--license", metavar="TEXT")
         add("--credit", metavar="TEXT", help="who made the data")
@@ -83,6 +85,11 @@ class Command(ProjectCommand):
         ]
         if len(skipped) > SKIPS_SHOWN:
             lines.append("  --json lists the rest.")
+        if (screened := report.get("screened")) and screened["dropped"]:
+            lines.append(
+                f"Screening keeps from models {drops.in_words(screened)}. "
+                "The Corpus page shows them, and --trusted keeps them all."
+            )
         lines += report["notes"]
         if report["decisions"]:
             lines.append(f"Clashes and deletions for the Decisions page: {report['decisions']:,}.")

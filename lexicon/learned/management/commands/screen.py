@@ -6,8 +6,8 @@ from typing import Any
 
 from lexicon.formats import streams
 from lexicon.formats.limits import MAX_TEXT
-from lexicon.learned import evidence, samples, screens
-from lexicon.screening.profile import ENOUGH_HEADWORDS, ENOUGH_LINES
+from lexicon.learned import evidence, ready, samples, screens
+from lexicon.screening.profile import TOO_LITTLE
 from lexicon.screening.reasons import names
 from lexicon.screening.screen import Screening
 from workbench.projects import languages
@@ -49,13 +49,9 @@ class Command(LineCommand):
         tag, translated_into = (samples.main_tag(system.tag, systems) for system in pair)
         dialect = languages.dialect(options["dialect"]).name if options["dialect"] else ""
         screen = screens.built(Gate(owner, Purpose.TRAIN), self.stages())
-        screening = Screening(screen, [tag] if options["language"] else [], dialect)
+        screening = Screening(screen, [tag] if options["language"] else [], dialect, ready.present())
         for unknown in screening.unknown:
-            self.tell(
-                f"There is too little accepted text in {' '.join(filter(None, [unknown, dialect]))} to know "
-                f"its language, so no line in it is dropped for that: it takes {ENOUGH_LINES} sentences "
-                f"or {ENOUGH_HEADWORDS} headwords."
-            )
+            self.tell(TOO_LITTLE.format(" ".join(filter(None, [unknown, dialect]))))
         for lines in streams.blocks(options["file"], options["encoding"]):
             if options["pairs"]:
                 verdicts = screening.pairs(list(map(sides, lines)), translated_into).tolist()

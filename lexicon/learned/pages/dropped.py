@@ -1,0 +1,69 @@
+"""The lines that screening dropped, and a linguist's word against it."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F, Value
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from lexicon.learned import drops
+from lexicon.learned.models import Intake
+from lexicon.screening.reasons import MEANINGS, NAMED, names
+from workbench.projects.middleware import ProjectRequest
+from workbench.projects.pages import number
+from workbench.projects.roles import Permission
+
+PAGE = 50
+
+
+def page(request: ProjectRequest) -> HttpResponse:
+    """`?file=` and `?reason=` narrow the list, and `?overruled` shows what people have kept."""
+    by, overruled = request.person, "overruled" in request.GET
+    source, reason = number(request.GET.get("file")), request.GET.get("reason", "")
+    lines, pairs = drops.find(by, source=source, reason=NAMED.get(reason), overruled=overruled)
+    if request.method == "POST":
+        if "all" not in request.POST:
+            lines = lines.filter(pk__in=map(number, request.POST.getlist("line")))
+            pairs = pairs.filter(pk__in=map(number, request.POST.getlist("pair")))
+        if count := drops.overrule((lines, pairs), keep=not overruled, by=by):
+            done = "Screening drops {} again." if overruled else "Kept {}: models will learn from that text."
+            messages.success(request, done.format(f"{count:,} line{pluralize(count)}"))
+        else:
+            messages.error(request, "Nothing changed: tick a line first.")
+        return redirect(request.get_full_path())
+    listed = lines.values(
+        "pk",
+        "dropped",
+        kind=Value("line"),
+        own=F("text"),
+        tag=F("writing_system__tag"),
+        other=Value(""),
+        other_tag=Value(""),
+        file=F("source__imported__name"),
+    ).union(
+        pairs.values(
+            "pk",
+            "dropped",
+            kind=Value("pair"),
+            own=F("sentence__text"),
+            tag=F("sentence__writing_system__tag"),
+            other=F("translation__text"),
+            other_tag=F("translation__writing_system__tag"),
+            file=F("source__imported__name"),
+        ),
+        all=True,
+    )
+    shown = Paginator(listed.order_by("kind", "pk"), PAGE).get_page(request.GET.get("page"))
+    counts = drops.tally(drops.find(by, source=source, overruled=overruled))
+    files = Intake.objects.filter(source__imported__change__undone_by=None).order_by("pk")
+    context = {
+        "page": shown,
+        "rows": [row | {"reasons": names(row["dropped"])} for row in shown],
+        "reasons": [(name, count, MEANINGS[name]) for name, count in counts["reasons"].items()],
+        "files": files.values_list("source", "source__imported__name"),
+        "chosen": {"file": source, "reason": reason if reason in NAMED else ""},
+        "overruled": overruled,
+        "may_overrule": by.can(Permission.CURATE),
+    }
+    return render(request, "corpus/dropped.html", context)

@@ -1,0 +1,202 @@
+"""Screening imported text in place. A dropped line stays in the record, and no model learns from it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Count, F, Q
+
+from lexicon.corpus.models import Annotation, Screened, Sentence, Translation
+from lexicon.learned import ready, screens, stamps
+from lexicon.learned.models import Intake
+from lexicon.learned.samples import main_tag
+from lexicon.screening.identifier import Progress
+from lexicon.screening.profile import ENOUGH_LINES
+from lexicon.screening.reasons import Reason
+from lexicon.screening.screen import Screen, Screening
+from workbench.projects.gate import Gate
+from workbench.projects.models import Change, Person, Purpose, Source, WritingSystem
+
+BLOCK = 2000
+MOSTLY_OURS = 0.8
+"""A file with less of the language teaches the screen nothing, or the cousins that slip through would."""
+REPEATED = Reason.DUPLICATE | Reason.NEAR_DUPLICATE
+ADDABLE = REPEATED | Reason.SCRIPT | Reason.LANGUAGE | Reason.LOOKALIKE
+"""Screening again can only lift the other reasons. Their limits would tighten with each line dropped."""
+OF_PAIRS = REPEATED | Reason.UNREADABLE | Reason.COPIED | Reason.LENGTH
+HABITS = Reason.ALPHABET | Reason.LOOKALIKE | Reason.REPEATS | Reason.SYMBOLS
+EVERY = ~Reason(0)
+
+
+class Held(NamedTuple):
+    """A stored line or pair, and the reasons for which it may be dropped."""
+
+    group: tuple[Any, ...]
+    pk: int
+    content: Any
+    dropped: int
+    liable: int
+
+
+def admit(source: Source, *, by: Person, progress: Progress = lambda *_: None) -> list[str]:
+    """Screen a file that has just been stored. Returns the writing systems whose language is unknown.
+
+    It is judged by the earlier text and then, if it is mostly the language, by what it has itself taught.
+    """
+    intake = Intake.objects.create(source=source)
+    first = Sifting(by, screens.learn(Gate(by, Purpose.TRAIN), progress)[0], progress, source)
+    first.run(afresh=True)
+    if not first.knew_text:
+        _allow_habits(source)
+    if not _promote([intake]):
+        return first.unknown
+    again = Sifting(by, screens.built(Gate(by, Purpose.TRAIN), progress), progress, source)
+    again.run()
+    return again.unknown
+
+
+def sweep(*, by: Person, progress: Progress = lambda *_: None) -> None:
+    """Screen all files again by what is known now, and against each other, unless nothing has changed."""
+    stamp = stamps.stamp(Gate(by, Purpose.TRAIN))
+    if not Intake.objects.exclude(stamp=stamp).exists():
+        return
+    changed = Sifting(by, screens.built(Gate(by, Purpose.TRAIN), progress), progress).run()
+    if changed + _promote(Intake.objects.filter(teaches=False)):
+        Change.objects.create(by=by, action="screened")
+        stamp = stamps.stamp(Gate(by, Purpose.TRAIN))
+    Intake.objects.update(stamp=stamp)
+
+
+def _verdicts(source: Source | int) -> Counter[int]:
+    rows = Sentence.objects.filter(source=source, writing_system__own=True).values_list("dropped", "vouched")
+    counts = Counter[int]()
+    for verdict, vouched, count in rows.annotate(Count("pk")):
+        counts[0 if vouched else verdict] += count
+    return counts
+
+
+def _promote(intakes: Iterable[Intake]) -> int:
+    """Let those teach that are mostly in the language, and count them."""
+    promoted = []
+    for intake in intakes:
+        counts = _verdicts(intake.source_id)
+        if (
+            sum(n for verdict, n in counts.items() if not verdict & Reason.NOT_OURS)
+            >= MOSTLY_OURS * counts.total()
+        ):
+            promoted.append(intake.pk)
+    return Intake.objects.filter(pk__in=promoted).update(teaches=True)
+
+
+def _allow_habits(source: Source) -> None:
+    """With no earlier text to go by, what most of a file's lines do is how the language is written."""
+    counts = _verdicts(source)
+    habits = sum(
+        reason
+        for reason in HABITS
+        if 2 * sum(n for verdict, n in counts.items() if verdict & reason) > counts.total()
+    )
+    if habits and counts.total() >= ENOUGH_LINES:
+        for table in (Sentence, Translation):
+            table.objects.filter(source=source).update(dropped=F("dropped").bitand(EVERY.value - habits))
+
+
+class Sifting:
+    """One pass over a file, or over the whole project. Text that people stand behind is never dropped."""
+
+    def __init__(self, by: Person, screen: Screen, progress: Progress, source: Source | None = None) -> None:
+        self._screen, self._progress, self._ready = screen, progress, ready.present()
+        self._systems = list(WritingSystem.with_text_only.all())
+        self._screenings: dict[tuple[Any, ...], Screening] = {}
+        self._files = set(Intake.objects.values_list("source", flat=True))
+        gate = Gate(by, Purpose.TRAIN, scoring=True)
+        self._pairs = gate.filter(Translation.objects.all())
+        self._sentences = gate.filter(Sentence.objects.filter(writing_system__own=True))
+        if source:
+            self._pairs = self._pairs.filter(source=source)
+            shared = list(self._pairs.exclude(sentence__source=source).values_list("sentence", flat=True))
+            self._sentences = self._sentences.filter(Q(source=source) | Q(pk__in=shared))
+
+    def run(self, *, afresh: bool = False) -> int:
+        """Returns how many verdicts changed. Of two copies, the one that is least open to doubt stays."""
+        self._allowed = EVERY.value if afresh else ADDABLE.value
+        changed = self._store(
+            Sentence, self._lines, lambda screening, lines, _, liable: screening.lines(lines, liable)
+        )
+        return changed + self._store(Translation, self._both_sides, Screening.pairs)
+
+    @property
+    def unknown(self) -> list[str]:
+        return sorted({tag for screening in self._screenings.values() for tag in screening.unknown})
+
+    @property
+    def knew_text(self) -> bool:
+        profiles = self._screen.identifier.profiles
+        return not self.unknown and all(
+            profiles[screening.tags[0]].lines >= ENOUGH_LINES for screening in self._screenings.values()
+        )
+
+    @cached_property
+    def _held_out(self) -> set[int]:
+        return set(Sentence.withheld())
+
+    def _lines(self) -> Iterator[Held]:
+        live = {"status": Sentence.Status.ACCEPTED}
+        relied_on = self._held_out.union(Annotation.objects.filter(**live).values_list("sentence", flat=True))
+        paired = set[int]()
+        for pk, source in (
+            Translation.objects.filter(**live).values_list("sentence", "source").iterator(BLOCK)
+        ):
+            (paired if source in self._files else relied_on).add(pk)
+        rows = self._sentences.order_by("pk").values_list(
+            "writing_system__tag", "dialect__name", "pk", "text", "dropped", "source"
+        )
+        for first in (True, False):
+            for tag, dialect, pk, text, dropped, source in rows.iterator(BLOCK):
+                liable = dropped | self._allowed if source in self._files and pk not in relied_on else 0
+                if pk in paired:
+                    liable &= ~(REPEATED | Reason.SHORT).value
+                if first != bool(liable & REPEATED.value):
+                    yield Held((tag, dialect, None), pk, text, dropped, liable)
+
+    def _both_sides(self) -> Iterator[Held]:
+        """A pair has its sentence's reasons too."""
+        own = ("writing_system__tag", "dialect__name", "pk", "text", "dropped", "vouched")
+        rows = self._pairs.order_by("pk").values_list(
+            "pk",
+            "dropped",
+            "source",
+            "translation__writing_system__tag",
+            "translation__text",
+            *(f"sentence__{column}" for column in own),
+        )
+        for first in (True, False):
+            for pk, dropped, source, into, other, tag, dialect, sentence, text, its, vouched in rows.iterator(
+                BLOCK
+            ):
+                liable = (dropped | self._allowed) & OF_PAIRS.value | (0 if vouched else its)
+                if first == (trusted := source not in self._files or sentence in self._held_out):
+                    yield Held((tag, dialect, into), pk, (text, other), dropped, 0 if trusted else liable)
+
+    def _store(
+        self, table: type[Screened], rows: Callable[[], Iterator[Held]], judge: Callable[..., np.ndarray]
+    ) -> int:
+        changes, held = defaultdict(list), rows()
+        while block := list(islice(held, BLOCK)):
+            self._progress("Screening", 0.5)
+            for (tag, dialect, into), members in groupby(
+                sorted(block, key=lambda row: str(row.group)), lambda row: row.group
+            ):
+                _, pks, contents, before, liable = zip(*members, strict=True)
+                if (key := (main_tag(tag, self._systems), dialect, into)) not in self._screenings:
+                    self._screenings[key] = Screening(self._screen, [key[0]], dialect or "", self._ready)
+                translated_into = into and main_tag(into, self._systems)
+                verdicts = judge(self._screenings[key], contents, translated_into, np.array(liable))
+                for place in np.flatnonzero(verdicts != before):
+                    changes[int(verdicts[place])].append(pks[place])
+        return sum(
+            table.objects.filter(pk__in=pks).update(dropped=verdict) for verdict, pks in changes.items()
+        )
