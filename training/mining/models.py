@@ -67,8 +67,8 @@ class Proposal(Finding):
         text, word = self.sentence.text if self.sentence else "", regex.escape(self.text)
         found = regex.search(rf"(?fi)\b{word}\b", text) or regex.search(f"(?fi){word}", text)
         start, end = found.span() if found else (0, 0)
-        before = text[:start] if start <= AROUND else "…" + text[start - AROUND : start]
-        after = text[end:] if len(text) - end <= AROUND else text[end : end + AROUND] + "…"
+        before = text[:start] if start <= AROUND else "…" + text[start - AROUND : start].split(" ", 1)[-1]
+        after = text[end:] if len(text) - end <= AROUND else text[end : end + AROUND].rsplit(" ", 1)[0] + "…"
         return before, text[start:end], after
 
 

@@ -3,13 +3,12 @@
 import shutil
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from lexicon.learned.evidence import Pair
-from training.crosslingual import proposing
 from training.mining import proposals, searches
 from training.mining.models import Proposal, Search
 from training.mining.reading import Line, Reading
@@ -20,8 +19,11 @@ from workbench.projects import files
 from workbench.projects.models import Person, WritingSystem
 from workbench.writing.text import typed
 
+if TYPE_CHECKING:
+    from training.crosslingual import proposing
+
 KIND = Search.Kind.WORDS
-MOST_WORDS = 5000
+USUAL_WORDS, MOST_WORDS = 200, 5000
 MAX_UPLOAD = 300_000_000
 HANDY = range(30, 140)
 """The lengths of the sentences that make the best examples."""
@@ -37,7 +39,7 @@ def start(
     by: Person,
 ) -> Search:
     """For the `most` commonest words. `vectors` are the gloss language's: an upload, or a command's file."""
-    if not 1 <= (most := proposing.MOST if most is None else most) <= MOST_WORDS:
+    if not 1 <= (most := USUAL_WORDS if most is None else most) <= MOST_WORDS:
         raise Refusal(f"Ask for 1 to {MOST_WORDS:,} words.")
     name = typed(Path(str(vectors.name)).name)[-200:] if vectors else ""
     path = str(vectors) if isinstance(vectors, Path) else ""
@@ -55,6 +57,8 @@ def start(
 
 
 def work(claim: Claim) -> None:
+    from training.crosslingual import proposing  # Pages load this module, and need no optimiser.
+
     search = searches.claimed(claim)
     reading, ready, most = (
         Reading(claim.job.by, search.pair),
@@ -68,10 +72,10 @@ def work(claim: Claim) -> None:
         raise Refusal(
             f"The project has no text in {search.glossed_in}: import some, or give a file of word vectors."
         )
-    texts = ([line.text for line in lines] for lines in (own, other))
-    spare = len(proposals.Past(search).words)
+    ours, theirs = ([line.text for line in lines] for lines in (own, other))
+    wanted = most + len(proposals.Past(search).words)
     found = proposing.propose(
-        *texts, reading.known(), ready=ready, most=most + spare, progress=claim.progress
+        ours, theirs, reading.known(), ready=ready, most=wanted, progress=claim.progress
     )
     rows = list(_rows(search, found.words, own, None if ready else other))
     with transaction.atomic():
@@ -94,7 +98,7 @@ def _vectors(search: Search, claim: Claim) -> Path | None:
 
 
 def _rows(
-    search: Search, words: Sequence[proposing.Proposal], own: list[Line], other: list[Line] | None
+    search: Search, words: Sequence["proposing.Proposal"], own: list[Line], other: list[Line] | None
 ) -> Iterator[Proposal]:
     """With no `other`, the glosses are a file's, and rest on no sentence."""
     words = [each for each in words if each.glosses]

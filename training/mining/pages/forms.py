@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from lexicon.learned import evidence
 from lexicon.learned.evidence import Pair
-from training.crosslingual import proposing
 from training.mining import aligning, encoders, pairs, words
 from workbench.errors import Refusal
 from workbench.projects.models import WritingSystem
@@ -45,12 +44,12 @@ class SearchForm(OperationForm):
 
 class WordsForm(SearchForm):
     title = "Proposed words"
-    intro = "Word vectors guess what the words mean that your text has and your dictionary lacks."
+    intro = "Meanings for words that are in your text and not in your dictionary."
     button = "Propose words"
 
     most = forms.IntegerField(
         label="How many of the commonest words",
-        initial=proposing.MOST,
+        initial=words.USUAL_WORDS,
         min_value=1,
         max_value=words.MOST_WORDS,
     )
@@ -82,7 +81,7 @@ class EncoderForm(SearchForm):
 
 class PairsForm(EncoderForm):
     title = "Mined pairs"
-    intro = "Finds which of your sentences with no translation say the same as one in the other language."
+    intro = "Translations, found among the sentences of both languages that have none."
     button = "Mine pairs"
 
     def perform(self) -> None:
@@ -92,7 +91,7 @@ class PairsForm(EncoderForm):
 class AlignForm(EncoderForm):
     title = "Alignment"
     intro = (
-        "Shows which words of a pair say the same, and carries the translation's tags, names and tree across."
+        "Shows which words of a pair say the same, and carries the translation’s tags, names and tree across."
     )
     button = "Align this pair"
     field_order = ["text", "translation"]

@@ -128,7 +128,7 @@ def act(request: ProjectRequest, section: Section) -> HttpResponse:
 
 def _frame(request: ProjectRequest, section: Section, part: str) -> dict[str, Any]:
     searches.require_reader(person := request.person)
-    parts = {"": "Waiting", "sent": "Sent to speakers", "aside": "Set aside"}
+    parts = {"": "Waiting", "sent": "Sent", "aside": "Set aside"}
     return {
         "section": section,
         "lists": [(label, section.url(name), name == part) for name, label in parts.items()],
