@@ -125,7 +125,7 @@ def _in_dialect(setting: Setting) -> Q:
 
 
 def _sentences(wanted: Q, setting: Setting, gate: Gate) -> Iterator[Ask]:
-    short = Sentence.objects.alias(length=Length("text")).filter(length__lte=SENTENCE)
+    short = Sentence.objects.alias(length=Length("text")).filter(Sentence.KEPT, length__lte=SENTENCE)
     rows = short.filter(wanted, _in_dialect(setting), writing_system=setting.prompt_language)
     for uuid, text, source in _free(rows, setting, gate).values_list("uuid", "text", "source").iterator():
         if setting.kind != "tag" or 0 < len(setting.prompt_language.words(text)) <= MAX_PARTS:

@@ -154,6 +154,7 @@ def test_drawing_takes_only_what_every_member_may_see_and_names_its_sources(benc
 def test_drawing_sentences_and_adding_more_later(bench):
     bench.load("text\ttranslation\nNjoo hapa.\tCome here.\n", "parallel")
     bench.load("Mvua inanyesha.\nJua linawaka.\nNi usiku.\n", "sentences", name="text.txt")
+    bench.load("Dropped $$ ## || %% **\n", "sentences", name="crawl.txt", trusted=False)
     Sentence.objects.filter(text="Ni usiku.").update(status="draft")
     campaign = start(bench, "sentence", supply="untranslated", count=1)
     more = {"supply": "untranslated", "count": 9}
