@@ -1,6 +1,6 @@
-"""Two collections read side by side, with the chance that each term is put into each of the other's."""
+"""Two collections read side by side, and what the dictionary and spelling say of their terms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,31 +8,24 @@ from scipy import sparse
 
 from training.crosslingual import likeness
 from training.crosslingual.known import Known
-from training.crosslingual.neighbours import CELLS, scaled
-from training.crosslingual.terms import Reader, Text
+from training.crosslingual.neighbours import Beat, scaled
+from training.crosslingual.terms import Entry, Reader, Text
 from training.synthesis.glosses import forms, meanings
 
-LISTED = 0.5
+MOST_PAIRS = 10_000
+"""Accepted ones. Of more, an even sample is read."""
+LISTED = 0.45
 """The chance that a word is translated as the dictionary says."""
 SPELT = 0.8
-"""The chance that a name or number comes through as it is."""
-SHARPNESS = 2.0
-PARTS = 0.5
-MOST = 0.9
-PRIOR = 3.0
-"""How many sightings in pairs the dictionary and spelling are worth."""
-NOVEL = 0.3
-ROUNDS = 6
-POOLED = 0.5
-FAINT = 0.005
-DISCOUNT = 1.0
-TAUGHT = 2 * CELLS
-"""The most pairings of terms that are learnt from at once: some 10,000 pairs of long sentences."""
-SPREAD = 0.15
+"""The chance that a name or number comes through as it is. It is halved for a word with an entry."""
+PARTS = 0.8
+"""How much of a phrase's meaning its words carry alone."""
+SUREST = 0.9
+FAINTEST = 0.005
 
 
 class Table(NamedTuple):
-    """For each term, a row of the chances that its translation is each term of the other language."""
+    """For each term, a row of the chances that its translation holds each term of the other language."""
 
     forth: sparse.csr_array
     back: sparse.csr_array
@@ -41,11 +34,9 @@ class Table(NamedTuple):
 
 
 class Bilingual:
-    """The accepted pairs follow the collections in `own` and `other`."""
+    """In `own` and `other`, the accepted pairs follow the collections, and `accepted` has their rows."""
 
-    def __init__(
-        self, own: Sequence[str], other: Sequence[str], known: Known, beat: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, own: Sequence[str], other: Sequence[str], known: Known, beat: Beat) -> None:
         ours, theirs = Reader(known.letters), Reader(elides=True)
         self.entries = [
             (ours.entry(" ".join(form)), theirs.entry(meaning))
@@ -53,145 +44,65 @@ class Bilingual:
             for form in forms(headword)
             for meaning in meanings(gloss)
         ]
-        self.own = Text(ours, [*own, *(text for text, _ in known.pairs)])
-        beat()
-        self.other = Text(theirs, [*other, *(text for _, text in known.pairs)])
-        self.accepted = np.arange(len(known.pairs))[:, None] + [len(own), len(other)]
+        pairs = known.pairs[:: 1 + len(known.pairs) // (MOST_PAIRS + 1)]
+        self.own = Text(ours, [*own, *(text for text, _ in pairs)], beat)
+        self.other = Text(theirs, [*other, *(text for _, text in pairs)], beat)
+        self.sizes = len(own), len(other)
+        self.accepted = np.arange(len(pairs))[:, None] + self.sizes
         self.shape = len(self.own.keys), len(self.other.keys)
-        spellings = likeness.latin(self.own.keys), likeness.latin(self.other.keys)
-        beat()
-        self.kin = likeness.kin(spellings[0]), likeness.kin(spellings[1])
-        used = [
-            np.where(text.counts > 0, np.array(words, object), "")
-            for text, words in zip((self.own, self.other), spellings, strict=True)
-        ]
-        rows, columns, alike = likeness.lookalikes(list(used[0]), list(used[1]), beat)
+        self.kin, used = [], []
+        for text in (self.own, self.other):
+            words = likeness.latin(text.keys)
+            self.kin.append(likeness.kin(words))
+            used.append([word if count else "" for word, count in zip(words, text.counts, strict=True)])
+            beat()
+        rows, columns, alike = likeness.lookalikes(used[0], used[1], beat)
         self.spelt = sparse.csr_array((alike.astype(np.float32), (rows, columns)), self.shape)
-        self.prior = self.expected()
 
-    def listed(self) -> sparse.csr_array:
-        """The dictionary. The words of a phrase share its meaning, the rarer taking more."""
+    def listed(self, hidden: Collection[int] = ()) -> sparse.csr_array:
+        """From 0 to 1, how far the dictionary links two terms, without the entries of the `hidden` ones."""
         cells: dict[tuple[int, int], float] = {}
-        for (words, whole), (glosses, gloss) in self.entries:
-            ours, theirs = _parts(words, whole, self.own), _parts(glosses, gloss, self.other)
-            for row, one in ours.items():
-                for column, other in theirs.items():
-                    cells[row, column] = max(cells.get((row, column), 0), one * other)
-        places = np.array(list(cells), int).reshape(-1, 2).T
-        return sparse.csr_array((np.array(list(cells.values()), np.float32), tuple(places)), self.shape)
+        for headword, gloss in self.entries:
+            if headword.whole not in hidden:
+                for row, one in _parts(headword, self.own):
+                    for column, other in _parts(gloss, self.other):
+                        cells[row, column] = max(cells.get((row, column), 0), one * other)
+        rows, columns = np.array(list(cells), int).reshape(-1, 2).T
+        return sparse.csr_array((np.array(list(cells.values()), np.float32), (rows, columns)), self.shape)
 
-    def expected(self) -> Table:
-        """What the dictionary and spelling alone say."""
-        listed = sparse.csr_array(self.kin[0] @ self.listed() @ self.kin[1])
-        listed.data = np.minimum(listed.data, 1)
-        spelt = self.spelt.power(SHARPNESS)
-        return Table(
-            _expected(listed, spelt, self.own, self.other),
-            _expected(listed.T.tocsr(), spelt.T.tocsr(), self.other, self.own),
-        )
-
-    def learnt(self, mined: np.ndarray) -> Table:
-        """The prior, corrected by the accepted pairs and by `mined` ones, which come surest first.
-
-        This is IBM Model 1 both ways, in which no link counts as evidence for itself. A mined pair must not
-        vouch for itself later either, so each link loses its strongest sighting in one.
-        """
-        own, other = self.own, self.other
-        pairs = np.concatenate([self.accepted, mined])
-        pairs = pairs[np.cumsum(own.lengths[pairs[:, 0]] * other.lengths[pairs[:, 1]]) <= TAUGHT]
-        pair, ours = own.spans(pairs[:, 0])
-        row, theirs = other.spans(pairs[pair, 1])
-        if not len(row):
-            return self.prior
-        pair, ours = pair[row], ours[row]
-        lengths = other.lengths[pairs[:, 1]]
-        column = theirs + (lengths.cumsum() - lengths - other.starts[pairs[:, 1]])[pair]
-        links, link = np.unique(
-            own.terms[ours].astype(int) * self.shape[1] + other.terms[theirs], return_inverse=True
-        )
-        left, right = np.divmod(links, self.shape[1])
-        near = closeness(own.places[ours] - other.places[theirs])
-        seen = own.bags[pairs[:, 0]].sum(axis=0), other.bags[pairs[:, 1]].sum(axis=0)
-        sides = (
-            (row, self.prior.forth[left, right][link], other.shares[right][link], lengths[pair]),
-            (column, self.prior.back[right, left][link], own.shares[left][link], own.lengths[pairs[pair, 0]]),
-        )
-        words = own.terms[ours], other.terms[theirs]
-        linked, order = np.zeros(len(link)), self.prior.order
-        for _ in range(ROUNDS):
-            elsewhere = np.bincount(link, linked)[link] - linked
-            placed, chances = 1 - order + order * near, []
-            for (token, prior, share, length), word, times in zip(sides, words, seen, strict=True):
-                odds = ((PRIOR * prior + elsewhere) / share + NOVEL) * placed / length
-                idle = PRIOR * 0.5 + IDLE * np.maximum(times[word] - 1 - np.bincount(word, linked)[word], 0)
-                chances.append(odds / (np.bincount(token, odds)[token] + idle))
-            linked = np.sqrt(chances[0] * chances[1])
-            order = float((linked @ (order * near / placed) + 10 * order) / (linked.sum() + 10))
-        strongest = np.zeros(len(links))
-        np.maximum.at(strongest, link, linked * (pair >= len(self.accepted)))
-        counts = np.bincount(link, linked) - DISCOUNT * strongest
-        kept = counts > 0.05
-        found = sparse.csr_array((counts[kept].astype(np.float32), (left[kept], right[kept])), self.shape)
-        return Table(
-            _corrected(self.prior.forth, found, seen[0], self.kin[0], self.kin[1], other),
-            _corrected(self.prior.back, found.T.tocsr(), seen[1], self.kin[1], self.kin[0], own),
-            min(order, 0.9),
-        )
+    def expected(self, listed: sparse.csr_array) -> Table:
+        """Before any pair is seen. An entry speaks for the other forms of its headword and of its gloss."""
+        listed = (self.kin[0] @ listed @ self.kin[1]).minimum(1)
+        spelt = self.spelt.power(2).tocoo()
+        # A name is about as common on one side as on the other, and a chance likeness seldom is.
+        ratio = self.own.shares[spelt.row] / self.other.shares[spelt.col]
+        spelt.data = SPELT * spelt.data * np.minimum(ratio, 1 / ratio)
+        return Table(_expected(listed, spelt, self.other), _expected(listed.T.tocsr(), spelt.T, self.own))
 
 
-IDLE = 0.5
-DEPTH = 0.5
+def shared_out(links: sparse.csr_array, target: Text) -> sparse.csr_array:
+    """Rows that add up to 1, in which the commoner terms take more."""
+    weighted = sparse.csr_array(links * np.sqrt(target.counts, dtype=np.float32))
+    return scaled(weighted, 1 / np.maximum(weighted.sum(axis=1), 1e-9))
 
 
-def closeness(gaps: np.ndarray) -> np.ndarray:
-    """How much likelier a gap in place is for a word that keeps its place than for any other."""
-    return np.exp(-np.abs(gaps) / SPREAD) / (2 * SPREAD * (1 - SPREAD))
-
-
-def _parts(words: Sequence[int], whole: int | None, text: Text) -> dict[int, float]:
-    rarity = text.rarity[list(words)] ** 2
-    parts = dict(zip(words, (PARTS * rarity / rarity.sum()).tolist(), strict=True))
-    return parts if whole is None else parts | {whole: 1}
-
-
-def _expected(
-    listed: sparse.csr_array, spelt: sparse.csr_array, source: Text, target: Text
-) -> sparse.csr_array:
-    """Of a word's listed meanings, the commoner are the likelier."""
-    weighted = sparse.csr_array(listed * (target.counts**DEPTH).astype(np.float32))
-    sure = listed.max(axis=1).toarray() if listed.nnz else np.zeros(listed.shape[0])
-    listed = scaled(weighted, LISTED * sure / np.maximum(weighted.sum(axis=1), 1e-9))
-    # A name is about as common on one side as on the other, and a chance likeness seldom is.
-    spelt = spelt.tocoo()
-    ratio = target.shares[spelt.col] / source.shares[spelt.row]
-    spelt.data = SPELT * spelt.data * np.minimum(ratio, 1 / ratio) ** BALANCE
-    both = sparse.csr_array(listed + scaled(spelt.tocsr(), 1 - KNOWN * sure))
-    return _trimmed(scaled(both, MOST / np.maximum(both.sum(axis=1), MOST)))
-
-
-BALANCE = 0.5
-KNOWN = 0.3
-
-
-def _corrected(
-    prior: sparse.csr_array, found: sparse.csr_array, seen: np.ndarray, kin: sparse.csr_array, kin2, target
-) -> sparse.csr_array:
-    """A word borrows the sightings of its other forms."""
-    seen = np.maximum(seen - UNSEEN, found.sum(axis=1))
-    found = (1 - POOLED) * found + POOLED * (kin @ found)
-    seen = (1 - POOLED) * seen + POOLED * (kin @ seen)
-    if OVER:
-        forms = sparse.csr_array(kin2 * (target.counts**DEPTH).astype(np.float32))
-        found = (1 - OVER) * found + OVER * (found @ scaled(forms, 1 / np.maximum(forms.sum(axis=1), 1e-9)))
-    return _trimmed(scaled(sparse.csr_array(PRIOR * prior + found), 1 / (PRIOR + seen)))
-
-
-OVER = 0.3
-UNSEEN = 1.0
-
-
-def _trimmed(table: sparse.csr_array) -> sparse.csr_array:
-    table.data[table.data < FAINT] = 0
+def trimmed(table: sparse.csr_array) -> sparse.csr_array:
+    table.data[table.data < FAINTEST] = 0
     table.eliminate_zeros()
     table.sort_indices()
-    return table
+    return table.astype(np.float32)
+
+
+def _parts(entry: Entry, text: Text) -> list[tuple[int, float]]:
+    """The words of a phrase share its meaning, the rarer taking more."""
+    whole = [] if entry.whole is None else [(entry.whole, 1.0)]
+    if len(entry.words) < 2:
+        return whole
+    weights = text.rarity[list(entry.words)] ** 2
+    return whole + list(zip(entry.words, (PARTS * weights / weights.sum()).tolist(), strict=True))
+
+
+def _expected(listed: sparse.csr_array, spelt: sparse.coo_array, target: Text) -> sparse.csr_array:
+    sure = listed.max(axis=1).toarray()
+    both = scaled(shared_out(listed, target), LISTED * sure) + scaled(spelt.tocsr(), 1 - sure / 2)
+    return trimmed(scaled(both, SUREST / np.maximum(both.sum(axis=1), SUREST)))

@@ -1,7 +1,7 @@
 """Words that look alike: forms of one stem within a language, and names and loans across two."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -11,20 +11,23 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 from scipy import sparse
 
-from training.crosslingual.neighbours import Matches, nearest, uncommon, unit
+from training.crosslingual.neighbours import Beat, Matches, nearest, uncommon, unit
 from training.synthesis.romanising import romanised
 
-STEM = 3
-PREFIX, SUFFIX = 4, 4
-"""The most letters that an affix has."""
-LONG_STEM = 0.12
-"""What each letter past the shortest stem adds to the chance that an unheard-of ending is a suffix."""
+STEM, AFFIX = 3, 4
+"""The fewest letters of a stem, and the most of an affix."""
+LONG_STEM = 0.25
+"""What each letter past the shortest stem adds to the chance that any ending is a suffix."""
 LEAST_KIN = 0.08
+LARGEST_FAMILY = 50
+"""A stem that more words seem to have is a coincidence."""
 LOOKALIKES = 8
 COMMON_RUN = 1000
 ALIKE = 0.6
-SHORT = 1.0
-CONSONANTS = 0.5
+CONSONANTS = 0.4
+"""The weight of likeness in consonants alone. Many scripts write few vowels."""
+SAME_SHORT = 0.4
+"""The likeness of one or two letters that are the same in both languages."""
 
 # Letters that spellings of one name or loan swap, whatever the two languages.
 _SOUNDS = [
@@ -42,8 +45,7 @@ _SOUNDS = [
         (r"(.)\1+", r"\1"),
     )
 ]
-_VOWELS = str.maketrans("", "", "aeiou")
-_VOICELESS = str.maketrans("bdg", "ptk")
+_BONES = str.maketrans("bdg", "ptk", "aeiou")
 
 
 def latin(keys: Iterable[str]) -> list[str]:
@@ -62,12 +64,12 @@ def kin(words: Sequence[str]) -> sparse.csr_array:
                 borne[affix] += 1
                 freed[affix] += stem in whole
     trust = {affix: max(0, freed[affix] - 1) / (times + 3) for affix, times in borne.items()}
-    stems: defaultdict[str | int, int] = defaultdict(count().__next__)
+    stems: defaultdict[str, int] = defaultdict(count().__next__)
     rows, columns, weights = [], [], []
     for row, word in enumerate(words):
-        cuts: dict[str | int, float] = {word or row: 1}
+        cuts = {word: 1.0} if word else {}
         for stem, affix in _cuts(word):
-            weight = trust.get(affix, 0) ** TRUST * (1 if len(stem) > STEM else 0.5)
+            weight = trust.get(affix, 0) ** 0.7 * (1 if len(stem) > STEM else 0.5)
             if affix[0] == "-":
                 weight = max(weight, min(0.6, LONG_STEM * (len(stem) - STEM)))
             if weight >= LEAST_KIN:
@@ -77,45 +79,41 @@ def kin(words: Sequence[str]) -> sparse.csr_array:
         weights += cuts.values()
     # Cubes and their root, so that the best shared stem counts, and not the number of them.
     table = sparse.csr_array((np.array(weights, np.float32) ** 3, (rows, columns)), (len(words), len(stems)))
-    shared = sparse.csr_array(table @ table.T)
+    table = uncommon(table, LARGEST_FAMILY)
+    shared = (table @ table.T).maximum(sparse.eye_array(len(words), dtype=np.float32, format="csr"))
     shared.data = np.minimum(np.cbrt(shared.data), 1)
     shared.data[shared.data < LEAST_KIN] = 0
     shared.eliminate_zeros()
     return shared
 
 
-TRUST = 0.7
-
-
-def lookalikes(own: Sequence[str], other: Sequence[str], beat: Callable[[], None] = lambda: None) -> Matches:
+def lookalikes(own: Sequence[str], other: Sequence[str], beat: Beat) -> Matches:
     """Words in Latin letters that may sound the same, from 0 to 1. Numbers and signs must be the same."""
     sounds = [np.array([_sound(word) for word in words], object) for words in (own, other)]
-    bones = [np.array([s.translate(_VOWELS).translate(_VOICELESS) for s in side], object) for side in sounds]
+    bones = [np.array([sound.translate(_BONES) for sound in side], object) for side in sounds]
     ours, theirs = _runs(sounds, bones)
     rows, columns, _ = nearest(ours, uncommon(theirs, COMMON_RUN), LOOKALIKES, beat)
-
-    def alike(one: np.ndarray, another: np.ndarray, doubt: float) -> np.ndarray:
-        one, another = one[rows], another[columns]
-        lengths = np.fromiter(map(len, one + another), float)
-        return (lengths - process.cpdist(one, another, scorer=Indel.distance)) / (lengths + doubt)
-
-    scores = (1 - CONSONANTS) * alike(*sounds, SHORT) + CONSONANTS * alike(*bones, SHORT)
-    near = Matches(rows, columns, (scores - ALIKE) / (1 - ALIKE)).where(scores > ALIKE)
+    scores = (1 - CONSONANTS) * _alike(sounds[0][rows], sounds[1][columns])
+    scores += CONSONANTS * _alike(bones[0][rows], bones[1][columns])
+    differ = np.array(own, object)[rows] != np.array(other, object)[columns]
+    near = Matches(rows, columns, (scores - ALIKE) / (1 - ALIKE)).where(differ & (scores > ALIKE))
     at = {word: column for column, word in enumerate(other) if word}
     same = np.array([(row, at[word]) for row, word in enumerate(own) if word in at], int).reshape(-1, 2)
-    sure = [SAME_SHORT if own[row].isalpha() and len(own[row]) < 3 else 1.0 for row in same[:, 0]]
-    near = near.where(np.array(own, object)[near.rows] != np.array(other, object)[near.columns])
-    return Matches(*map(np.concatenate, zip(near, (*same.T, np.array(sure)), strict=True)))
+    sure = [SAME_SHORT if own[row].isalpha() and len(own[row]) < STEM else 1 for row in same[:, 0]]
+    return Matches.joined([near, Matches(same[:, 0], same[:, 1], np.array(sure))])
 
 
-SAME_SHORT = 0.4
+def _alike(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The share of letters that two words have in common, in order. Short words fall further below 1."""
+    lengths = np.fromiter(map(len, one + other), float)
+    return (lengths - process.cpdist(one, other, scorer=Indel.distance).ravel()) / (lengths + 1)
 
 
 def _cuts(word: str) -> Iterator[tuple[str, str]]:
     if word and not word[0].isdigit():
-        for size in range(1, min(SUFFIX, len(word) - STEM) + 1):
+        for size in range(1, min(AFFIX, len(word) - STEM) + 1):
             yield word[:-size], f"-{word[-size:]}"
-        for size in range(1, min(PREFIX, len(word) - STEM) + 1):
+        for size in range(1, min(AFFIX, len(word) - STEM) + 1):
             yield word[size:], f"{word[:size]}-"
 
 

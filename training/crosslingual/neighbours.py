@@ -1,6 +1,7 @@
 """Nearest neighbours in bounded memory, and the margin by which a match stands out from them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from scipy import sparse
 
 Vectors = np.ndarray | sparse.csr_array
 Progress = Callable[[str, float], None]
+Beat = Callable[[], None]
+"""Called often in long work, which it may stop by raising."""
 
 CELLS = 4_000_000
 """Scores that are held at once."""
@@ -19,6 +22,11 @@ class Matches(NamedTuple):
     rows: np.ndarray
     columns: np.ndarray
     scores: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Iterable["Matches"]) -> "Matches":
+        none = np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32)
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     @property
     def turned(self) -> "Matches":
@@ -56,13 +64,13 @@ def scaled(table: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(rows.astype(np.float32)) @ table)
 
 
-def nearest(queries: Vectors, keys: Vectors, k: int, beat: Callable[[], None] = lambda: None) -> Matches:
-    """The `k` keys with the highest products for each query. Sparse ones meet only if they share a column."""
-    found = [Matches(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32))]
+def nearest(queries: Vectors, keys: Vectors, k: int, beat: Beat) -> Matches:
+    """The `k` keys with the highest products for each query. Sparse ones must share a column to meet."""
+    found = []
     for block in (_sparse if sparse.issparse(keys) else _dense)(queries, keys, k):
         found.append(block)
         beat()
-    return Matches(*map(np.concatenate, zip(*found, strict=True)))
+    return Matches.joined(found)
 
 
 def margins(matches: Matches, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -70,11 +78,35 @@ def margins(matches: Matches, rows: np.ndarray, columns: np.ndarray) -> np.ndarr
     return matches.scores - (rows[matches.rows] + columns[matches.columns]) / 2
 
 
-def products(one: np.ndarray, other: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    found = np.zeros(len(rows), np.float32)
-    for part in blocks(np.full(len(rows), one.shape[1])):
-        found[part] = np.einsum("ij,ij->i", one[rows[part]], other[columns[part]])
-    return found
+def union(*found: Matches) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of all these matches, each pairing once."""
+    rows, columns, _ = Matches.joined(found)
+    width = columns.max(initial=0) + 1
+    return np.divmod(np.unique(rows * width + columns), width)
+
+
+class Cosines:
+    """Two languages' unit vectors in one space, with each one's `k` nearest in the other."""
+
+    def __init__(self, own: np.ndarray, other: np.ndarray, k: int, beat: Beat) -> None:
+        self._own, self._other, self._k, self._beat = own, other, k, beat
+        forth, back = nearest(own, other, k, beat), nearest(other, own, k, beat)
+        self._crowding = forth.crowding(len(own), k), back.crowding(len(other), k)
+        self.near = forth, back.turned
+
+    def margins(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        cosines = np.zeros(len(rows), np.float32)
+        for part in blocks(np.full(len(rows), self._own.shape[1])):
+            cosines[part] = np.vecdot(self._own[rows[part]], self._other[columns[part]])
+        return margins(Matches(rows, columns, cosines), *self._crowding)
+
+    def best(self, rows: np.ndarray) -> Matches:
+        """The `k` with the highest margins for each of these rows: retrieval by CSLS."""
+        queries = np.column_stack([self._own[rows], np.ones(len(rows), np.float32)])
+        keys = np.column_stack([self._other, -self._crowding[1] / 2]).astype(np.float32)
+        found = nearest(queries, keys, self._k, self._beat)
+        at = rows[found.rows]
+        return Matches(at, found.columns, found.scores - self._crowding[0][at] / 2)
 
 
 def blocks(costs: np.ndarray) -> Iterator[slice]:
@@ -107,10 +139,9 @@ def _sparse(queries: sparse.csr_array, keys: sparse.csr_array, k: int) -> Iterat
     holders = sparse.csr_array(keys.T)
     for part in blocks(np.minimum((queries != 0) @ np.diff(holders.indptr), keys.shape[0])):
         scores = queries[part] @ holders
-        ends = scores.indptr.tolist()
         best = [
             start + scores.data[start:end].argpartition(-k)[-k:] if end - start > k else np.arange(start, end)
-            for start, end in zip(ends, ends[1:], strict=False)
+            for start, end in pairwise(scores.indptr.tolist())
         ]
         rows, at = np.arange(part.start, part.stop).repeat(list(map(len, best))), np.concatenate(best)
         yield Matches(rows, scores.indices[at].astype(int), scores.data[at])

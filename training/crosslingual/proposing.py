@@ -1,48 +1,47 @@
 """Proposing translations for the words that a dictionary lacks."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize
 
 from training.crosslingual import vectors
 from training.crosslingual.bilingual import Bilingual
+from training.crosslingual.glossary import SIGNS, UNSEEN, Glossary, Signs
 from training.crosslingual.known import Known
-from training.crosslingual.neighbours import Matches, Progress, centred, margins, nearest, products
-from training.crosslingual.vectors import Space
+from training.crosslingual.neighbours import Beat, Matches, Progress
+from training.crosslingual.terms import Text
 from workbench.errors import Refusal
-from workbench.writing.text import LETTER
 
 MOST = 200
 GLOSSES = 5
 """For each word."""
 MOST_SENTENCES = 200_000
 FEWEST_WORDS = 2000
-"""Of running text, in each language that needs vectors trained."""
+"""Of running text, in each language whose vectors are trained."""
 FEWEST_SEEDS = 40
 LEAST_COUNT = 3
+"""The uses that a word needs, to be proposed or tried."""
 FOLDS = 4
 MOST_TRIED = 500
-NEIGHBOURS = 10
-CANDIDATES = 30
-# Signals: CSLS, spelling, pairs both ways, related headwords, gap in frequency, already a gloss, constant.
-USUAL = np.array([5.0, 0, 6.0, 3, 3, 3.0, 0, 0, -0.5, 0, 0, -5.0])
+USUAL = np.array(list(SIGNS.values()))
 HOLD = 0.1
+"""How firmly the weights keep to the usual ones."""
 
 
 class Proposal(NamedTuple):
     word: str
     count: int  # type: ignore[assignment]
     glosses: list[tuple[str, float]]
-    """Best first, each with roughly the chance that it is right."""
+    """Best first, each with roughly the chance that a dictionary would list it."""
 
 
 class Trial(NamedTuple):
-    """Of some dictionary words that were kept back, the shares with a listed gloss first, and in the first ten."""
+    """Of some headwords that were kept back, the shares with a listed gloss first, and in the first ten."""
 
     words: int
     at_1: float
@@ -65,184 +64,119 @@ def propose(
     most: int = MOST,
     progress: Progress = lambda *_: None,
 ) -> Proposed:
-    """For the `most` commonest words of `own` that are no headword. `ready` holds the other language's vectors."""
+    """For the `most` commonest words that are no headword. `ready` holds the other language's vectors."""
     if max(len(own), len(other)) > MOST_SENTENCES:
+        raise Refusal(f"Word vectors are learnt from up to {MOST_SENTENCES:,} sentences a side: give fewer.")
+    glossary = _learnt(own, other, known, ready, progress)
+    beat = partial(progress, "Trying it on dictionary words", 0.8)
+    tried, *folds = _folds(glossary)
+    mapped = {
+        method: [glossary.cosines(fold + tried, method, beat) for fold in folds] for method in vectors.METHODS
+    }
+    method = max(
+        mapped,
+        key=lambda name: sum(
+            sum(_trial(glossary, fold, cosines.best(np.array(fold)))[1:])
+            for fold, cosines in zip(folds, mapped[name], strict=True)
+        ),
+    )
+    lessons = [
+        glossary.signs(fold, fold + tried, cosines, beat)
+        for fold, cosines in zip(folds, mapped[method], strict=True)
+    ]
+    weights = _fitted(glossary, Signs(*map(np.concatenate, zip(*lessons, strict=True))))
+    cosines = glossary.cosines(tried, method, beat)
+    return Proposed(
+        _proposals(glossary, method, weights, most, partial(progress, "Proposing translations", 0.95)),
+        _trial(glossary, tried, _ranked(glossary.signs(tried, tried, cosines, beat), weights)),
+        _trial(glossary, tried, cosines.best(np.array(tried))),
+        method,
+    )
+
+
+def _learnt(
+    own: Sequence[str], other: Sequence[str], known: Known, ready: Path | None, progress: Progress
+) -> Glossary:
+    """All that can be refused is, before the slow part."""
+    given = vectors.read(ready) if ready else {}
+    # Each word of the file is read as a line, so that it has a term and its spelling is compared.
+    both = Bilingual(own, [*other, *given], known, partial(progress, "Reading the text", 0))
+    _require_enough(both.own, "the language")
+    if not given:
+        _require_enough(both.other, "the other language")
+    ours = vectors.commonest(both.own)
+    ready_space = vectors.of_words(both.other, given) if given else None
+    theirs = ready_space.terms if ready_space else vectors.commonest(both.other)
+    _folds(Glossary(both, vectors.Space(ours, ours), vectors.Space(theirs, theirs)))
+    progress("Learning the language's word vectors", 0.1)
+    space = vectors.trained(both.own, ours)
+    progress("Learning the other language's word vectors", 0.45)
+    return Glossary(both, space, ready_space or vectors.trained(both.other, theirs))
+
+
+def _require_enough(text: Text, language: str) -> None:
+    if (size := int(text.counts[text.is_word].sum())) < FEWEST_WORDS:
         raise Refusal(
-            f"Word vectors are learnt from at most {MOST_SENTENCES:,} sentences a side: give fewer."
+            f"Word vectors need {FEWEST_WORDS:,} words of text in {language}, and there are {size:,}: "
+            "import more sentences."
         )
-    progress("Reading the text", 0)
-    return Study(own, other, known, ready, progress).proposed(most, progress)
 
 
-class Study:
-    """Words are rows of the two spaces."""
-
-    def __init__(self, own, other, known, ready, progress) -> None:
-        given = vectors.read(ready) if ready else {}
-        self.both = both = Bilingual(own, [*other, *given], known)
-        for text, name in ((both.own, "the language"), (both.other, "the other language"))[
-            : 1 if given else 2
-        ]:
-            if (size := sum(n for word, n in text.reader.seen.items() if LETTER.search(word))) < FEWEST_WORDS:
-                raise Refusal(
-                    f"Word vectors need {FEWEST_WORDS:,} words of text in {name}, and there are {size:,}: add more."
-                )
-        progress("Learning the language's word vectors", 0.1)
-        self.own = vectors.trained(both.own)
-        progress("Learning the other language's word vectors", 0.45)
-        if given:
-            first: dict[int, np.ndarray] = {}
-            for word, vector in given.items():
-                if (term := both.other.reader.term(word)) is not None and LETTER.search(word):
-                    first.setdefault(term, vector)
-            self.other = Space(np.array(list(first), int), centred(np.array(list(first.values()))))
-        else:
-            self.other = vectors.trained(both.other)
-        self.glosses = self._glosses()
-
-    def _glosses(self) -> dict[int, set[int]]:
-        """For each headword in the text, its one-word glosses; -1 for one with no vector. "to go" counts as "go"."""
-        rows = {term: row for row, term in enumerate(self.own.terms.tolist())}
-        columns = {term: column for column, term in enumerate(self.other.terms.tolist())}
-        found = defaultdict(set)
-        for (_, headword), (words, _) in self.both.entries:
-            if len(words) == 2 and columns.get(words[0], 10) < 10:
-                words = words[1:]
-            if headword in rows and len(words) == 1:
-                found[rows[headword]].add(columns.get(words[0], -1))
-        return dict(found)
-
-    def proposed(self, most: int, progress: Progress) -> Proposed:
-        both, counts = self.both, self.both.own.counts[self.own.terms]
-        listed = [row for row in sorted(self.glosses) if counts[row] >= LEAST_COUNT]
-        if (usable := sum(max(self.glosses[row]) >= 0 for row in listed)) < FEWEST_SEEDS:
-            raise Refusal(
-                f"Proposing needs {FEWEST_SEEDS} dictionary words that are used in the text, with glosses used in "
-                f"the other language's, and there are {usable}: add entries or text."
-            )
-        Random(0).shuffle(listed)
-        tried, *folds = (np.array(listed[at::FOLDS][:MOST_TRIED]) for at in range(FOLDS))
-        progress("Trying it on dictionary words", 0.8)
-        method = max(
-            vectors.METHODS,
-            key=lambda name: sum(sum(self.trial(f, self.csls(f, [*f, *tried], name)[0])[1:]) for f in folds),
+def _folds(glossary: Glossary) -> list[list[int]]:
+    """The headwords for the trial, and then those for development."""
+    counts = glossary.both.own.counts[glossary.own.terms]
+    listed = [row for row in sorted(glossary.glosses) if counts[row] >= LEAST_COUNT]
+    usable = [row for row in listed if glossary.glosses[row] != {UNSEEN}]
+    if len(usable) < FEWEST_SEEDS:
+        raise Refusal(
+            f"Proposing needs {FEWEST_SEEDS} headwords that are used in the text and have a gloss that is "
+            f"used in the other language's, and there are {len(usable)}: add entries or text."
         )
-        weights = self.weights = self.fitted([self.signals(fold, [*fold, *tried], method) for fold in folds])
-        trial = self.trial(tried, _ranked(*self.signals(tried, tried, method), weights))
-        alone = self.trial(tried, self.csls(tried, tried, method)[0])
-        progress("Proposing translations", 0.95)
-        headwords = {headword for (_, headword), _ in both.entries}
-        ours, theirs = both.own.reader.written(), both.other.reader.written()
-        terms = self.own.terms.tolist()
-        lacking = [
-            r for r, t in enumerate(terms) if t not in headwords and t in ours and counts[r] >= LEAST_COUNT
-        ]
-        best = _ranked(*self.signals(np.array(lacking[:most], int), [], method), weights)
+    Random(0).shuffle(listed)
+    listed.sort(key=set(usable).__contains__)  # So that every fold has its share of each kind.
+    folds = [listed[at::FOLDS] for at in range(FOLDS)]
+    return [Random(0).sample(fold, min(len(fold), MOST_TRIED)) for fold in folds]
+
+
+def _trial(glossary: Glossary, words: Sequence[int], found: Matches) -> Trial:
+    right, ranks = glossary.right(found.rows, found.columns), found.ranks()
+    return Trial(len(words), *(len(set(found.rows[right & (ranks < k)])) / len(words) for k in (1, 10)))
+
+
+def _fitted(glossary: Glossary, signs: Signs) -> np.ndarray:
+    """The weights that make the listed glosses of development words likeliest."""
+    right = glossary.right(signs.rows, signs.columns)
+    wanted = right / np.maximum(np.bincount(signs.rows, right), 1)[signs.rows]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        chances, drift = _ranked(signs, weights).scores, weights - USUAL
+        totals = 1 + np.bincount(signs.rows, _odds(signs, weights))
+        value = np.log(totals).sum() - wanted @ signs.values @ weights + HOLD * drift @ drift
+        return value, (chances - wanted) @ signs.values + 2 * HOLD * drift
+
+    return optimize.minimize(loss, USUAL, jac=True, method="L-BFGS-B").x
+
+
+def _odds(signs: Signs, weights: np.ndarray) -> np.ndarray:
+    return np.exp(np.minimum(signs.values @ weights, 200))
+
+
+def _ranked(signs: Signs, weights: np.ndarray) -> Matches:
+    """A word's candidates share the chance with the case that none of them is right."""
+    odds = _odds(signs, weights)
+    return Matches(signs.rows, signs.columns, odds / (1 + np.bincount(signs.rows, odds))[signs.rows])
+
+
+def _proposals(glossary: Glossary, method: str, weights: np.ndarray, most: int, beat: Beat) -> list[Proposal]:
+    both, terms = glossary.both, glossary.own.terms.tolist()
+    ours, theirs = both.own.reader.written(), both.other.reader.written()
+    new = ours.keys() - {headword.whole for headword, _ in both.entries}
+    rows = [row for row, term in enumerate(terms) if term in new and both.own.counts[term] >= LEAST_COUNT]
+    found = {row: Proposal(ours[terms[row]], int(both.own.counts[terms[row]]), []) for row in rows[:most]}
+    if found:
+        best = _ranked(glossary.signs(list(found), [], glossary.cosines([], method, beat), beat), weights)
         best = best.where(best.ranks() < GLOSSES)
-        glosses = defaultdict(list)
-        for row, column, score in zip(*best.where(np.argsort(-best.scores)), strict=True):
-            term = int(self.other.terms[column])
-            glosses[row].append((theirs.get(term, both.other.keys[term]), float(score)))
-        words = [Proposal(ours[terms[row]], int(counts[row]), glosses[row]) for row in lacking[:most]]
-        return Proposed(words, trial, alone, method)
-
-    def seeds(self, hidden: Collection[int]) -> np.ndarray:
-        hidden = set(hidden)
-        return np.array(
-            [(r, c) for r, cs in self.glosses.items() if r not in hidden for c in sorted(cs) if c >= 0]
-        )
-
-    def csls(
-        self, rows: np.ndarray, hidden: Collection[int], method: str, more=None
-    ) -> tuple[Matches, np.ndarray]:
-        ours, theirs = vectors.mapped(self.own, self.other, self.seeds(hidden), method)
-        near = nearest(ours[rows], theirs, 3 * CANDIDATES)
-        near = Matches(rows[near.rows], near.columns, near.scores)
-        crowds = (
-            near.crowding(len(ours), NEIGHBOURS),
-            nearest(theirs, ours[:5000], NEIGHBOURS).crowding(len(theirs), NEIGHBOURS),
-        )
-        near = near._replace(scores=margins(near, *crowds))
-        return near.where(near.ranks() < CANDIDATES), lambda r, c: margins(
-            Matches(r, c, products(ours, theirs, r, c)), *crowds
-        )
-
-    def signals(self, rows: np.ndarray, hidden: Collection[int], method: str):
-        both, width = self.both, len(self.other.terms)
-        near, csls = self.csls(rows, hidden, method)
-        gone = set(self.own.terms[list(hidden)].tolist())
-        entries = both.entries
-        both.entries = [e for e in entries if e[0][1] not in gone]
-        listed = both.listed()
-        both.prior = both.expected()
-        both.entries = entries
-        table = both.learnt(np.zeros((0, 2), int))
-        seeds = self.seeds(hidden)
-        like = nearest(self.own.vectors[rows], self.own.vectors[seeds[:, 0]], NEIGHBOURS)
-        like = sparse.csr_array(
-            (np.maximum(like.scores, 0) ** 2, (rows[like.rows], seeds[like.columns, 1])),
-            (len(self.own.terms), width),
-        )
-        tables = [
-            sparse.csr_array(t)[self.own.terms][:, self.other.terms]
-            for t in (
-                both.spelt,
-                table.forth.sqrt(),
-                table.back.T.sqrt(),
-                (both.kin[0] @ listed).sqrt(),
-                (both.kin[0] @ listed @ both.kin[1]).sqrt(),
-            )
-        ] + [like]
-        cells = [near.rows * width + near.columns]
-        for t in tables:
-            part = t[rows].tocoo()
-            found = Matches(rows[part.row], part.col, part.data)
-            found = found.where(found.ranks() < NEIGHBOURS)
-            cells.append(found.rows * width + found.columns)
-        r, c = np.divmod(np.unique(np.concatenate(cells)), width)
-        used = np.bincount(seeds[:, 1], minlength=width) > 0
-        gap = np.log((r + 20) / (c + 20))
-        values = [t[r, c] for t in tables]
-        return (
-            r,
-            c,
-            np.column_stack(
-                [
-                    csls(r, c),
-                    values[0] ** 3,
-                    *values,
-                    np.abs(gap),
-                    np.log(c + 20) - 7,
-                    used[c],
-                    np.ones(len(r)),
-                ]
-            ),
-        )
-
-    def right(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return np.array(
-            [c in self.glosses[r] for r, c in zip(rows.tolist(), columns.tolist(), strict=True)], bool
-        )
-
-    def trial(self, rows: np.ndarray, matches: Matches) -> Trial:
-        right, ranks = self.right(matches.rows, matches.columns), matches.ranks()
-        return Trial(len(rows), *(len(set(matches.rows[right & (ranks < k)])) / len(rows) for k in (1, 10)))
-
-    def fitted(self, lessons) -> np.ndarray:
-        rows, columns, signals = map(np.concatenate, zip(*lessons, strict=True))
-        right = self.right(rows, columns)
-        wanted = right / np.maximum(np.bincount(rows, right), 1)[rows]
-
-        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            odds = np.exp(logits := np.minimum(signals @ weights, 50))
-            totals, drift = 1 + np.bincount(rows, odds), weights - USUAL
-            return np.log(totals).sum() - wanted @ logits + HOLD * drift @ drift, signals.T @ (
-                odds / totals[rows] - wanted
-            ) + 2 * HOLD * drift
-
-        return optimize.minimize(loss, USUAL, jac=True, method="L-BFGS-B").x
-
-
-def _ranked(rows: np.ndarray, columns: np.ndarray, signals: np.ndarray, weights: np.ndarray) -> Matches:
-    odds = np.exp(np.minimum(signals @ weights, 50))
-    return Matches(rows, columns, odds / (1 + np.bincount(rows, odds))[rows])
+        for row, column, score in zip(*best.where(np.argsort(-best.scores, kind="stable")), strict=True):
+            term = glossary.other.terms[column]
+            found[row].glosses.append((theirs.get(term, both.other.keys[term]), float(score)))
+    return list(found.values())

@@ -1,7 +1,7 @@
 """Word vectors: trained by fastText or read from a file, and mapped from one language onto another."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
@@ -13,7 +13,7 @@ import numpy as np
 from training.crosslingual.neighbours import centred, unit
 from training.crosslingual.terms import Text
 from workbench.errors import Refusal
-from workbench.writing.text import LETTER, normalise
+from workbench.writing.text import normalise
 
 MOST_WORDS = 30_000
 """Of a language, the commonest."""
@@ -25,6 +25,7 @@ RATES = (0.1, 0.025, 0.005)
 """Each is tried if the last one ends in NaN."""
 WIDEST = 1024
 LONGEST_ROW = 32 * WIDEST
+ADVICE = "give a .vec file in UTF-8, with a word and its numbers on each line"
 RIDGE = 0.1
 SETTINGS = {}
 
@@ -36,12 +37,25 @@ class Space(NamedTuple):
     vectors: np.ndarray
 
 
-def trained(text: Text) -> Space:
-    """Skip-grams with subwords. Less text gets fewer dimensions and more passes."""
-    words = np.array([LETTER.search(key) is not None for key in text.keys])
+def commonest(text: Text) -> np.ndarray:
     terms = np.argsort(-text.counts, kind="stable")
-    terms = terms[(words & (text.counts >= LEAST_COUNT))[terms]][:MOST_WORDS]
-    size = int(text.counts[words].sum())
+    return terms[(text.is_word & (text.counts >= LEAST_COUNT))[terms]][:MOST_WORDS]
+
+
+def of_words(text: Text, given: Mapping[str, np.ndarray]) -> Space:
+    """A file's vectors, for words that `text` has read. Of spellings that fold alike, the first counts."""
+    first: dict[int, np.ndarray] = {}
+    for word, vector in given.items():
+        if (term := text.reader.term(word)) is not None and len(first) < MOST_WORDS:
+            first.setdefault(term, vector)
+    if not first:
+        raise Refusal(f"The word vectors hold no words: {ADVICE}.")
+    return Space(np.array(list(first)), centred(np.array(list(first.values()))))
+
+
+def trained(text: Text, terms: np.ndarray) -> Space:
+    """Skip-grams with subwords. Less text gets fewer dimensions and more passes."""
+    size = int(text.counts[text.is_word].sum())
     settings = {
         "dim": int(np.clip(size**0.5 / 8, 16, 100)),
         "epoch": int(np.clip(LESSONS // size, 1, MOST_EPOCHS)),
@@ -57,7 +71,7 @@ def trained(text: Text) -> Space:
         with (path := Path(folder, "text")).open("w", encoding="utf-8") as file:
             for start, end in spans:
                 line = text.terms[start:end]
-                print(*(text.keys[term] for term in line[words[line]].tolist()), file=file)
+                print(*(text.keys[term] for term in line[text.is_word[line]].tolist()), file=file)
         for rate in RATES:
             try:
                 # With more threads than one, no two trainings agree.
@@ -75,7 +89,6 @@ def trained(text: Text) -> Space:
 def read(path: Path) -> dict[str, np.ndarray]:
     """The first words of a text file of vectors, as fastText and word2vec write it, or without the heading."""
     found: dict[str, np.ndarray] = {}
-    advice = "give a .vec file in UTF-8, with a word and its numbers on each line"
     width = 0
     try:
         with path.open("rb") as file:
@@ -90,12 +103,12 @@ def read(path: Path) -> dict[str, np.ndarray]:
                     word, vector = "", np.zeros(0)
                 width = width or len(vector)
                 if not 2 <= len(vector) == width <= WIDEST or not np.isfinite(vector).all():
-                    raise Refusal(f"Line {number} of the word vectors cannot be read: {advice}.")
+                    raise Refusal(f"Line {number} of the word vectors cannot be read: {ADVICE}.")
                 found.setdefault(word, vector)
     except OSError as error:
-        raise Refusal(f"The word vectors cannot be opened ({error.strerror}): {advice}.") from error
+        raise Refusal(f"The word vectors cannot be opened ({error.strerror}): {ADVICE}.") from error
     if not found:
-        raise Refusal(f"The file holds no word vectors: {advice}.")
+        raise Refusal(f"The file holds no word vectors: {ADVICE}.")
     return found
 
 
