@@ -8,7 +8,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
-from lexicon.corpus.models import Translation
+from lexicon.corpus.models import Sentence, Translation
 from lexicon.exchange import exporting
 from lexicon.learned.evidence import Pair
 from training.crosslingual import aligning, projecting
@@ -107,7 +107,9 @@ def start(
 def work(claim: Claim) -> None:
     search = searches.claimed(claim)
     reading = Reading(claim.job.by, search.pair)
-    asked = _accepted(reading) if claim.job.params["every"] else [Asked(*claim.job.params["one"])]
+    asked = (
+        _accepted(reading) if claim.job.params["every"] else _one(Asked(*claim.job.params["one"]), reading)
+    )
     known, labels = reading.known(), Labels(reading)
     rows, projected = [], 0
     with encoders.opened(claim, reading.sources) as encoder:
@@ -146,6 +148,12 @@ def take(search: Search, *, by: Person) -> str:
         )
     audit.record(by, "exported", search, format="conllu", sentences=len(blocks))
     return "".join(blocks)
+
+
+def _one(asked: Asked, reading: Reading) -> list[Asked]:
+    stored = Sentence.objects.filter(pk__in=[pk for pk in (asked.sentence, asked.other) if pk])
+    reading.sources.update(stored.values_list("source", flat=True))
+    return [asked]
 
 
 def _accepted(reading: Reading) -> list[Asked]:

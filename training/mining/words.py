@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from collection.tasks.kinds import WORD
 from lexicon.learned.evidence import Pair
 from training.mining import proposals, searches
 from training.mining.models import Proposal, Search
@@ -101,7 +102,7 @@ def _rows(
     search: Search, words: Sequence["proposing.Proposal"], own: list[Line], other: list[Line] | None
 ) -> Iterator[Proposal]:
     """With no `other`, the glosses are a file's, and rest on no sentence."""
-    words = [each for each in words if each.glosses]
+    words = [each for each in words if each.glosses and len(each.word + each.glosses[0][0]) <= WORD]
     examples = _examples([each.word for each in words], own, search.system)
     uses = _examples([each.glosses[0][0] for each in words], other or [], search.glossed_in)
     for each in words:

@@ -12,6 +12,8 @@ from training.mining.aligning import Aligned
 HEIGHT = 1000
 HALF_ARC = 3
 """The reach, in words, of an arc that fills half of its margin."""
+APART = 0.25
+"""The share of a row between where a word's arc arrives and where its dependents' arcs leave."""
 
 
 class Word(NamedTuple):
@@ -23,9 +25,15 @@ class Word(NamedTuple):
     partners: list[str]
 
 
+class Arc(NamedTuple):
+    path: str
+    end: int
+    """The height of the dot at its dependent."""
+
+
 class Side(NamedTuple):
     words: list[Word]
-    arcs: list[str]
+    arcs: list[Arc]
 
 
 class Line(NamedTuple):
@@ -72,13 +80,13 @@ def _side(labels: Annotated, partners: list[list[str]]) -> Side:
     return Side(words, [_arc(at, head - 1, count) for at, head in enumerate(heads) if head])
 
 
-def _arc(one: int, other: int, count: int) -> str:
+def _arc(word: int, head: int, count: int) -> Arc:
     """From the edge at 0, in a margin 100 wide. A curve goes three quarters of the way to its handles."""
-    reach = abs(one - other)
+    reach = abs(word - head)
     handle = round(130 * reach / (reach + HALF_ARC))
-    start, end = _height(one, count), _height(other, count)
-    return f"M0 {start}C{handle} {start} {handle} {end} 0 {end}"
+    start, end = _height(head, count), _height(word + APART * (head - word) / max(reach, 1), count)
+    return Arc(f"M0 {start}C{handle} {start} {handle} {end} 0 {end}", end)
 
 
-def _height(place: int, count: int) -> int:
+def _height(place: float, count: int) -> int:
     return round(HEIGHT * (place + 0.5) / count)
