@@ -21,6 +21,7 @@ from tests.collection.managing.making import START
 from tests.projects import Bench, new_project
 from tests.training.runs.making import finished
 from tests.training.translating import making
+from training.mining.models import Search
 from training.runs.models import Run
 from workbench import project_urls
 from workbench.jobs.models import Job
@@ -91,10 +92,12 @@ def fill(bench):
     reading = {"model": "SECRET", "remark": "SECRET"}
     report = {"sources": [], "report": {"readings": [reading], "recommended": None, "reason": "SECRET"}}
     Job.objects.create(kind="survey", by=bench.owner, status="done", result=report)
+    failed = Job.objects.create(kind="align", by=bench.owner, status="failed", error="SECRET")
     job = Job.objects.create(kind="train", by=bench.owner, heartbeat_at=timezone.now() + timedelta(days=1))
     Run.objects.create(job=job, recipe="pretrain", model="SECRET", minutes=1, seed=0, log=["SECRET"])
     dialect = languages.save_dialect(Dialect(), name="SECRET", by=bench.owner)
     system = WritingSystem.objects.get(own=True)
+    Search.objects.create(kind="align", job=failed, system=system, glossed_in=system)
     return {
         "assignment": assigning.next_task(speaker),
         "dialect": dialect,
