@@ -24,6 +24,11 @@ class Line(NamedTuple):
     for_members: bool
 
 
+def sample(lines: list[Line], most: int) -> list[Line]:
+    """Evenly spread, and in their order."""
+    return lines if len(lines) <= most else [lines[at * len(lines) // most] for at in range(most)]
+
+
 class Reading:
     """`sources` gathers those of all that has been read."""
 

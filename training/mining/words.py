@@ -12,7 +12,7 @@ from collection.tasks.kinds import WORD
 from lexicon.learned.evidence import Pair
 from training.mining import proposals, searches
 from training.mining.models import Proposal, Search
-from training.mining.reading import Line, Reading
+from training.mining.reading import Line, Reading, sample
 from workbench.errors import Refusal
 from workbench.jobs.models import Queue
 from workbench.jobs.running import Claim
@@ -66,7 +66,7 @@ def work(claim: Claim) -> None:
         _vectors(search, claim),
         claim.job.params["most"],
     )
-    own, other = reading.own(), reading.other()
+    own, other = (sample(lines, proposing.MOST_SENTENCES) for lines in (reading.own(), reading.other()))
     if not own:
         raise Refusal(f"The project has no text in {search.system}: import some as sentences.")
     if not (other or ready):

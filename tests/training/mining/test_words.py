@@ -13,9 +13,11 @@ from lexicon.dictionary.models import Entry
 from tests.training.mining import making
 from tests.training.mining.making import MEANINGS, MISSING, WORDS, mine, sentences, texts, waiting
 from tests.training.runs.making import words as said
+from training.crosslingual import proposing, vectors
 from training.mining import words
 from training.mining.models import Proposal, Search
 from workbench.errors import Refusal
+from workbench.projects.models import Project
 
 
 def test_a_word_enters_the_dictionary_once_a_speaker_accepts_it(bench):
@@ -63,6 +65,19 @@ def test_an_uploaded_file_stands_in_for_text_and_is_not_kept(bench, django_captu
     assert "the vectors in en.vec" in page and page.count("Team only") == len(MISSING) - 1
     assert waiting(bench, WORDS)[MISSING[0]].sentence.text == shared
     assert default_storage.listdir(f"projects/{bench.project.pk}/vectors")[1] == []
+
+
+def test_the_languages_vectors_are_taken_out_only_by_grant(bench, tmp_path, monkeypatch):
+    with pytest.raises(Refusal, match="words of text"):
+        making.told("vectors")
+    making.load(bench, [text for text, _ in sentences(330, "own")], "own.txt")
+    making.load(bench, ["Siri siri siri."], "test.txt", split="test")
+    monkeypatch.setattr(proposing, "MOST_SENTENCES", 300)
+    (file := tmp_path / "sw.vec").write_text(making.told("vectors")[0])
+    assert vectors.read(file).keys() == MEANINGS.keys()
+    Project.objects.update(approvals_needed=2)
+    with pytest.raises(Refusal, match="have not granted"):
+        making.told("vectors")
 
 
 def test_too_large_a_request_is_refused_at_once(bench, monkeypatch):

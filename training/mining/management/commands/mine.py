@@ -21,18 +21,20 @@ SUITED = {
     "pairs": {"threshold", "send", "last", "encoder"},
     "pairs with two files": {"threshold", "encoder", "encoding"},
     "align": {"encoder", "conllu"},
+    "vectors": set[str](),
 }
 """The options of each way to call it."""
+TAKES = {"pairs": "two files, or none", "align": "a sentence and its translation, each in quotes, or nothing"}
 
 
 # The list of commands loads this module, and must not wait for the libraries that mining needs.
 class Command(LineCommand):
-    help = "Propose words for the dictionary, find translation pairs, or align the words of pairs."
+    help = "Propose words, find translation pairs, align their words, or print word vectors."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         add = parser.add_argument
-        add("what", choices=["words", "pairs", "align"])
+        add("what", choices=["words", "pairs", "align", "vectors"])
         add(
             "both",
             nargs="*",
@@ -56,6 +58,8 @@ class Command(LineCommand):
         pair = evidence.pair_of(owner.project, options["language"], options["gloss_language"])
         if options["what"] == "align":
             self.align(pair)
+        elif options["what"] == "vectors":
+            self.print_vectors(pair)
         elif options["both"]:
             self.mine_files(pair)
         else:
@@ -63,19 +67,16 @@ class Command(LineCommand):
 
     def require_suited(self) -> None:
         options, way = self.options, self.options["what"]
-        if len(options["both"]) not in ((0,) if way == "words" else (0, 2)):
-            takes = {"words": "no file but --vectors", "pairs": "two files, or none"}
-            raise Refusal(
-                f"“{way}” takes {takes.get(way, 'a sentence and its translation, each in quotes')}."
-            )
+        if len(options["both"]) not in ((0, 2) if way in TAKES else (0,)):
+            raise Refusal(f"“{way}” takes {TAKES.get(way, 'nothing after it but options')}.")
         way += " with two files" if way == "pairs" and options["both"] else ""
         given = {name for names in SUITED.values() for name in names if options[name] is not None}
         if stray := given - SUITED[way]:
             raise Refusal(f"--{min(stray)} does not go with “{way}”: leave it out.")
         if options["last"] and (stray := given & {"most", "vectors", "encoder"}):
             raise Refusal(f"--{min(stray)} is for a new search: leave it or --last out.")
-        if options["conllu"] and options["json"]:
-            raise Refusal("Choose either --conllu or --json.")
+        if options["json"] and (options["conllu"] or way == "vectors"):
+            raise Refusal("This prints a file in its own format: leave --json out.")
         if not 0 <= (options["threshold"] or 0) <= 1:
             raise Refusal("A threshold is a score from 0 to 1.")
 
@@ -136,6 +137,11 @@ class Command(LineCommand):
             return
         for each in found:
             self.stdout.write(f"{each['score']:.3f}\t{typed(each['text'])}\t{typed(each['translation'])}")
+
+    def print_vectors(self, pair: Pair) -> None:
+        from training.mining import vectors
+
+        self.stdout.write("\n".join(vectors.take(pair, self.tell, by=self.owner)))
 
     def align(self, pair: Pair) -> None:
         from lexicon.exchange import exporting
