@@ -148,7 +148,7 @@ class _Tagging(ABC):
 
 class PartsOfSpeech(_Tagging):
     text_weight, text_takes_teacher = 4, False
-    projected_weight, projects_by_teacher = 1, False
+    projected_weight, projects_by_teacher = 2, False
 
     def __init__(self, material: Material) -> None:
         super().__init__(material)
@@ -222,8 +222,13 @@ class Names(_Tagging):
     def methods(self) -> tuple[list[Method], str]:
         if self.can_label:
             reason = "capitals show the names in the project's text, and the baseline types them"
+            if self.projection.pairs:
+                reason += ", to which names projected from translations add nothing"
             return ["text", "distillation"], reason
-        return _without_text(self.material)
+        methods, reason = _without_text(self.material)
+        if self.projection.pairs:
+            return [*methods, "projection"], f"{reason}, but translations show where its names are"
+        return methods, reason
 
     def _labelling(self) -> str:
         if self.can_label:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tests.training.synthesis.test_tagging import (
+    NAMED,
     NOUNS,
     SOURCE,
     VERBS,
@@ -102,7 +103,8 @@ def test_names_cross_into_a_script_without_capitals_within_the_teachers_time():
     data = replace(naming([], NOUNS | VERBS), pairs=pairs)
     known = dict.fromkeys([*NOUNS, *VERBS, "will"], "O") | {"Amadu": "B-PER", "Binta": "B-LOC"}
     teacher = Knowing(["B-LOC", "B-PER", "I-LOC", "O"], known, words=100)
-    assert Mixture(data, Options(methods=["projection"]), 0).wants_teacher
-    tags = tags_of(stream(data, "projected", teacher, methods=["projection"]))
+    assert Mixture(data, Options(), 0).wants_teacher
+    assert "projection" not in Mixture(replace(data, texts=NAMED), Options(), 0).methods
+    tags = tags_of(stream(data, "projected", teacher))
     assert (tags.pop("амаду"), tags.pop("бинта"), set(tags.values())) == ("B-PER", "B-LOC", {"O"})
     assert teacher.read == 100
