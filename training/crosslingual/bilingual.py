@@ -82,7 +82,7 @@ class Bilingual:
 
 def shared_out(links: sparse.csr_array, target: Text) -> sparse.csr_array:
     """Rows that add up to 1, in which the commoner terms take more."""
-    weighted = sparse.csr_array(links * np.sqrt(target.counts, dtype=np.float32))
+    weighted = sparse.csr_array(links * np.sqrt(target.shares, dtype=np.float32))
     return scaled(weighted, 1 / np.maximum(weighted.sum(axis=1), 1e-9))
 
 

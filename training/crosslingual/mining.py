@@ -19,14 +19,13 @@ THRESHOLD = 0.5
 MOST = 100_000
 """Sentences a side."""
 ROUNDS = 6
-SURE = 0.25
-"""The score from which a pair teaches the next round."""
+SURE = 0.15
+"""The score from which a pair teaches the next round. A wrong one teaches little, since it has no echo."""
 GROWTH = 1.03
 """Rounds go on while the sure pairs grow by this much."""
 RIVALS = 2
-FLOOR = -5.0
-"""The evidence of a rival that is worse than this, or missing."""
-WEIGHTS = np.array([2.4, 1.2, -6.0])
+"""A margin is over the mean of these next best, on both sides. A missing or unlikely one counts as 0."""
+WEIGHTS = np.array([2.1, 1.5, -5.8])
 """Of `_signals`, by logistic regression on the development cases of `scripts/bench mine --dev`."""
 TIDE = 0.5
 """How far the odds of every pair follow the share of true pairs that the collections seem to hold."""
@@ -96,7 +95,7 @@ def _round(
 
 def _signals(both: Bilingual, matches: Matches) -> tuple[np.ndarray, np.ndarray]:
     """Which are mutual bests, and for each its margin, its evidence for each term, and 1."""
-    raised = matches._replace(scores=np.maximum(matches.scores - FLOOR, 0))
+    raised = matches._replace(scores=matches.scores.clip(0))
     beaten = matches.ranks() > 0, matches.turned.ranks() > 0
     margin = margins(
         raised,

@@ -86,11 +86,13 @@ def union(*found: Matches) -> tuple[np.ndarray, np.ndarray]:
 
 
 class Cosines:
-    """Two languages' unit vectors in one space, with each one's `k` nearest in the other."""
+    """Two languages' unit vectors in one space, each with its `k` nearest among the other's first `hubs`."""
 
-    def __init__(self, own: np.ndarray, other: np.ndarray, k: int, beat: Beat) -> None:
+    def __init__(
+        self, own: np.ndarray, other: np.ndarray, k: int, beat: Beat, hubs: int | None = None
+    ) -> None:
         self._own, self._other, self._k, self._beat = own, other, k, beat
-        forth, back = nearest(own, other, k, beat), nearest(other, own, k, beat)
+        forth, back = nearest(own, other[:hubs], k, beat), nearest(other, own[:hubs], k, beat)
         self._crowding = forth.crowding(len(own), k), back.crowding(len(other), k)
         self.near = forth, back.turned
 

@@ -11,7 +11,7 @@ from scipy import optimize
 
 from training.crosslingual import vectors
 from training.crosslingual.bilingual import Bilingual
-from training.crosslingual.glossary import SIGNS, UNSEEN, Glossary, Signs
+from training.crosslingual.glossary import SIGNS, UNSEEN, Glossary, Glosses, Signs, Space
 from training.crosslingual.known import Known
 from training.crosslingual.neighbours import Beat, Matches, Progress
 from training.crosslingual.terms import Text
@@ -67,51 +67,36 @@ def propose(
     """For the `most` commonest words that are no headword. `ready` holds the other language's vectors."""
     if max(len(own), len(other)) > MOST_SENTENCES:
         raise Refusal(f"Word vectors are learnt from up to {MOST_SENTENCES:,} sentences a side: give fewer.")
-    glossary = _learnt(own, other, known, ready, progress)
+    both, ours, theirs, given = _read(own, other, known, ready, progress)
+    glosses = Glosses(both, ours, theirs)
+    tried, *folds = _folds(glosses, both.own.counts[ours])
+    progress("Learning the language's word vectors", 0.1)
+    space = Space(ours, vectors.trained(both.own, ours))
+    progress("Learning the other language's word vectors", 0.45)
+    other_space = Space(theirs, vectors.trained(both.other, theirs) if given is None else given)
+    glossary = Glossary(both, glosses, space, other_space)
+
     beat = partial(progress, "Trying it on dictionary words", 0.8)
-    tried, *folds = _folds(glossary)
-    mapped = {
-        method: [glossary.cosines(fold + tried, method, beat) for fold in folds] for method in vectors.METHODS
-    }
-    method = max(
-        mapped,
-        key=lambda name: sum(
-            sum(_trial(glossary, fold, cosines.best(np.array(fold)))[1:])
-            for fold, cosines in zip(folds, mapped[name], strict=True)
-        ),
-    )
-    lessons = [
-        glossary.signs(fold, fold + tried, cosines, beat)
-        for fold, cosines in zip(folds, mapped[method], strict=True)
-    ]
-    weights = _fitted(glossary, Signs(*map(np.concatenate, zip(*lessons, strict=True))))
+    method, weights = _developed(glossary, folds, tried, beat)
     cosines = glossary.cosines(tried, method, beat)
-    return Proposed(
-        _proposals(glossary, method, weights, most, partial(progress, "Proposing translations", 0.95)),
-        _trial(glossary, tried, _ranked(glossary.signs(tried, tried, cosines, beat), weights)),
-        _trial(glossary, tried, cosines.best(np.array(tried))),
-        method,
-    )
+    trial = _trial(glosses, tried, _ranked(glossary.signs(tried, tried, cosines, beat), weights))
+    alone = _trial(glosses, tried, cosines.best(np.array(tried)))
+    words = _proposals(glossary, method, weights, most, partial(progress, "Proposing translations", 0.95))
+    return Proposed(words, trial, alone, method)
 
 
-def _learnt(
+def _read(
     own: Sequence[str], other: Sequence[str], known: Known, ready: Path | None, progress: Progress
-) -> Glossary:
-    """All that can be refused is, before the slow part."""
+) -> tuple[Bilingual, np.ndarray, np.ndarray, np.ndarray | None]:
+    """The texts, the terms of each that are to have vectors, and the other language's if they are ready."""
     given = vectors.read(ready) if ready else {}
     # Each word of the file is read as a line, so that it has a term and its spelling is compared.
     both = Bilingual(own, [*other, *given], known, partial(progress, "Reading the text", 0))
     _require_enough(both.own, "the language")
-    if not given:
-        _require_enough(both.other, "the other language")
-    ours = vectors.commonest(both.own)
-    ready_space = vectors.of_words(both.other, given) if given else None
-    theirs = ready_space.terms if ready_space else vectors.commonest(both.other)
-    _folds(Glossary(both, vectors.Space(ours, ours), vectors.Space(theirs, theirs)))
-    progress("Learning the language's word vectors", 0.1)
-    space = vectors.trained(both.own, ours)
-    progress("Learning the other language's word vectors", 0.45)
-    return Glossary(both, space, ready_space or vectors.trained(both.other, theirs))
+    if given:
+        return both, vectors.commonest(both.own), *vectors.of_words(both.other, given)
+    _require_enough(both.other, "the other language")
+    return both, vectors.commonest(both.own), vectors.commonest(both.other), None
 
 
 def _require_enough(text: Text, language: str) -> None:
@@ -122,11 +107,10 @@ def _require_enough(text: Text, language: str) -> None:
         )
 
 
-def _folds(glossary: Glossary) -> list[list[int]]:
+def _folds(glosses: Glosses, counts: np.ndarray) -> list[list[int]]:
     """The headwords for the trial, and then those for development."""
-    counts = glossary.both.own.counts[glossary.own.terms]
-    listed = [row for row in sorted(glossary.glosses) if counts[row] >= LEAST_COUNT]
-    usable = [row for row in listed if glossary.glosses[row] != {UNSEEN}]
+    listed = [row for row in sorted(glosses.of) if counts[row] >= LEAST_COUNT]
+    usable = [row for row in listed if glosses.of[row] != {UNSEEN}]
     if len(usable) < FEWEST_SEEDS:
         raise Refusal(
             f"Proposing needs {FEWEST_SEEDS} headwords that are used in the text and have a gloss that is "
@@ -138,14 +122,29 @@ def _folds(glossary: Glossary) -> list[list[int]]:
     return [Random(0).sample(fold, min(len(fold), MOST_TRIED)) for fold in folds]
 
 
-def _trial(glossary: Glossary, words: Sequence[int], found: Matches) -> Trial:
-    right, ranks = glossary.right(found.rows, found.columns), found.ranks()
+def _developed(
+    glossary: Glossary, folds: list[list[int]], tried: list[int], beat: Beat
+) -> tuple[str, np.ndarray]:
+    """The better mapping, and the signs' weights. Each fold is hidden in turn, and the trial's always."""
+
+    def precision(method: str) -> float:
+        found = (glossary.cosines(fold + tried, method, beat).best(np.array(fold)) for fold in folds)
+        trials = (_trial(glossary.glosses, *each) for each in zip(folds, found, strict=True))
+        return sum(trial.at_1 + trial.at_10 for trial in trials)
+
+    method = max(vectors.METHODS, key=precision)
+    lessons = [glossary.signs(f, f + tried, glossary.cosines(f + tried, method, beat), beat) for f in folds]
+    return method, _fitted(glossary.glosses, Signs(*map(np.concatenate, zip(*lessons, strict=True))))
+
+
+def _trial(glosses: Glosses, words: Sequence[int], found: Matches) -> Trial:
+    right, ranks = glosses.right(found.rows, found.columns), found.ranks()
     return Trial(len(words), *(len(set(found.rows[right & (ranks < k)])) / len(words) for k in (1, 10)))
 
 
-def _fitted(glossary: Glossary, signs: Signs) -> np.ndarray:
+def _fitted(glosses: Glosses, signs: Signs) -> np.ndarray:
     """The weights that make the listed glosses of development words likeliest."""
-    right = glossary.right(signs.rows, signs.columns)
+    right = glosses.right(signs.rows, signs.columns)
     wanted = right / np.maximum(np.bincount(signs.rows, right), 1)[signs.rows]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:

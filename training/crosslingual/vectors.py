@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import fasttext
 import numpy as np
@@ -18,23 +17,15 @@ from workbench.writing.text import normalise
 MOST_WORDS = 30_000
 """Of a language, the commonest."""
 LEAST_COUNT = 2
-LESSONS = 5_000_000
-"""Words that training reads. A small text is read up to `MOST_EPOCHS` times."""
+LESSONS = 4_000_000
+"""Words that training reads. A large text is read once, and a small one up to `MOST_EPOCHS` times."""
 MOST_EPOCHS = 30
-RATES = (0.1, 0.025, 0.005)
+RATES = (0.05, 0.01, 0.002)
 """Each is tried if the last one ends in NaN."""
 WIDEST = 1024
 LONGEST_ROW = 32 * WIDEST
 ADVICE = "give a .vec file in UTF-8, with a word and its numbers on each line"
 RIDGE = 0.1
-SETTINGS = {}
-
-
-class Space(NamedTuple):
-    """Terms, commonest first, with a centred unit vector each."""
-
-    terms: np.ndarray
-    vectors: np.ndarray
 
 
 def commonest(text: Text) -> np.ndarray:
@@ -42,18 +33,18 @@ def commonest(text: Text) -> np.ndarray:
     return terms[(text.is_word & (text.counts >= LEAST_COUNT))[terms]][:MOST_WORDS]
 
 
-def of_words(text: Text, given: Mapping[str, np.ndarray]) -> Space:
-    """A file's vectors, for words that `text` has read. Of spellings that fold alike, the first counts."""
+def of_words(text: Text, given: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """A file's terms, which `text` has read, and vectors. Of spellings that fold alike, the first counts."""
     first: dict[int, np.ndarray] = {}
     for word, vector in given.items():
         if (term := text.reader.term(word)) is not None and len(first) < MOST_WORDS:
             first.setdefault(term, vector)
     if not first:
         raise Refusal(f"The word vectors hold no words: {ADVICE}.")
-    return Space(np.array(list(first)), centred(np.array(list(first.values()))))
+    return np.array(list(first)), centred(np.array(list(first.values())))
 
 
-def trained(text: Text, terms: np.ndarray) -> Space:
+def trained(text: Text, terms: np.ndarray) -> np.ndarray:
     """Skip-grams with subwords. Less text gets fewer dimensions and more passes."""
     size = int(text.counts[text.is_word].sum())
     settings = {
@@ -63,8 +54,7 @@ def trained(text: Text, terms: np.ndarray) -> Space:
         "minCount": LEAST_COUNT,
         "minn": 3,
         "maxn": 5,
-        "t": 1e-4,
-    } | SETTINGS
+    }
     spans = list(pairwise(text.starts.tolist()))
     Random(0).shuffle(spans)
     with tempfile.TemporaryDirectory() as folder:
@@ -82,12 +72,12 @@ def trained(text: Text, terms: np.ndarray) -> Space:
                 continue
             vectors = np.array([model.get_word_vector(text.keys[term]) for term in terms])
             if np.isfinite(vectors).all():
-                return Space(terms, centred(vectors))
+                return centred(vectors)
     raise Refusal("Word vectors could not be learnt from this text: add more, and more varied, sentences.")
 
 
 def read(path: Path) -> dict[str, np.ndarray]:
-    """The first words of a text file of vectors, as fastText and word2vec write it, or without the heading."""
+    """The first words of a text file, as fastText and word2vec write it. The heading is optional."""
     found: dict[str, np.ndarray] = {}
     width = 0
     try:
@@ -125,17 +115,18 @@ def cca(ours: np.ndarray, theirs: np.ndarray) -> Maps:
     """The directions in which paired rows agree, each weighted by how well they do."""
     one, other = _whitening(ours), _whitening(theirs)
     left, agreement, right = np.linalg.svd((ours @ one).T @ (theirs @ other), full_matrices=False)
-    return one @ left * agreement**POWER, other @ right.T * agreement**POWER
+    return one @ left * agreement, other @ right.T * agreement
 
 
-POWER = 1.0
 METHODS: dict[str, Callable[[np.ndarray, np.ndarray], Maps]] = {"Procrustes": procrustes, "CCA": cca}
 
 
-def mapped(own: Space, other: Space, seeds: np.ndarray, method: str) -> tuple[np.ndarray, np.ndarray]:
+def mapped(
+    own: np.ndarray, other: np.ndarray, seeds: np.ndarray, method: str
+) -> tuple[np.ndarray, np.ndarray]:
     """Both languages' vectors in one space. `seeds` pairs rows of the one with rows of the other."""
-    maps = METHODS[method](own.vectors[seeds[:, 0]], other.vectors[seeds[:, 1]])
-    return unit(own.vectors @ maps[0]), unit(other.vectors @ maps[1])
+    maps = METHODS[method](own[seeds[:, 0]], other[seeds[:, 1]])
+    return unit(own @ maps[0]), unit(other @ maps[1])
 
 
 def _whitening(rows: np.ndarray) -> np.ndarray:
