@@ -29,7 +29,6 @@ SIGNS = {
     "a gloss of a headword with a near vector": 0.5,
     "the gap between their ranks in frequency": -0.5,
     "the rarity of the gloss": -0.5,
-    "already some word's gloss": 0.0,
     "constant": -4.0,
 }
 """With the usual weight of each."""
@@ -97,7 +96,6 @@ class Glossary(NamedTuple):
             *(each[np.searchsorted(asked, rows), columns] for each in tables),
             np.abs(np.log((rows + 20) / (columns + 20))),
             np.log((columns + 20) / 1000),
-            np.isin(columns, seeds[:, 1]),
             np.ones(len(rows)),
         ]
         return Signs(rows, columns, np.column_stack(values))

@@ -65,7 +65,7 @@ def kin(words: Sequence[str]) -> sparse.csr_array:
                 freed[affix] += stem in whole
     trust = {affix: max(0, freed[affix] - 1) / (times + 3) for affix, times in borne.items()}
     stems: defaultdict[str, int] = defaultdict(count().__next__)
-    rows, columns, weights = [], [], []
+    rows, columns, weights = list[int](), list[int](), list[float]()
     for row, word in enumerate(words):
         cuts = {word: 1.0} if word else {}
         for stem, affix in _cuts(word):
@@ -126,13 +126,13 @@ def _sound(word: str) -> str:
 def _runs(sounds: list[np.ndarray], bones: list[np.ndarray]) -> list[sparse.csr_array]:
     """For each side, the runs of letters in each word, and in its consonants, weighted by rarity."""
     ids: defaultdict[str, int] = defaultdict(count().__next__)
-    columns, starts = [], [0]
+    columns, starts = list[int](), [0]
     for sound, bone in zip(np.concatenate(sounds), np.concatenate(bones), strict=True):
         if len(sound) > 2:
             framed = ((f"<{sound}>", 3), (f"[{bone.upper()}]", 2), (f"[{bone.upper()}]", 3))
             columns += {ids[text[at : at + n]] for text, n in framed for at in range(len(text) - n + 1)}
         starts.append(len(columns))
-    held = np.array(columns, int)
+    held = np.array(columns, np.int64)
     rarity = np.log(len(starts) / np.bincount(held)[held]).astype(np.float32)
     table = unit(sparse.csr_array((rarity, held, starts), (len(starts) - 1, len(ids))))
     return [table[: len(sounds[0])], table[len(sounds[0]) :]]

@@ -90,7 +90,7 @@ def read(path: Path) -> dict[str, np.ndarray]:
                 try:
                     word, vector = normalise(fields[0].decode()), np.array(fields[1:], np.float32)
                 except ValueError:
-                    word, vector = "", np.zeros(0)
+                    word, vector = "", np.zeros(0, np.float32)
                 width = width or len(vector)
                 if not 2 <= len(vector) == width <= WIDEST or not np.isfinite(vector).all():
                     raise Refusal(f"Line {number} of the word vectors cannot be read: {ADVICE}.")
