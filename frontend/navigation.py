@@ -12,7 +12,7 @@ from workbench.projects.roles import Permission
 
 MOST_UNFOLDED = 18
 """A menu with more links folds each group but that of the open page."""
-MENU = {
+MENU: dict[str, list[tuple[str, str, *tuple[Permission, ...]]]] = {
     "": [
         ("Home", "home", Permission.READ),
         ("Contribute", "contribute", Permission.CONTRIBUTE),
@@ -46,6 +46,7 @@ MENU = {
         ("Decisions", "decisions", Permission.CURATE),
         ("Duplicates", "duplicates", Permission.CURATE),
         ("Corpus", "corpus", Permission.IMPORT),
+        ("Mining", "mining", Permission.IMPORT, Permission.COORDINATE),
         ("Sentences", "admin:sentences", Permission.READ),
         ("Recordings", "admin:recordings", Permission.READ),
         ("Writing systems", "admin:writing-systems", Permission.CURATE),
@@ -84,7 +85,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
 
     def menu() -> list[tuple[str, list[tuple[str, str, bool]], bool]]:
         groups = {
-            heading: [(label, reverse(name)) for label, name, needs in pages if person.can(needs)]
+            heading: [(label, reverse(name)) for label, name, *needs in pages if any(map(person.can, needs))]
             for heading, pages in MENU.items()
             if heading != "Pay" or paying()
         }

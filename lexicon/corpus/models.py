@@ -3,7 +3,7 @@ from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from workbench.projects import held_out
 from workbench.projects.gate import Gate
@@ -70,6 +70,18 @@ class Sentence(Screened):
     def passing(cls, gate: Gate) -> Q:
         passing = super().passing(gate)
         return passing & ~Q(pk__in=gate.once(cls.withheld)) if gate.withholds_held_out else passing
+
+    @classmethod
+    def unused(cls) -> "models.QuerySet[Sentence]":
+        """Those on which no other record rests."""
+        resting = (
+            Annotation.objects.filter(sentence=OuterRef("pk")),
+            Judgement.objects.filter(sentence=OuterRef("pk")),
+            Recording.objects.filter(of=OuterRef("uuid")),
+            Translation.objects.filter(sentence=OuterRef("pk")),
+            Translation.objects.filter(translation=OuterRef("pk")),
+        )
+        return cls.objects.filter(*(~Exists(rows.exclude(status=cls.Status.DELETED)) for rows in resting))
 
     @classmethod
     def withheld(cls) -> list[int]:

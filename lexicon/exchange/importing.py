@@ -8,19 +8,18 @@ from typing import NotRequired, TypedDict
 from django.db import transaction
 
 from lexicon.corpus import media
+from lexicon.corpus.models import Sentence
 from lexicon.exchange import dictionary_files, readings
 from lexicon.exchange.choices import READ_AS, TERMS, Choices
 from lexicon.exchange.models import Import
 from lexicon.exchange.readings import Progress
 from lexicon.formats.dictionaries import File
 from lexicon.learned import drops, sifting
-from lexicon.screening.profile import TOO_LITTLE
 from workbench.errors import Refusal
 from workbench.projects import audit
 from workbench.projects.models import Change, Channel, Person, Source, Split
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
-from workbench.writing import tags
 
 
 class Report(TypedDict):
@@ -67,8 +66,9 @@ def import_file(
             decisions=outcomes["decisions"],
             notes=found.notes,
         )
-        if imported and outcomes["added"] and _is_screened(choices, by):
-            _screen(imported.source, report, by, progress)
+        if imported and outcomes["added"] and _is_screened(imported, choices):
+            report["notes"] = found.notes + sifting.admit(imported.source, by=by, progress=progress)
+            report["screened"] = drops.tally(drops.find(by, source=imported.source_id))
         if (
             dry_run
             or not imported
@@ -92,20 +92,15 @@ def import_file(
     return report
 
 
-def _is_screened(choices: Choices, by: Person) -> bool:
+def _is_screened(imported: Import, choices: Choices) -> bool:
     """Interlinear texts and labelled data have had a person's eye on every line."""
+    own = Sentence.objects.filter(source=imported.source_id, writing_system__own=True)
     return (
         choices.kind in ("sentences", "parallel")
         and choices.split == Split.TRAIN
         and not choices.trusted
-        and tags.same_language(choices.for_reader(by.project).language, by.project.language)
+        and (choices.kind == "parallel" or own.exists())
     )
-
-
-def _screen(source: Source, report: Report, by: Person, progress: Progress) -> None:
-    unknown = sifting.admit(source, by=by, progress=progress)
-    report["screened"] = drops.tally(drops.find(by, source=source.pk))
-    report["notes"] = report["notes"] + [TOO_LITTLE.format(tag) for tag in unknown]
 
 
 def _record(file: File, digest: str, choices: Choices, by: Person, **columns: object) -> Import:

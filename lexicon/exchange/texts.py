@@ -62,10 +62,6 @@ def store(
     return outcomes + Counter(noted=texts.vouched)
 
 
-def _labels(item: Labelled) -> dict[str, Any]:
-    return {"tokens": list(item.tokens), "tags": list(item.tags)} if item.tokens else {"label": item.label}
-
-
 def _asking(item: Instruction, translated_into: str) -> dict[str, Any]:
     data: dict[str, Any] = {"prompt": item.prompt, "history": item.history}
     if item.prompt_translation and item.answer_translation:
@@ -169,7 +165,7 @@ class Texts:
         rows, _ = self._sentences((item.text for item in items), self.writing_system)
         self._hold(rows.values(), task, self.writing_system)
         earlier = Annotation.objects.filter(sentence__in=[row.pk for row in rows.values()])
-        return self._annotate(task, [(rows[item.text], _labels(item)) for item in items], earlier)
+        return self._annotate(task, [(rows[item.text], item.data) for item in items], earlier)
 
     def instructions(
         self, items: Sequence[Instruction], formulas: set[int], translated_into: str

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
-from lexicon.corpus.models import Annotation, Judgement, Recording, Sentence, Translation
+from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.dictionary import editing, undoing
 from lexicon.dictionary.models import Merge
 from lexicon.exchange.models import Decision, Import, Link
@@ -62,14 +62,9 @@ def undo(imported: Import, *, by: Person, progress: Callable[[str, float], None]
 def _undo_rows(change: Change, undoing_: Change) -> Counter[str]:
     counts = Counter[str]()
     earlier = dict(Revision.objects.filter(replaced_by=change).values_list("record", "document"))
-    used = Exists(Annotation.objects.filter(LIVE, sentence=OuterRef("pk")))
-    used |= Exists(Judgement.objects.filter(LIVE, sentence=OuterRef("pk")))  # type: ignore[assignment]
-    used |= Exists(Recording.objects.filter(LIVE, of=OuterRef("uuid")))  # type: ignore[assignment]
-    for side in ("sentence", "translation"):
-        used |= Exists(Translation.objects.filter(LIVE, **{side: OuterRef("pk")}))  # type: ignore[assignment]
     restored = _restored(change)
     tables = (model.objects.all() for model in (Analyser, Annotation, Translation))
-    for made in (*tables, Sentence.objects.exclude(used)):
+    for made in (*tables, Sentence.unused()):
         records = list(made.filter(change=change))
         records += [
             record

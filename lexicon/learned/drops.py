@@ -60,8 +60,8 @@ def overrule(found: Rows, *, keep: bool = True, by: Person) -> int:
     lock("corpus")
     lines, pairs = (list(rows.values_list("pk", flat=True)) for rows in found)
     chosen = Translation.objects.filter(pk__in=pairs)
-    faulted = list(chosen.filter(sentence__dropped__gt=0).values_list("sentence", flat=True))
-    Sentence.objects.filter(pk__in=lines + faulted).update(vouched=keep)
+    translated = list(chosen.values_list("sentence", flat=True))
+    Sentence.objects.filter(pk__in=lines + translated).update(vouched=keep)
     chosen.update(vouched=keep)
     if count := len(lines) + len(pairs):
         change = Change.objects.create(by=by, action="overruled screening")

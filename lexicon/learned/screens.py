@@ -17,13 +17,20 @@ KIND = "screen"
 
 def built(gate: Gate, progress: Progress = lambda *_: None) -> Screen:
     """For a job or a command, which can wait."""
-    if (build := builds.sound(gate, _audience(gate))) and build.newest == stamps.newest_change():
-        with suppress(Build.DoesNotExist):
-            return builds.loaded(build, Screen)
+    if screen := stored(gate):
+        return screen
     making = builds.Making(gate, _audience(gate))
     screen, sources = learn(making.gate, progress)
     making.keep(screen.dump(), sources)
     return screen
+
+
+def stored(gate: Gate) -> Screen | None:
+    """If it knows every record."""
+    if (build := builds.sound(gate, _audience(gate))) and build.newest == stamps.newest_change():
+        with suppress(Build.DoesNotExist):
+            return builds.loaded(build, Screen)
+    return None
 
 
 def learn(gate: Gate, progress: Progress) -> tuple[Screen, set[int]]:

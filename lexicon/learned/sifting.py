@@ -7,18 +7,21 @@ from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Count, F, Q
+from django.db import transaction
+from django.db.models import Case, Count, F, Q, When
 
-from lexicon.corpus.models import Annotation, Screened, Sentence, Translation
+from lexicon.corpus.models import Annotation, Judgement, Screened, Sentence, Translation
 from lexicon.learned import ready, screens, stamps
 from lexicon.learned.models import Intake
 from lexicon.learned.samples import main_tag
-from lexicon.screening.identifier import Progress
-from lexicon.screening.profile import ENOUGH_LINES
+from lexicon.screening.identifier import UNKNOWN, Progress
+from lexicon.screening.profile import ENOUGH_LINES, TOO_LITTLE
 from lexicon.screening.reasons import Reason
 from lexicon.screening.screen import Screen, Screening
 from workbench.projects.gate import Gate
-from workbench.projects.models import Change, Person, Purpose, Source, WritingSystem
+from workbench.projects.models import Change, Person, Purpose, Source, Visibility, WritingSystem
+from workbench.projects.scoping import lock
+from workbench.writing import tags
 
 BLOCK = 2000
 MOSTLY_OURS = 0.8
@@ -29,6 +32,10 @@ ADDABLE = REPEATED | Reason.SCRIPT | Reason.LANGUAGE | Reason.LOOKALIKE
 OF_PAIRS = REPEATED | Reason.UNREADABLE | Reason.COPIED | Reason.LENGTH
 HABITS = Reason.ALPHABET | Reason.LOOKALIKE | Reason.REPEATS | Reason.SYMBOLS
 EVERY = ~Reason(0)
+WIDEST_FIRST = Case(
+    When(visibility=Visibility.PUBLIC, then=0), When(visibility=Visibility.MEMBERS, then=1), default=2
+)
+SUREST_FIRST = ("source__machine", WIDEST_FIRST, "pk")
 
 
 class Held(NamedTuple):
@@ -42,29 +49,37 @@ class Held(NamedTuple):
 
 
 def admit(source: Source, *, by: Person, progress: Progress = lambda *_: None) -> list[str]:
-    """Screen a file that has just been stored. Returns the writing systems whose language is unknown.
+    """Screen a file that has just been stored, and return what its importer should be told.
 
     It is judged by the earlier text and then, if it is mostly the language, by what it has itself taught.
     """
-    intake = Intake.objects.create(source=source)
-    first = Sifting(by, screens.learn(Gate(by, Purpose.TRAIN), progress)[0], progress, source)
-    first.run(afresh=True)
-    if not first.knew_text:
+    intake, gate = Intake.objects.create(source=source), Gate(by, Purpose.TRAIN)
+    sifting = Sifting(by, screen := screens.learn(gate, progress)[0], progress, source)
+    sifting.run(afresh=True)
+    if not sifting.knew_text:
         _allow_habits(source)
-    if not _promote([intake]):
-        return first.unknown
-    again = Sifting(by, screens.built(Gate(by, Purpose.TRAIN), progress), progress, source)
-    again.run()
-    return again.unknown
+    notes = []
+    if _promote([intake], screen):
+        sifting = Sifting(by, screens.learn(gate, progress)[0], progress, source)
+        sifting.run()
+    elif other := _contact_language(source, screen):
+        notes.append(
+            f"Most of this file looks like {tags.name(other)}. "
+            "If it is, undo the import, and import it as that language."
+        )
+    return notes + [TOO_LITTLE.format(name) for name in sifting.unknown]
 
 
+@transaction.atomic
 def sweep(*, by: Person, progress: Progress = lambda *_: None) -> None:
     """Screen all files again by what is known now, and against each other, unless nothing has changed."""
-    stamp = stamps.stamp(Gate(by, Purpose.TRAIN))
+    lock("corpus")
+    stamp = stamps.stamp(gate := Gate(by, Purpose.TRAIN))
     if not Intake.objects.exclude(stamp=stamp).exists():
         return
-    changed = Sifting(by, screens.built(Gate(by, Purpose.TRAIN), progress), progress).run()
-    if changed + _promote(Intake.objects.filter(teaches=False)):
+    # It is not stored, since that takes a lock which would last as long as the caller's transaction.
+    screen = screens.stored(gate) or screens.learn(gate, progress)[0]
+    if Sifting(by, screen, progress).run() + _promote(Intake.objects.filter(teaches=False), screen):
         Change.objects.create(by=by, action="screened")
         stamp = stamps.stamp(Gate(by, Purpose.TRAIN))
     Intake.objects.update(stamp=stamp)
@@ -78,17 +93,25 @@ def _verdicts(source: Source | int) -> Counter[int]:
     return counts
 
 
-def _promote(intakes: Iterable[Intake]) -> int:
+def _promote(intakes: Iterable[Intake], screen: Screen) -> int:
     """Let those teach that are mostly in the language, and count them."""
     promoted = []
     for intake in intakes:
         counts = _verdicts(intake.source_id)
-        if (
-            sum(n for verdict, n in counts.items() if not verdict & Reason.NOT_OURS)
-            >= MOSTLY_OURS * counts.total()
-        ):
+        ours = sum(count for verdict, count in counts.items() if not verdict & Reason.NOT_OURS)
+        if ours >= MOSTLY_OURS * counts.total() and not _contact_language(intake.source_id, screen):
             promoted.append(intake.pk)
     return Intake.objects.filter(pk__in=promoted).update(teaches=True)
+
+
+def _contact_language(source: Source | int, screen: Screen) -> str:
+    """The one that most of a file is in, if any. It shows even where the project's own is not yet known."""
+    doubted = Sentence.objects.filter(source=source, writing_system__own=True, vouched=False)
+    lines = list(doubted.order_by("fingerprint").values_list("text", flat=True)[:BLOCK])
+    for tag, count in Counter(screen.identifier.identify(lines).tags.tolist()).most_common(1):
+        if 2 * count > len(lines) and tag not in (UNKNOWN, *screen.own):
+            return tag
+    return ""
 
 
 def _allow_habits(source: Source) -> None:
@@ -130,7 +153,9 @@ class Sifting:
 
     @property
     def unknown(self) -> list[str]:
-        return sorted({tag for screening in self._screenings.values() for tag in screening.unknown})
+        return sorted(
+            {f"{tag} {each.dialect}".strip() for each in self._screenings.values() for tag in each.unknown}
+        )
 
     @property
     def knew_text(self) -> bool:
@@ -146,12 +171,13 @@ class Sifting:
     def _lines(self) -> Iterator[Held]:
         live = {"status": Sentence.Status.ACCEPTED}
         relied_on = self._held_out.union(Annotation.objects.filter(**live).values_list("sentence", flat=True))
+        relied_on.update(Judgement.objects.filter(right=True, **live).values_list("sentence", flat=True))
         paired = set[int]()
         for pk, source in (
             Translation.objects.filter(**live).values_list("sentence", "source").iterator(BLOCK)
         ):
             (paired if source in self._files else relied_on).add(pk)
-        rows = self._sentences.order_by("pk").values_list(
+        rows = self._sentences.order_by(*SUREST_FIRST).values_list(
             "writing_system__tag", "dialect__name", "pk", "text", "dropped", "source"
         )
         for first in (True, False):
@@ -165,7 +191,7 @@ class Sifting:
     def _both_sides(self) -> Iterator[Held]:
         """A pair has its sentence's reasons too."""
         own = ("writing_system__tag", "dialect__name", "pk", "text", "dropped", "vouched")
-        rows = self._pairs.order_by("pk").values_list(
+        rows = self._pairs.order_by(*SUREST_FIRST).values_list(
             "pk",
             "dropped",
             "source",

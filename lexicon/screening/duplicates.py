@@ -1,6 +1,7 @@
 """Lines that repeat an earlier one, exactly or nearly, by MinHash over runs of four letters."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from itertools import compress
 
 import numpy as np
@@ -23,7 +24,10 @@ _letters = Lookup(lambda sign: ord(folded(sign)) if in_word(sign) or sign.isnume
 
 
 def signatures(block: Block) -> tuple[np.ndarray, np.ndarray]:
-    """And each line's number of letters. Two signatures agree in about the share of runs that lines share."""
+    """And each line's number of letters. Two signatures agree in about the share of runs that lines share.
+
+    A short line's is a plain hash of its letters, which agrees wholly or hardly at all.
+    """
     coded = _letters(block)
     places = np.flatnonzero(coded != PASSED_OVER)
     letters, sizes = np.append(coded.take(places), np.zeros(RUN - 1, np.uint32)), block.count(places)
@@ -41,7 +45,14 @@ def signatures(block: Block) -> tuple[np.ndarray, np.ndarray]:
     lender = np.maximum.accumulate(np.where(least == EMPTY, np.int8(-1), own), axis=1)
     lender = np.where(lender < 0, lender[:, -1:], lender)
     marks = np.take_along_axis((least >> 8).astype(np.uint8), lender, axis=1)
-    return marks + (own - lender).view(np.uint8), sizes
+    marks += (own - lender).view(np.uint8)
+    short = sizes < LONG_ENOUGH
+    spans = zip(np.cumsum(sizes)[short].tolist(), sizes[short].tolist(), strict=True)
+    hashes = b"".join(
+        blake2b(letters[end - size : end].data, digest_size=BINS).digest() for end, size in spans
+    )
+    marks[short] = np.frombuffer(hashes, np.uint8).reshape(-1, BINS)
+    return marks, sizes
 
 
 class Seen:
@@ -75,13 +86,12 @@ class Seen:
         self._table[slots[::-1].ravel()] = np.repeat(rows[::-1], BANDS)
         beside = self._table.take(slots)
         near, bands = np.zeros(len(block), bool), self._signatures.view(np.uint32)
-        needed = np.where(sizes >= LONG_ENOUGH, NEAR * BINS, BINS)
         for others in (earlier, beside):
             line, band = np.nonzero((others > 0) & (others < rows[:, None]))
             other = others[line, band]
             alike = bands[other, band] == bands[rows[line], band]
             line, other = line[alike], other[alike]
-            near[line[(self._signatures[other] == marks[line]).sum(axis=1) >= needed[line]]] = True
+            near[line[(self._signatures[other] == marks[line]).sum(axis=1) >= NEAR * BINS]] = True
         return near & (sizes >= RUN)
 
     def _slots(self, marks: np.ndarray) -> np.ndarray:

@@ -20,6 +20,8 @@ SURE = 1 / 3
 EVERY_LETTER = 100
 """Fewer lines may well lack a letter of the language."""
 GARBLE = 30
+FAR = 6
+"""In distances from the median to the upper quartile."""
 MOST_WORDS = 3
 """A line with so many words is never too short."""
 
@@ -48,6 +50,9 @@ class Limits(msgspec.Struct):
             setattr(
                 limits, name, max(getattr(limits, name), float(np.quantile(values, 1 - RARE, method="lower")))
             )
+        # Where digits mark tones, the usual line is near the limit, and those past it were never accepted.
+        middle, upper = np.quantile(np.nan_to_num(measures["symbols"], posinf=0), [0.5, 0.75])
+        limits.symbols = max(limits.symbols, float(middle + FAR * (upper - middle)))
         limits.words = min(MOST_WORDS, max(1, float(np.quantile(measures["words"], RARE, method="higher"))))
         limits.usual = float(np.median(measures["gain"]))
         below = (limits.usual - measures["gain"]) / _scale(measures)

@@ -49,16 +49,18 @@ MEANINGS = {
     "short": "It has fewer words than nearly all accepted lines.",
     "unlikely": "It has a word that is next to impossible in the language.",
     "duplicate": "The project has the same line already.",
-    "near-duplicate": "The project has nearly the same line already, or holds it out as a test.",
+    "near-duplicate": "The project has nearly the same line already.",
     "copied": "Its translation is only a copy of it.",
     "length": "Its translation is too long or too short to say the same.",
 }
-NAMED = {name: Reason[name.upper().replace("-", "_")] for name in MEANINGS}
 
 
 @cache
 def names(verdict: int) -> tuple[str, ...]:
     return tuple(str(reason.name).lower().replace("_", "-") for reason in Reason(verdict))
+
+
+NAMED = {names(reason)[0]: reason for reason in Reason}
 
 
 def counted(verdicts: Mapping[int, int]) -> Counter[str]:

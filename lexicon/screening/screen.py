@@ -72,13 +72,13 @@ class Screening:
         return self._finish(lines, mildest([self._judge(lines, tag) for tag in self.tags]), liable)
 
     def pairs(self, pairs: Pairs, translated_into: str, liable: Liable = -1) -> np.ndarray:
-        """A sentence may come again with another translation."""
+        """A sentence may come again with another translation, and is never too short."""
         texts = [text for text, _ in pairs]
         found = [
             self._judge(texts, tag) | self.screen.lengths[tag].get(translated_into, Lengths()).judge(pairs)
             for tag in self.tags
         ]
-        return self._finish(list(map("\t".join, pairs)), mildest(found), liable)
+        return self._finish(list(map("\t".join, pairs)), mildest(found), liable & ~Reason.SHORT.value)
 
     @property
     def unknown(self) -> list[str]:

@@ -8,11 +8,11 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from lexicon.screening.classifier import KEPT_BACK
 from lexicon.screening.identifier import UNKNOWN, Identifier, Progress
 from lexicon.screening.profile import ENOUGH_LINES, Sample
 from lexicon.screening.reasons import Reason
 
-KEPT_BACK = 5
 ENOUGH_TO_TRY = ENOUGH_LINES * KEPT_BACK // (KEPT_BACK - 1) + 3
 MOST_TRIED = 1000
 

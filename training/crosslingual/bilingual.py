@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from training.crosslingual import likeness
+from training.crosslingual.glosses import forms, meanings
 from training.crosslingual.known import Known
 from training.crosslingual.neighbours import Beat, scaled
 from training.crosslingual.terms import Entry, Reader, Text
-from training.synthesis.glosses import forms, meanings
 
 MOST_PAIRS = 10_000
 """Accepted ones. Of more, an even sample is read."""

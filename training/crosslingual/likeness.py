@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from scipy import sparse
 
 from training.crosslingual.neighbours import Beat, Matches, nearest, uncommon, unit
-from training.synthesis.romanising import romanised
+from workbench.writing.romanising import romanised
 
 STEM, AFFIX = 3, 4
 """The fewest letters of a stem, and the most of an affix."""

@@ -10,7 +10,7 @@ from anyascii import anyascii
 
 from training.engine.pieces import Table
 from training.engine.spelling import is_letter
-from training.synthesis.romanising import romanised
+from workbench.writing.romanising import romanised
 
 OWN_SHARE = 0.3
 """The least that a new word's spelling counts for in its first embedding, which keeps like words apart."""

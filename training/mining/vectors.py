@@ -28,10 +28,10 @@ def take(pair: Pair, tell: Callable[[str], None], *, by: Person) -> list[str]:
     space, written = vectors.trained(text, terms), text.reader.written()
     rows = [
         " ".join([written[term], *(f"{value:.4f}" for value in vector)])
-        for term, vector in zip(terms.tolist(), space.vectors.tolist(), strict=True)
+        for term, vector in zip(terms.tolist(), space.tolist(), strict=True)
         if term in written
     ]
     audit.record(by, "exported", by.project, kind="vectors", words=len(rows))
     if limit := caution(reading.sources):
         tell(limit)
-    return [f"{len(rows)} {space.vectors.shape[1]}", *rows]
+    return [f"{len(rows)} {space.shape[1]}", *rows]

@@ -9,6 +9,7 @@ from random import Random
 import regex
 from rapidfuzz import fuzz
 
+from training.crosslingual.glosses import key, meanings, without_opener
 from training.prompting.asking import THINKING_TOKENS
 from training.prompting.failures import Failed
 from training.prompting.prompts import Budget, Count, Prompt, block, inert
@@ -17,7 +18,6 @@ from training.prompting.talk import ASSISTANT, PLEASANTRY, REMARKS
 from training.prompting.wording import line
 from training.spec.chat import Message, Trouble
 from training.spec.rows import LabelledRow, Task, WordRow
-from training.synthesis.glosses import key, meanings, without_opener
 from training.synthesis.streams import epochs
 from workbench.writing.text import letters
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 import regex
 
-from training.synthesis.glosses import WORD
+from training.crosslingual.glosses import WORD
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.unspaced import closed
 from workbench.writing.folding import Folding

@@ -16,11 +16,11 @@ from training.spec.options import Options, TextKind
 from training.spec.rows import TextRow
 from training.synthesis import english, pseudo_text
 from training.synthesis.lexicon import Lexicon
-from training.synthesis.romanising import romanised
 from training.synthesis.similarity import RELATED, Profile
 from training.synthesis.usage import Usage
 from workbench.errors import Refusal
 from workbench.writing import tags
+from workbench.writing.romanising import romanised
 
 TEMPERATURE = 3.0
 OWN_SHARE = 0.6

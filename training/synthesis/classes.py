@@ -8,9 +8,9 @@ from random import Random
 
 import regex
 
+from training.crosslingual.glosses import WORD
 from training.spec.options import Method
 from training.synthesis.backwards import Backwards
-from training.synthesis.glosses import WORD
 from training.synthesis.judging import Judge
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.ngrams import Ngrams

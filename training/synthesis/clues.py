@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from training.crosslingual.aligning_counts import Unit, align
-from training.synthesis.glosses import key
+from training.crosslingual.glosses import key
 from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.linear import shares
 from training.synthesis.source_tags import SMALL, SourceTags, shape

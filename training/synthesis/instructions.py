@@ -16,9 +16,9 @@ from training.spec.rows import InstructionRow, PairRow
 from training.synthesis.asking import english
 from training.synthesis.asking.wordings import Wordings
 from training.synthesis.exchanges import Exchange, Lesson, Lessons, Twins, fixed
-from training.synthesis.romanising import romanised
 from training.synthesis.streams import epochs, shuffled
 from workbench.writing import tags
+from workbench.writing.romanising import romanised
 from workbench.writing.text import DISTINCTIVE_BYTES, letters
 
 WEIGHTS = {

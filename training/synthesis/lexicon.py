@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from training.crosslingual.glosses import Key, forms, key, meanings, stemmer, without_opener
 from training.spec.rows import WordRow
 from training.synthesis import spelling
-from training.synthesis.glosses import Key, forms, key, meanings, stemmer, without_opener
 from training.synthesis.usage import Usage
 
 CONTEXT = 4

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from training.crosslingual.glosses import Key, key
 from training.crosslingual.projecting import OUTSIDE
-from training.synthesis.glosses import Key, key
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.linear import indicators, second_opinion, shares
 from training.synthesis.names import Name, names_in

@@ -6,8 +6,8 @@ from random import Random
 
 import regex
 
+from training.crosslingual.glosses import key
 from training.crosslingual.projecting import OUTSIDE, spans
-from training.synthesis.glosses import key
 from training.synthesis.lexicon import Lexicon, Sense
 from training.synthesis.sentence import Label, Sentence, likeliest
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 from random import Random
 
-from training.synthesis.glosses import key
+from training.crosslingual.glosses import key
 from training.synthesis.lexicon import Lexicon, Sense, Span
 from training.synthesis.sentence import Label, Sentence, likeliest
 from training.synthesis.source_tags import SMALL, SourceTags, shape

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from training.crosslingual.glosses import WORD
 from training.synthesis import classes
-from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.sentence import Sentence
 

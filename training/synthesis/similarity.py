@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import regex
 from anyascii import anyascii
 
-from training.synthesis.romanising import romanised
+from workbench.writing.romanising import romanised
 
 RELATED = 0.45
 """Of 24 languages in SIB-200, close relatives score above this, and distant or unrelated ones below."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from training.synthesis.glosses import WORD
+from training.crosslingual.glosses import WORD
 from training.synthesis.linear import shares
 from training.synthesis.sentence import Sentence, likeliest
 from training.synthesis.source_tags import shape

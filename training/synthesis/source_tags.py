@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from training.synthesis.glosses import Key, key
+from training.crosslingual.glosses import Key, key
 from training.synthesis.lexicon import Sense
 from training.synthesis.linear import shares
 from training.synthesis.sentence import Sentence

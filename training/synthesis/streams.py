@@ -6,11 +6,11 @@ from itertools import chain
 from random import Random
 from typing import Protocol, TypeVar
 
+from training.crosslingual.glosses import WORD
 from training.spec.languages import written_language
 from training.spec.needs import Labelled
 from training.spec.options import Method
 from training.spec.rows import PairRow
-from training.synthesis.glosses import WORD
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.sentence import Sentence
 from training.synthesis.teacher import Teacher

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from training.synthesis.glosses import key
+from training.crosslingual.glosses import key
 from training.synthesis.linear import indicators, second_opinion, shares
 from training.synthesis.sentence import Label, Sentence
 from training.synthesis.source_tags import CAPITAL, SMALL, SourceTags, band, shape

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from training.synthesis.glosses import WORD
+from training.crosslingual.glosses import WORD
 
 
 class Teacher(Protocol):

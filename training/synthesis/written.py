@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from training.crosslingual.glosses import WORD
 from training.spec.needs import written_language
 from training.spec.options import Method
 from training.spec.rows import WrittenRow
-from training.synthesis.glosses import WORD
 from training.synthesis.sentence import Sentence
 from training.synthesis.streams import Maker, Material, Stream
 from training.synthesis.teacher import Rationed, Teacher, cost, within

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from msgspec.structs import replace
 
 from collection.tasks.accepting.work import Work
@@ -111,7 +111,7 @@ class Pairs(Keeper):
             work.prompt.shown.text, campaign.prompt_language, claim
         )
         theirs = self._sentence(claim.meaning, campaign.writing_system, claim)
-        stored = Translation.objects.filter(OPEN, sentence=ours, translation=theirs)
+        stored = Translation.objects.filter(OPEN, Translation.KEPT, sentence=ours, translation=theirs)
         known = stored.filter(source__in=self.consenting).first()
         return (known or work.add(Translation(sentence=ours, translation=theirs, source=claim.source))).uuid
 
@@ -122,7 +122,9 @@ class Pairs(Keeper):
             return
         pair.status = DELETED
         revisions.revise([pair], claim.work.change)
-        brought = [side for side in self._brought(pair, ours) if not self._in_use(side).exists()]
+        brought = [
+            side for side in self._brought(pair, ours) if Sentence.unused().filter(pk=side.pk).exists()
+        ]
         for sentence in brought:
             sentence.status = DELETED
         revisions.revise(brought, claim.work.change)
@@ -146,11 +148,6 @@ class Pairs(Keeper):
         """Those of its sentences that these sources stored in answering."""
         answering = by - set(self.claims[0].work.prompt.sources)
         return [side for side in (pair.sentence, pair.translation) if side.source_id in answering]
-
-    def _in_use(self, sentence: Sentence) -> QuerySet[Translation]:
-        return Translation.objects.exclude(status=DELETED).filter(
-            Q(sentence=sentence) | Q(translation=sentence)
-        )
 
     def _sentence(self, text: str, system: WritingSystem, claim: Claim) -> Sentence:
         """A stored one if there is any: first the one that the prompt was made from, then a file's."""

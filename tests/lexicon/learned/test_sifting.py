@@ -1,7 +1,11 @@
 """Imports and snapshots are screened, nothing is deleted, and a linguist has the last word."""
 
+from itertools import product
+
 import pytest
 
+from collection.tasks.campaigns import Ask
+from collection.tasks.steps import Payload
 from lexicon.corpus.models import Sentence
 from lexicon.exchange import undoing
 from lexicon.exchange.choices import Choices
@@ -10,6 +14,7 @@ from lexicon.exchange.models import Import
 from lexicon.learned import drops
 from lexicon.learned.models import Intake
 from lexicon.learned.samples import Samples
+from lexicon.screening.reasons import Reason
 from tests.lexicon import invented
 from training.snapshots.models import Snapshot
 from workbench.projects import languages
@@ -141,3 +146,41 @@ def test_a_linguist_overrules_on_the_page_and_can_take_it_back(bench):
     assert bench.training_text() - set(CLEAN) == {THEIRS[0]}
     linguist.post(url + "?overruled", {"all": ""})
     assert bench.training_text() == set(CLEAN)
+
+
+def test_a_file_in_a_contact_language_is_never_learnt_as_the_projects(bench):
+    load(bench, THEIRS[:40], language="en")
+    assert "looks like English" in load(bench, invented.neighbour().sentences(100)[60:])["notes"][0]
+    load(bench, CLEAN)
+    assert bench.training_text() == set(CLEAN)
+
+
+def test_a_machines_copy_gives_way_to_a_persons(bench):
+    load(bench, [line.upper() for line in NEW[:3]], machine=True)
+    load(bench, NEW[:3])
+    assert bench.training_text() == set(NEW[:3])
+
+
+def test_short_lines_are_copies_only_if_their_letters_are_the_same(bench):
+    lines = ["".join(letters) for letters in product("ሀለመሰረቀ", repeat=4)][1:-1]
+    load(bench, [*lines, lines[0] + "!"])
+    assert dropped(bench) == {lines[0] + "!"}
+
+
+def test_digits_that_mark_tones_are_not_rubbish(bench):
+    toned = invented.Invented("m n k t w nd s l x y", "a1 e3 i4 o3 u1 a14 i13 a3 a4", seed=3).sentences(300)
+    assert "symbols" not in load(bench, toned)["screened"]["reasons"]
+
+
+def test_a_persons_word_outlasts_what_screening_learns_later(bench):
+    pairs(bench, [(THEIRS[0], THEIRS[0]), (THEIRS[1], THEIRS[2] * 9)])
+    drops.overrule(drops.find(bench.owner, reason=Reason.COPIED), by=bench.owner)
+    checked = Ask(Payload(text=THEIRS[1], note=THEIRS[2] * 9))
+    bench.give(bench.person(), "check-pair", checked, {"judgement": "right"}, asked_in="sw", answered_in="en")
+    load(bench, THEIRS[3:4])
+    line = Sentence.objects.get(text=THEIRS[3])
+    judged = Ask(Payload(text=line.text), origin=line.uuid, sources=[line.source_id])
+    bench.give(bench.person(), "judge", judged, {"judgement": "right"}, asked_in="sw", drawn_from="sentence")
+    load(bench, CLEAN, trusted=True)
+    assert [row["text"] for row in bench.snapshot()["parallel"]] == THEIRS[:2]
+    assert THEIRS[3] in bench.training_text()

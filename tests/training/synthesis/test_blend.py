@@ -6,9 +6,9 @@ from training.spec.options import Options
 from training.spec.rows import ForeignRow, PairRow, TextRow, WordRow
 from training.synthesis import english
 from training.synthesis.blend import LONGEST, Blend, documents
-from training.synthesis.romanising import romanised
 from training.synthesis.similarity import RELATED, Profile
 from workbench.errors import Refusal
+from workbench.writing.romanising import romanised
 
 # All model-written.
 SPANISH = (

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from training.crosslingual.glosses import forms, meanings
 from training.spec.needs import Labelled
 from training.spec.options import Options
 from training.spec.rows import LabelledRow, WordRow
 from training.synthesis import classes, names
-from training.synthesis.glosses import forms, meanings
 from training.synthesis.lexicon import Lexicon
 from training.synthesis.mixture import Mixture
 from training.synthesis.parts_of_speech import Rewriter
