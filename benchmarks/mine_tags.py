@@ -1,12 +1,11 @@
 """The Wolof tagging score with and without labels projected over translated sentences."""
 
-import argparse
 import csv
 import tempfile
 from pathlib import Path
 
 from benchmarks import transfer
-from benchmarks.harness import Figures, data_folder, installation
+from benchmarks.harness import Figures, installation
 
 MINUTES = 2.0
 SLUG, CASE = "wolof-tags", transfer.CASES["wolof-tags"]
@@ -24,16 +23,3 @@ def measure(data: Path, figures: Figures, minutes: float = MINUTES, dev: bool = 
         for name, options in RUNS.items():
             _, after, seconds = transfer.train(kusanya, SLUG, CASE, minutes, options)
             figures.show(f"Wolof tagging {name} projected labels", f"{after:.1f} in {seconds:.0f} s")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--minutes", type=float, default=MINUTES, help="for each of the two runs")
-    parser.add_argument("--dev", action="store_true", help="score on the development set")
-    data, asked, figures = data_folder(__doc__, parser), parser.parse_args(), Figures("mine_tags")
-    measure(data, figures, asked.minutes, asked.dev)
-    figures.end()
-
-
-if __name__ == "__main__":
-    main()

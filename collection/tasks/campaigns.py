@@ -37,6 +37,7 @@ class Ask(NamedTuple):
     known: Sequence[str] = ()
     origin: UUID | None = None
     sources: Sequence[int] = ()
+    beside: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def add_prompts(campaign: Campaign, prompts: Iterable[Ask | str], *, by: Person)
         present.add(payload)
         if len(present) > MAX_PROMPTS:
             raise Refusal(f"A campaign has up to {MAX_PROMPTS:,} prompts: split these between several.")
-        columns = {"origin": ask.origin, "sources": sorted(set(ask.sources))}
+        columns = {"origin": ask.origin, "beside": ask.beside, "sources": sorted(set(ask.sources))}
         known = _known(ask.known, payload, campaign)
         new.append(Prompt(campaign=campaign, payload=msgspec.to_builtins(payload), known=known, **columns))
     bulk.insert(new)

@@ -13,6 +13,7 @@ from workbench.projects.gate import Gate
 from workbench.projects.models import Person, Purpose, Record
 from workbench.projects.roles import Permission
 
+QUOTED = ("origin", "beside")
 ORIGINS: dict[str, type[Record]] = {
     Campaign.Origin.ENTRY: Entry,
     Campaign.Origin.SENTENCE: Sentence,
@@ -55,8 +56,10 @@ def showable(campaign: Campaign, gate: Gate) -> QuerySet[Prompt]:
         shown = shown.exclude(sources__overlap=gate.withheld)
     if not campaign.drawn_from:
         return shown
-    standing = gate.filter(ORIGINS[campaign.drawn_from].objects.filter(uuid=OuterRef("origin")))
-    return shown.filter(Q(origin=None) | Exists(standing))
+    for column in QUOTED:
+        standing = gate.filter(ORIGINS[campaign.drawn_from].objects.filter(uuid=OuterRef(column)))
+        shown = shown.filter(Q(**{column: None}) | Exists(standing))
+    return shown
 
 
 def in_use(campaign: Campaign, person: Person) -> QuerySet[Prompt]:
@@ -101,8 +104,9 @@ def _shown(person: Person) -> QuerySet[Contribution]:
         pending = pending.exclude(source__in=gate.withheld)
         pending = pending.exclude(assignment__prompt__sources__overlap=gate.withheld)
     for name in set(Campaign.objects.exclude(drawn_from="").values_list("drawn_from", flat=True)):
-        origin = ORIGINS[name].objects.filter(uuid=OuterRef("assignment__prompt__origin"))
-        pending = pending.filter(Q(assignment__prompt__origin=None) | ~Exists(origin.exclude(gate.visible)))
+        for column in (f"assignment__prompt__{each}" for each in QUOTED):
+            quoted = ORIGINS[name].objects.filter(uuid=OuterRef(column))
+            pending = pending.filter(Q(**{column: None}) | ~Exists(quoted.exclude(gate.visible)))
     return pending
 
 

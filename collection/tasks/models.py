@@ -84,6 +84,7 @@ class Prompt(Scoped):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="prompts")
     payload = models.JSONField(help_text="A `steps.Payload`.")
     origin = models.UUIDField(null=True, help_text="The record that it asks about, if any.")
+    beside = models.UUIDField(null=True, help_text="Another record of that table, which it also shows.")
     sources = ArrayField(models.BigIntegerField(), default=list, help_text="Of what it shows of that record.")
     known = ArrayField(models.TextField(), default=list, help_text="The right answers, if it is a check.")
     filled = models.BooleanField(default=False, help_text="Seen to have all its answers, so passed over.")

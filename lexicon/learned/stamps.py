@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from lexicon.glossing.glosser import FORMAT
 from workbench.projects.gate import Gate
-from workbench.projects.models import Change, Dialect, HeldOut, WritingSystem
+from workbench.projects.models import Change, HeldOut, WritingSystem
 from workbench.projects.scoping import current_project
 
 
@@ -22,13 +22,8 @@ def newest_change() -> int:
 def conditions(newest: int) -> str:
     """The changes up to `newest` are counted, since a long one can commit after a later one has."""
     alphabets = WritingSystem.objects.filter(own=True).values_list("tag", "alphabet", "confusables")
-    dialects = Dialect.objects.values_list("name", flat=True)
     return _digest(
-        FORMAT,
-        Change.objects.filter(pk__lte=newest).count(),
-        HeldOut.objects.count(),
-        list(alphabets),
-        list(dialects),
+        FORMAT, Change.objects.filter(pk__lte=newest).count(), HeldOut.objects.count(), list(alphabets)
     )
 
 

@@ -38,15 +38,19 @@ class Lengths(msgspec.Struct):
         return cls(float(middle - reach[0]), float(middle + reach[1]))
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        texts, translations = ([pair[side][:MAX_TEXT] for pair in pairs] for side in (0, 1))
-        alike = process.cpdist(
-            texts, translations, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=COPY
-        )
-        copied = [score > 0 and not _is_name(text) for score, text in zip(alike.tolist(), texts, strict=True)]
         ratios = _ratios(pairs)
         odd = (ratios < self.least) | (ratios > self.most)
-        found = verdicts({Reason.COPIED: np.array(copied, bool), Reason.LENGTH: odd})
+        found = verdicts({Reason.COPIED: copies(pairs), Reason.LENGTH: odd})
         return found | unreadable([translation for _, translation in pairs])
+
+
+def copies(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    texts, translations = ([pair[side][:MAX_TEXT] for pair in pairs] for side in (0, 1))
+    alike = process.cpdist(
+        texts, translations, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=COPY
+    )
+    copied = [score > 0 and not _is_name(text) for score, text in zip(alike.tolist(), texts, strict=True)]
+    return np.array(copied, bool)
 
 
 def _ratios(pairs: Sequence[tuple[str, str]]) -> np.ndarray:

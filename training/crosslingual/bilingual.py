@@ -37,14 +37,14 @@ class Bilingual:
     """In `own` and `other`, the accepted pairs follow the collections, and `accepted` has their rows."""
 
     def __init__(self, own: Sequence[str], other: Sequence[str], known: Known, beat: Beat) -> None:
-        ours, theirs = Reader(known.letters), Reader(elides=True)
+        ours, theirs = Reader(known.letters), Reader(elides=known.gloss_elides)
         self.entries = [
             (ours.entry(" ".join(form)), theirs.entry(meaning))
             for headword, gloss in known.words
             for form in forms(headword)
             for meaning in meanings(gloss)
         ]
-        pairs = known.pairs[:: 1 + len(known.pairs) // (MOST_PAIRS + 1)]
+        pairs = pairs_read(known)
         self.own = Text(ours, [*own, *(text for text, _ in pairs)], beat)
         self.other = Text(theirs, [*other, *(text for _, text in pairs)], beat)
         self.sizes = len(own), len(other)
@@ -78,6 +78,10 @@ class Bilingual:
         ratio = self.own.shares[spelt.row] / self.other.shares[spelt.col]
         spelt.data = SPELT * spelt.data * np.minimum(ratio, 1 / ratio)
         return Table(_expected(listed, spelt, self.other), _expected(listed.T.tocsr(), spelt.T, self.own))
+
+
+def pairs_read(known: Known) -> Sequence[tuple[str, str]]:
+    return known.pairs[:: 1 + len(known.pairs) // (MOST_PAIRS + 1)]
 
 
 def shared_out(links: sparse.csr_array, target: Text) -> sparse.csr_array:

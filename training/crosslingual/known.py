@@ -11,3 +11,5 @@ class Known(NamedTuple):
     """Accepted sentences with their translations."""
     letters: Sequence[str] = ()
     """The language's alphabet, by which its text is split into words."""
+    gloss_elides: bool = True
+    """Whether an apostrophe parts the other language's words, as in "l'eau", and is never a letter."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
+from lexicon.screening.pairs import copies
 from training.crosslingual import matching, sightings
 from training.crosslingual.bilingual import Bilingual, Table
 from training.crosslingual.known import Known
@@ -26,7 +27,7 @@ GROWTH = 1.03
 RIVALS = 2
 """A margin is over the mean of these next best, on both sides. A missing or unlikely one counts as 0."""
 WEIGHTS = np.array([2.1, 1.5, -5.8])
-"""Of `_signals`, by logistic regression on the development cases of `scripts/bench mine --dev`."""
+"""Of `_signals`, fitted by logistic regression to the cases that `scripts/bench mine --dev` scores."""
 TIDE = 0.5
 """How far the odds of every pair follow the share of true pairs that the collections seem to hold."""
 
@@ -63,6 +64,10 @@ def mine(
         if len(sure) <= GROWTH * before:
             break
     best = best.where(best.scores >= threshold)
+    # A stray of the other language, changed a little, is the surest match of all.
+    best = best.where(
+        ~copies([(own[ours[row]], other[theirs[column]]) for row, column in zip(*best[:2], strict=True)])
+    )
     return [Found(ours[row], theirs[column], float(score)) for row, column, score in zip(*best, strict=True)]
 
 

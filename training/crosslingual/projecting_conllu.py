@@ -12,7 +12,6 @@ class Projected(NamedTuple):
     text: str
     annotated: Annotated
     translation: str = ""
-    id: str = ""
     """Unless it is given, the sentence's number."""
 
 
@@ -21,7 +20,7 @@ def conllu(sentences: Iterable[Projected]) -> Iterator[str]:
     for number, sentence in enumerate((each for each in sentences if each.annotated.words), 1):
         labels = sentence.annotated
         comments = {
-            "sent_id": sentence.id or str(number),
+            "sent_id": str(number),
             "text": sentence.text,
             "translation": sentence.translation,
             "annotation": MARK,

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import optimize
 
 from training.crosslingual import vectors
-from training.crosslingual.bilingual import Bilingual
+from training.crosslingual.bilingual import Bilingual, pairs_read
 from training.crosslingual.glossary import SIGNS, UNSEEN, Glossary, Glosses, Signs, Space
 from training.crosslingual.known import Known
 from training.crosslingual.neighbours import Beat, Matches, Progress
@@ -90,6 +90,8 @@ def _read(
 ) -> tuple[Bilingual, np.ndarray, np.ndarray, np.ndarray | None]:
     """The texts, the terms of each that are to have vectors, and the other language's if they are ready."""
     given = vectors.read(ready) if ready else {}
+    paired = {side for pair in pairs_read(known) for side in pair}  # These follow the collections anyway.
+    own, other = ([line for line in lines if line not in paired] for lines in (own, other))
     # Each word of the file is read as a line, so that it has a term and its spelling is compared.
     both = Bilingual(own, [*other, *given], known, partial(progress, "Reading the text", 0))
     _require_enough(both.own, "the language")

@@ -93,6 +93,8 @@ def read(path: Path) -> dict[str, np.ndarray]:
                     word, vector = "", np.zeros(0, np.float32)
                 width = width or len(vector)
                 if not 2 <= len(vector) == width <= WIDEST or not np.isfinite(vector).all():
+                    if found and not row.endswith(b"\n") and not file.peek():  # It was cut short.
+                        break
                     raise Refusal(f"Line {number} of the word vectors cannot be read: {ADVICE}.")
                 found.setdefault(word, vector)
     except OSError as error:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from lexicon.corpus.models import Sentence, Translation
 from lexicon.exchange import exporting
@@ -25,7 +25,7 @@ from workbench.jobs.models import Queue
 from workbench.jobs.running import Claim
 from workbench.projects import audit
 from workbench.projects.gate import Gate
-from workbench.projects.models import Person, Purpose
+from workbench.projects.models import Person, Purpose, Record
 from workbench.writing.text import typed
 
 if TYPE_CHECKING:
@@ -90,7 +90,8 @@ def start(
     """One pair, or else all that are accepted. It takes the place of the person's last of either sort."""
     earlier = own(by).filter(job__params__every=one is None)
     if one:
-        one = one._replace(text=typed(one.text), translation=typed(one.translation))
+        if not one.sentence:
+            one = one._replace(text=typed(one.text), translation=typed(one.translation))
         for text, system in zip(one[:2], pair, strict=True):
             if not 0 < len(text) <= MAX_TEXT or len(system.words(text)) > aligning.LONGEST:
                 raise Refusal(
@@ -130,7 +131,11 @@ def work(claim: Claim) -> None:
 def shown(search: Search, *, by: Person) -> QuerySet[Alignment]:
     by.require(searches.MINE)
     (gate := Gate(by, Purpose.TRAIN)).require(search.sources)
-    return Alignment.objects.filter(searches.passing(gate), search=search).order_by("pk")
+    rows = Alignment.objects.filter(searches.passing(gate), search=search).order_by("pk")
+    rows = rows.filter(Q(sentence=None) | Q(text=F("sentence__text"), translation=F("other__text")))
+    accepted = Translation.objects.filter(sentence=OuterRef("sentence"), translation=OuterRef("other"))
+    standing = accepted.filter(Record.passing(gate), Translation.KEPT)
+    return rows.filter(Exists(standing)) if search.job.params["every"] else rows
 
 
 def take(search: Search, *, by: Person) -> str:

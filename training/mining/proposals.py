@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Lower
 
 from collection.tasks.models import Campaign, Prompt
 from lexicon.corpus.models import Translation
@@ -60,11 +61,14 @@ def waiting(search: Search, threshold: float = 0, *, by: Person) -> QuerySet[Pro
     if search.kind == Search.Kind.WORDS:
         # The search passed over the words that had a gloss then.
         entered = Entry.objects.filter(glossed=True, change__at__gt=search.job.created_at)
-        rows = rows.exclude(text__in=gate.filter(entered).values("headword"))
+        rows = rows.alias(word=Lower("text")).exclude(
+            word__in=gate.filter(entered).values(word=Lower("headword"))
+        )
     else:
         into = Translation.objects.filter(Record.passing(gate), translation__writing_system=search.glossed_in)
         rows = rows.filter(text=F("sentence__text"), translation=F("other__text"))
-        rows = rows.exclude(Exists(into.filter(Translation.KEPT, sentence=OuterRef("sentence"))))
+        for side, ours in (("sentence", "sentence"), ("translation", "other")):
+            rows = rows.exclude(Exists(into.filter(Translation.KEPT, **{side: OuterRef(ours)})))
     return _ordered(rows)
 
 

@@ -13,8 +13,10 @@ from training.snapshots import twins
 from training.snapshots.rows import Rows
 from training.spec.rows import WordRow
 from workbench.projects.models import Person, Visibility, WritingSystem
+from workbench.writing import tags
 
 FOR_MEMBERS = (Visibility.MEMBERS, Visibility.PUBLIC)
+ELIDING = ("ca", "en", "fr", "it", "pt")
 
 
 class Line(NamedTuple):
@@ -58,7 +60,8 @@ class Reading:
         for text, translation, *given_by in self.translations.values_list(*columns).iterator(5000):
             pairs.append((text, translation))
             self.sources.update(given_by)
-        return Known(words, pairs, self.pair.system.alphabet)
+        elides = any(tags.same_language(self.pair.glossed_in.tag, tag) for tag in ELIDING)
+        return Known(words, pairs, self.pair.system.alphabet, elides)
 
     def own(self) -> list[Line]:
         return self._lines(self.pair.systems)

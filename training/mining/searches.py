@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from lexicon.corpus.models import Sentence
+from lexicon.learned import sifting
 from lexicon.learned.evidence import Pair
 from training.mining.models import Finding, Proposal, Search
 from workbench.errors import Refusal
@@ -69,6 +70,7 @@ def claimed(claim: Claim) -> Search:
     claim.progress("Reading the project's text", 0)
     if (search := of(claim.job.kind).filter(job=claim.job).first()) is None:
         raise running.Stopped
+    sifting.sweep(by=claim.job.by)
     return search
 
 

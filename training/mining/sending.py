@@ -80,4 +80,5 @@ def send(
 def _ask(row: Proposal, search: Search) -> Ask:
     quoted = [sentence for sentence in (row.sentence, row.other) if sentence]
     payload = Payload(text=row.text, note=row.translation, note_language=search.glossed_in.tag)
-    return Ask(payload, origin=quoted[0].uuid, sources=[sentence.source_id for sentence in quoted])
+    sources = [sentence.source_id for sentence in quoted]
+    return Ask(payload, origin=quoted[0].uuid, beside=row.other.uuid if row.other else None, sources=sources)

@@ -107,6 +107,8 @@ def _rows(
     uses = _examples([each.glosses[0][0] for each in words], other or [], search.glossed_in)
     for each in words:
         (gloss, score), *rivals = each.glosses
+        if gloss == each.word and gloss.istitle():  # A name is not worth a speaker's time.
+            continue
         if each.word.casefold() in examples and (other is None or gloss.casefold() in uses):
             yield Proposal(
                 search=search,

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from workbench.errors import Refusal
 from workbench.projects import audit
-from workbench.projects.models import Dialect, Person, WritingSystem
+from workbench.projects.models import Change, Dialect, Person, WritingSystem
 from workbench.projects.roles import Permission
 from workbench.projects.scoping import lock
 from workbench.writing import tags
@@ -48,6 +48,8 @@ def save_dialect(dialect: Dialect, *, name: str, by: Person) -> Dialect:
     dialect.name = normalise(name)
     if Dialect.objects.filter(name__iexact=dialect.name).exclude(pk=dialect.pk).exists():
         raise Refusal(f"The project already has the dialect “{dialect.name}”.")
+    if dialect.pk:  # What was learnt of it goes by its name.
+        Change.objects.create(by=by, action="renamed a dialect")
     dialect.save()
     audit.record(by, "named", dialect)
     return dialect

@@ -406,6 +406,12 @@ class Migration(migrations.Migration):
                 ("payload", models.JSONField(help_text="A `steps.Payload`.")),
                 ("origin", models.UUIDField(help_text="The record that it asks about, if any.", null=True)),
                 (
+                    "beside",
+                    models.UUIDField(
+                        help_text="Another record of that table, which it also shows.", null=True
+                    ),
+                ),
+                (
                     "sources",
                     django.contrib.postgres.fields.ArrayField(
                         base_field=models.BigIntegerField(),

@@ -61,7 +61,14 @@ def test_what_a_form_shows_is_read_back(amount, negative):
     assert money.parse(money.plain(amount), "TND", signed=True) == amount
 
 
-@given(amounts, st.sampled_from(["en", "fr", "de", "de_CH", "en_IN", "sw", "ar"]))
+@given(amounts)
+def test_swiss_apostrophes_only_group(amount):
+    """Babel takes two of its own apostrophes for quotation marks, so it cannot write these."""
+    swiss = format_decimal(money.exact(amount), locale="en", decimal_quantization=False).replace(",", "'")
+    assert amount in money.readings(swiss, "XOF")
+
+
+@given(amounts, st.sampled_from(["en", "fr", "de", "en_IN", "sw", "ar"]))
 def test_a_locales_spelling_is_never_read_as_another_amount_alone(amount, locale):
     assert amount in money.readings(
         format_decimal(money.exact(amount), locale=locale, decimal_quantization=False), "XOF"

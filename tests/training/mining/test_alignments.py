@@ -2,15 +2,16 @@
 
 import pytest
 
-from lexicon.corpus.models import Annotation, Translation
+from lexicon.corpus.models import Annotation, Sentence, Translation
 from lexicon.formats import conllu
 from tests.training.mining import making
 from tests.training.mining.making import HIDDEN, MEANINGS, mine, sentences, told, waiting
 from tests.training.runs.making import words
+from training.mining import aligning
 from training.mining.models import Alignment
 from workbench.errors import Refusal
 from workbench.projects import consents, grants
-from workbench.projects.models import AuditEntry
+from workbench.projects.models import AuditEntry, Project
 
 A, B, C = list(MEANINGS)[-3:]
 TEXT, TRANSLATION = f"{C} Juma {A} {B}", f"Juma {MEANINGS[A]} {MEANINGS[B]} {MEANINGS[C]}"
@@ -96,3 +97,15 @@ def test_the_command_prints_links(labelled):
     assert told("align", TEXT, TRANSLATION)[0] == f"{TEXT}\t{TRANSLATION}\t0-3 1-0 2-1 3-2\n"
     found = mine("align", TEXT, TRANSLATION)
     assert found["own"]["names"] == ["O", "B-PER", "O", "O"] and found["close"] and not found["guessed"]
+
+
+def test_all_pairs_go_out_only_by_grant_and_only_while_they_stand(project):
+    making.parallel(project, pairs := sentences(3, "standing"))
+    told("align")
+    Translation.objects.filter(sentence__text=pairs[0][0]).update(status="deleted")
+    Sentence.objects.filter(text=pairs[1][0]).update(text="Changed.")
+    shown = aligning.shown(aligning.own(project.owner).get(), by=project.owner)
+    assert [row.text for row in shown] == [pairs[2][0]]
+    Project.objects.update(approvals_needed=2)
+    with pytest.raises(Refusal, match="granted"):
+        told("align")

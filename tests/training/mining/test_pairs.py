@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from collection.pay import policies
+from collection.tasks import assigning
 from collection.tasks.models import Campaign, Prompt
 from lexicon.corpus.models import Sentence, Translation
 from lexicon.learned import evidence
@@ -87,6 +88,14 @@ def test_speakers_are_sent_only_what_every_member_may_see(bench):
     assert page.count("Team only") == 5 and HIDDEN[4][1] not in page
     assert mine("pairs", "--last", "--send", 100)["sent"] == 2
     assert {(prompt.shown.text, prompt.shown.note) for prompt in Prompt.objects.all()} == set(HIDDEN[6:])
+    Sentence.objects.filter(text=HIDDEN[6][1]).update(visibility="team")
+    assert [task.prompt.shown.text for task in assigning.top_up(bench.person())] == [HIDDEN[7][0]]
+
+
+def test_a_stray_of_the_other_language_is_not_its_own_translation(project):
+    stray = " ".join(translation for _, translation in sentences(3, "stray"))
+    hide(project, [(stray.rsplit(" ", 1)[0], stray)], "stray")
+    assert texts(mine("pairs")) == set(HIDDEN)
 
 
 def test_withdrawal_hides_a_search_and_erasure_deletes_it(project):

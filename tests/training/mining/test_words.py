@@ -14,6 +14,7 @@ from tests.training.mining import making
 from tests.training.mining.making import MEANINGS, MISSING, WORDS, mine, sentences, texts, waiting
 from tests.training.runs.making import words as said
 from training.crosslingual import proposing, vectors
+from training.crosslingual.known import Known
 from training.mining import words
 from training.mining.models import Proposal, Search
 from workbench.errors import Refusal
@@ -99,3 +100,11 @@ def test_too_large_a_request_is_refused_at_once(bench, monkeypatch):
 )
 def test_an_example_marks_the_word(word, text, example):
     assert Proposal(project_id=1, text=word, sentence=Sentence(project_id=1, text=text)).example == example
+
+
+def test_paired_text_counts_once_and_an_apostrophe_can_be_a_letter():
+    pairs = [(text, other.replace(MEANINGS[MISSING[0]], "ng'ombe")) for text, other in sentences(300, "both")]
+    listed = [pair for pair in MEANINGS.items() if pair[0] not in MISSING]
+    found = proposing.propose(*zip(*pairs, strict=True), Known(listed, pairs, gloss_elides=False))
+    [word] = [each for each in found.words if each.word == MISSING[0]]
+    assert (word.glosses[0][0], word.count) == ("ng'ombe", sum(MISSING[0] in text for text, _ in pairs))

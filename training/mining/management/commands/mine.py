@@ -101,6 +101,10 @@ class Command(LineCommand):
             searches.run_now(begun.job, self.tell)
         if (search := searches.current(words.KIND if of_words else pairs.KIND)) is None:
             raise Refusal(f"There is no search for {options['what']} yet: leave --last out.")
+        if search.pair != pair and (options["language"] or options["gloss_language"]):
+            raise Refusal(
+                f"The last search was between {search.system} and {search.glossed_in}: leave --last out."
+            )
         found: list[dict[str, Any]] = []
         for row in proposals.waiting(search, self.threshold, by=by):
             found.append({"score": row.score, "text": row.text, "translation": row.translation})
@@ -148,16 +152,17 @@ class Command(LineCommand):
         from training.mining import aligning, searches
 
         options, by = self.options, self.owner
-        if options["conllu"]:
-            exporting.require_allowed(by)
+        taking = exporting.require_allowed(by) if options["conllu"] or not options["both"] else None
         one = aligning.Asked(*options["both"]) if options["both"] else None
         search = aligning.start(pair, one, options["encoder"] or "", queued=False, by=by)
         searches.run_now(search.job, self.tell)
         search.refresh_from_db()
-        if options["conllu"]:
-            self.stdout.write(aligning.take(search, by=by))
+        if taking:
+            taking.require(search.sources)
             if limit := caution(search.sources):
                 self.tell(limit)
+        if options["conllu"]:
+            self.stdout.write(aligning.take(search, by=by))
             return
         for row in aligning.shown(search, by=by).iterator():
             aligned = aligning.Aligned.of(row)
