@@ -34,7 +34,7 @@ class Document(Record):
 class Screened(Record):
     """Text that screening can keep from models. Neither column is part of a version."""
 
-    dropped = models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons.")
+    dropped = models.PositiveIntegerField(default=0, help_text="The sum of screening's reasons.")
     vouched = models.BooleanField(default=False, help_text="A person keeps it, whatever those are.")
 
     KEPT = Q(dropped=0) | Q(vouched=True)

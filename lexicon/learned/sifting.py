@@ -15,7 +15,7 @@ from lexicon.learned import ready, screens, stamps
 from lexicon.learned.models import Intake
 from lexicon.learned.samples import main_tag
 from lexicon.screening.identifier import UNKNOWN, Progress
-from lexicon.screening.profile import ENOUGH_LINES, TOO_LITTLE
+from lexicon.screening.profile import ENOUGH_LINES
 from lexicon.screening.reasons import Reason
 from lexicon.screening.screen import Screen, Screening
 from workbench.projects.gate import Gate
@@ -24,12 +24,15 @@ from workbench.projects.scoping import lock
 from workbench.writing import tags
 
 BLOCK = 2000
-MOSTLY_OURS = 0.8
-"""A file with less of the language teaches the screen nothing, or the cousins that slip through would."""
+MOSTLY_OURS, MOSTLY_OURS_AT_FIRST = 0.95, 0.75
+"""A file with less of the language teaches the screen nothing, or the cousins that slip through would.
+
+Before there is any running text, a word list judges, and faults more good lines.
+"""
 REPEATED = Reason.DUPLICATE | Reason.NEAR_DUPLICATE
-ADDABLE = REPEATED | Reason.SCRIPT | Reason.LANGUAGE | Reason.LOOKALIKE
+ADDABLE = REPEATED | Reason.SCRIPT | Reason.LANGUAGE
 """Screening again can only lift the other reasons. Their limits would tighten with each line dropped."""
-OF_PAIRS = REPEATED | Reason.UNREADABLE | Reason.COPIED | Reason.LENGTH
+OF_PAIRS = REPEATED | Reason.UNREADABLE | Reason.COPIED | Reason.LENGTH | Reason.TRANSLATION
 HABITS = Reason.ALPHABET | Reason.LOOKALIKE | Reason.REPEATS | Reason.SYMBOLS
 EVERY = ~Reason(0)
 WIDEST_FIRST = Case(
@@ -55,19 +58,24 @@ def admit(source: Source, *, by: Person, progress: Progress = lambda *_: None) -
     """
     intake, gate = Intake.objects.create(source=source), Gate(by, Purpose.TRAIN)
     sifting = Sifting(by, screen := screens.learn(gate, progress)[0], progress, source)
-    sifting.run(afresh=True)
-    if not sifting.knew_text:
-        _allow_habits(source)
+    sifting.run(EVERY)
+    if sifting.cautions:
+        _excuse_usual(source, HABITS)  # What most of its lines do is how the language is written.
     notes = []
     if _promote([intake], screen):
         sifting = Sifting(by, screens.learn(gate, progress)[0], progress, source)
-        sifting.run()
+        sifting.run(ADDABLE | Reason.LOOKALIKE)  # A first file's script was not known before.
     elif other := _contact_language(source, screen):
         notes.append(
             f"Most of this file looks like {tags.name(other)}. "
             "If it is, undo the import, and import it as that language."
         )
-    return notes + [TOO_LITTLE.format(name) for name in sifting.unknown]
+    elif 2 * _share(_verdicts(source), Reason.NOT_OURS) > 1:
+        notes.append(
+            "Most of this file is unlike the project's earlier text. "
+            "If either is in another language, undo its import, and import it as that language."
+        )
+    return notes + sifting.cautions
 
 
 @transaction.atomic
@@ -79,28 +87,35 @@ def sweep(*, by: Person, progress: Progress = lambda *_: None) -> None:
         return
     # It is not stored, since that takes a lock which would last as long as the caller's transaction.
     screen = screens.stored(gate) or screens.learn(gate, progress)[0]
-    if Sifting(by, screen, progress).run() + _promote(Intake.objects.filter(teaches=False), screen):
+    changed = Sifting(by, screen, progress).run(ADDABLE)
+    for source in Intake.objects.filter(teaches=True).values_list("source", flat=True):
+        _excuse_usual(source, Reason.SCRIPT | Reason.LANGUAGE)  # No later text outvotes a whole file.
+    if changed + _promote(Intake.objects.filter(teaches=False), screen):
         Change.objects.create(by=by, action="screened")
         stamp = stamps.stamp(Gate(by, Purpose.TRAIN))
     Intake.objects.update(stamp=stamp)
 
 
 def _verdicts(source: Source | int) -> Counter[int]:
-    rows = Sentence.objects.filter(source=source, writing_system__own=True).values_list("dropped", "vouched")
-    counts = Counter[int]()
-    for verdict, vouched, count in rows.annotate(Count("pk")):
-        counts[0 if vouched else verdict] += count
-    return counts
+    """Overruled ones too: a kept line teaches by itself, and only for as long as it is kept."""
+    rows = Sentence.objects.filter(source=source, writing_system__own=True).values_list("dropped")
+    return Counter(dict(rows.annotate(Count("pk"))))
+
+
+def _share(verdicts: Counter[int], reasons: Reason) -> float:
+    return sum(count for verdict, count in verdicts.items() if verdict & reasons) / max(verdicts.total(), 1)
 
 
 def _promote(intakes: Iterable[Intake], screen: Screen) -> int:
     """Let those teach that are mostly in the language, and count them."""
-    promoted = []
-    for intake in intakes:
-        counts = _verdicts(intake.source_id)
-        ours = sum(count for verdict, count in counts.items() if not verdict & Reason.NOT_OURS)
-        if ours >= MOSTLY_OURS * counts.total() and not _contact_language(intake.source_id, screen):
-            promoted.append(intake.pk)
+    has_text = any(screen.identifier.profiles[tag].lines >= ENOUGH_LINES for tag in screen.own)
+    least = MOSTLY_OURS if has_text else MOSTLY_OURS_AT_FIRST
+    promoted = [
+        intake.pk
+        for intake in intakes
+        if 1 - _share(_verdicts(intake.source_id), Reason.NOT_OURS) >= least
+        and not _contact_language(intake.source_id, screen)
+    ]
     return Intake.objects.filter(pk__in=promoted).update(teaches=True)
 
 
@@ -114,17 +129,15 @@ def _contact_language(source: Source | int, screen: Screen) -> str:
     return ""
 
 
-def _allow_habits(source: Source) -> None:
-    """With no earlier text to go by, what most of a file's lines do is how the language is written."""
+def _excuse_usual(source: Source | int, reasons: Reason) -> None:
+    """Clear those of these reasons that most of a file's lines have."""
     counts = _verdicts(source)
-    habits = sum(
-        reason
-        for reason in HABITS
-        if 2 * sum(n for verdict, n in counts.items() if verdict & reason) > counts.total()
-    )
-    if habits and counts.total() >= ENOUGH_LINES:
+    usual = sum(reason for reason in reasons if 2 * _share(counts, reason) > 1)
+    if usual and counts.total() >= ENOUGH_LINES:
         for table in (Sentence, Translation):
-            table.objects.filter(source=source).update(dropped=F("dropped").bitand(EVERY.value - habits))
+            table.objects.filter(source=source, vouched=False).update(
+                dropped=F("dropped").bitand(EVERY.value - usual)
+            )
 
 
 class Sifting:
@@ -143,26 +156,18 @@ class Sifting:
             shared = list(self._pairs.exclude(sentence__source=source).values_list("sentence", flat=True))
             self._sentences = self._sentences.filter(Q(source=source) | Q(pk__in=shared))
 
-    def run(self, *, afresh: bool = False) -> int:
+    def run(self, addable: Reason) -> int:
         """Returns how many verdicts changed. Of two copies, the one that is least open to doubt stays."""
-        self._allowed = EVERY.value if afresh else ADDABLE.value
+        self._allowed = addable.value
         changed = self._store(
             Sentence, self._lines, lambda screening, lines, _, liable: screening.lines(lines, liable)
         )
         return changed + self._store(Translation, self._both_sides, Screening.pairs)
 
     @property
-    def unknown(self) -> list[str]:
-        return sorted(
-            {f"{tag} {each.dialect}".strip() for each in self._screenings.values() for tag in each.unknown}
-        )
-
-    @property
-    def knew_text(self) -> bool:
-        profiles = self._screen.identifier.profiles
-        return not self.unknown and all(
-            profiles[screening.tags[0]].lines >= ENOUGH_LINES for screening in self._screenings.values()
-        )
+    def cautions(self) -> list[str]:
+        """There are none once it knows the language from running text."""
+        return sorted({caution for screening in self._screenings.values() for caution in screening.cautions})
 
     @cached_property
     def _held_out(self) -> set[int]:
@@ -178,11 +183,12 @@ class Sifting:
         ):
             (paired if source in self._files else relied_on).add(pk)
         rows = self._sentences.order_by(*SUREST_FIRST).values_list(
-            "writing_system__tag", "dialect__name", "pk", "text", "dropped", "source"
+            "writing_system__tag", "dialect__name", "pk", "text", "dropped", "source", "vouched"
         )
         for first in (True, False):
-            for tag, dialect, pk, text, dropped, source in rows.iterator(BLOCK):
-                liable = dropped | self._allowed if source in self._files and pk not in relied_on else 0
+            for tag, dialect, pk, text, dropped, source, vouched in rows.iterator(BLOCK):
+                trusted = vouched or source not in self._files or pk in relied_on
+                liable = 0 if trusted else dropped | self._allowed
                 if pk in paired:
                     liable &= ~(REPEATED | Reason.SHORT).value
                 if first != bool(liable & REPEATED.value):
@@ -191,20 +197,22 @@ class Sifting:
     def _both_sides(self) -> Iterator[Held]:
         """A pair has its sentence's reasons too."""
         own = ("writing_system__tag", "dialect__name", "pk", "text", "dropped", "vouched")
-        rows = self._pairs.order_by(*SUREST_FIRST).values_list(
+        columns = (
             "pk",
             "dropped",
             "source",
+            "vouched",
             "translation__writing_system__tag",
             "translation__text",
-            *(f"sentence__{column}" for column in own),
+        )
+        rows = self._pairs.order_by(*SUREST_FIRST).values_list(
+            *columns, *(f"sentence__{name}" for name in own)
         )
         for first in (True, False):
-            for pk, dropped, source, into, other, tag, dialect, sentence, text, its, vouched in rows.iterator(
-                BLOCK
-            ):
-                liable = (dropped | self._allowed) & OF_PAIRS.value | (0 if vouched else its)
-                if first == (trusted := source not in self._files or sentence in self._held_out):
+            for pk, dropped, source, vouched, into, other, *its_sentence in rows.iterator(BLOCK):
+                tag, dialect, sentence, text, its, excused = its_sentence
+                liable = (dropped | self._allowed) & OF_PAIRS.value | (0 if excused else its)
+                if first == (trusted := vouched or source not in self._files or sentence in self._held_out):
                     yield Held((tag, dialect, into), pk, (text, other), dropped, 0 if trusted else liable)
 
     def _store(
@@ -223,6 +231,9 @@ class Sifting:
                 verdicts = judge(self._screenings[key], contents, translated_into, np.array(liable))
                 for place in np.flatnonzero(verdicts != before):
                     changes[int(verdicts[place])].append(pks[place])
+        open_to_doubt = table.objects.filter(
+            vouched=False
+        )  # The others keep the reasons that were overruled.
         return sum(
-            table.objects.filter(pk__in=pks).update(dropped=verdict) for verdict, pks in changes.items()
+            open_to_doubt.filter(pk__in=pks).update(dropped=verdict) for verdict, pks in changes.items()
         )

@@ -10,6 +10,7 @@ import numpy as np
 from lexicon.screening.classifier import Classifier
 from lexicon.screening.profile import Profile, Sample
 from lexicon.screening.reasons import Reason
+from workbench.writing.text import LETTER
 
 UNKNOWN = "und"
 RULED_OUT = 0.1
@@ -57,6 +58,7 @@ class Identifier(msgspec.Struct):
         for tag in self.known:
             verdicts = self.profiles[tag].judge(list(compress(lines, chosen := tags == tag)))
             accepted[chosen] = verdicts & Reason.NOT_OURS.value == 0
+        accepted &= np.array([LETTER.search(line) is not None for line in lines], bool)
         return Guesses(np.where(accepted, tags, UNKNOWN), confidences * accepted)
 
     def rules_out(self, lines: Sequence[str], tags: Iterable[str]) -> np.ndarray:

@@ -71,8 +71,8 @@ class Limits(msgspec.Struct):
             {
                 Reason.SCRIPT: script,
                 Reason.LANGUAGE: (self.margin(measures) < 0) & ~script,
-                Reason.ALPHABET: measures["strays"] > self.strays,
-                Reason.LOOKALIKE: measures["lookalikes"] > self.lookalikes,
+                Reason.ALPHABET: (measures["strays"] > self.strays) & ~script,
+                Reason.LOOKALIKE: (measures["lookalikes"] > self.lookalikes) & ~script,
                 Reason.REPEATS: measures["repeats"] > self.repeats,
                 Reason.SYMBOLS: measures["symbols"] > self.symbols,
                 Reason.SHORT: measures["words"] < self.words,

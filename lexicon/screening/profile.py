@@ -19,6 +19,10 @@ TOO_LITTLE = (
     "There is too little accepted text in {} to know its language, so no line in it is dropped for that: "
     f"it takes {ENOUGH_LINES} sentences or {ENOUGH_HEADWORDS} headwords."
 )
+ONLY_WORDS = (
+    "Only a word list tells what {} is like, so good lines may be dropped as another language: "
+    f"{ENOUGH_LINES} checked sentences make a better judge."
+)
 MOST_CHARACTERS, MOST_HEADWORDS = 400_000, 20_000
 FOLDS = 4
 CORE = 0.6
@@ -60,6 +64,7 @@ class Profile(msgspec.Struct):
         )
         scripts = (
             scripts_of(texts)
+            + scripts_of(texts[:ENOUGH_LINES])  # No later file outvotes the script of the first.
             + scripts_of(headwords)
             + scripts_of(sample.alphabet)
             + named_scripts(sample.tag)

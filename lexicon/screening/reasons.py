@@ -30,6 +30,7 @@ class Reason(IntFlag):
     NEAR_DUPLICATE = 4096
     COPIED = 8192
     LENGTH = 16384
+    TRANSLATION = 32768
 
     UNREADABLE = EMPTY | HUGE | BINARY
     """A line with one of these is given no other."""
@@ -52,6 +53,7 @@ MEANINGS = {
     "near-duplicate": "The project has nearly the same line already.",
     "copied": "Its translation is only a copy of it.",
     "length": "Its translation is too long or too short to say the same.",
+    "translation": "Its translation is rubbish, or is in the wrong script or language.",
 }
 
 

@@ -8,14 +8,17 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from lexicon.formats.limits import MAX_TEXT
 from lexicon.screening.duplicates import Seen
 from lexicon.screening.identifier import Identifier, Progress
 from lexicon.screening.pairs import Lengths
-from lexicon.screening.profile import Sample
+from lexicon.screening.profile import ENOUGH_LINES, ONLY_WORDS, TOO_LITTLE, Sample
 from lexicon.screening.ready import Ready, Veto
 from lexicon.screening.reasons import Reason, counted, mildest
 
 FORMAT = 1
+TELLING = 25
+"""Characters. A shorter translation may be only a name or a loan."""
 
 Pairs = Sequence[tuple[str, str]]
 Liable = np.ndarray | int
@@ -78,7 +81,10 @@ class Screening:
             self._judge(texts, tag) | self.screen.lengths[tag].get(translated_into, Lengths()).judge(pairs)
             for tag in self.tags
         ]
-        return self._finish(list(map("\t".join, pairs)), mildest(found), liable & ~Reason.SHORT.value)
+        verdicts, translations = mildest(found), [translation for _, translation in pairs]
+        unsound = self._unsound(translations, translated_into) & (verdicts & Reason.COPIED.value == 0)
+        verdicts[unsound] |= Reason.TRANSLATION.value
+        return self._finish(list(map("\t".join, pairs)), verdicts, liable & ~Reason.SHORT.value)
 
     @property
     def unknown(self) -> list[str]:
@@ -86,6 +92,14 @@ class Screening:
         return [
             tag for tag in self.tags if not (self._knows(tag) or (self.ready and tag in self.screen.vetoes))
         ]
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a user should be told of how little it has to go by."""
+        profiles = self.screen.identifier.profiles
+        listed = [tag for tag in self.tags if self._knows(tag) and profiles[tag].lines < ENOUGH_LINES]
+        unknown = [f"{tag} {self.dialect}".strip() for tag in self.unknown]
+        return [*map(TOO_LITTLE.format, unknown), *map(ONLY_WORDS.format, listed)]
 
     @property
     def read(self) -> int:
@@ -115,6 +129,17 @@ class Screening:
             foreign = veto.judge(self.ready, list(compress(lines, undecided.tolist())))
             verdicts[undecided] |= foreign * Reason.LANGUAGE.value
         return verdicts
+
+    def _unsound(self, lines: Sequence[str], tag: str) -> np.ndarray:
+        """It is lenient, since a project has little text in the language of its translations."""
+        identifier = self.screen.identifier
+        if tag not in identifier.profiles:
+            return np.zeros(len(lines), bool)
+        faults = (
+            identifier.profiles[tag].judge(lines) & (Reason.SCRIPT | Reason.REPEATS | Reason.SYMBOLS).value
+        )
+        long = np.array([len(line) >= TELLING for line in lines], bool)
+        return (faults > 0) | (long & identifier.rules_out([line[:MAX_TEXT] for line in lines], [tag]))
 
     def _finish(self, lines: Sequence[str], verdicts: np.ndarray, liable: Liable) -> np.ndarray:
         """Only sound lines enter the index, or a damaged copy that came first would cost the good one."""

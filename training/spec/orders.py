@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 
-from training.spec.bases import DEFAULT_MODEL
 from training.spec.options import Options, Recipe
 from training.spec.rows import Task
 
@@ -58,7 +57,7 @@ class Embed(BaseModel):
     """Load a `pretrain` run's `adapter`, or else the base `model`, and answer each `Vectorise` line."""
 
     do: Literal["embed"] = "embed"
-    model: str = DEFAULT_MODEL
+    model: str = ""
     revision: str | None = None
     adapter: Path | None = None
 

@@ -78,9 +78,9 @@ def _settle(works: Sequence[Work], consenting: frozenset[int]) -> None:
 
 
 def _stands(claim: Claim, claims: Sequence[Claim]) -> bool:
-    """A correction is its speaker's own word. The proposal falls if most in the same dialect fault it."""
+    """A correction is its speaker's own word. The proposal needs most of those in the same dialect."""
     if claim.meaning != claim.work.prompt.shown.note:
         return bool(claim.meaning)
     dialect = claim.work.dialect
     peers = [each for each in claims if dialect is None or each.work.dialect in (None, dialect)]
-    return 2 * sum(each.meaning == claim.meaning for each in peers) >= len(peers)
+    return 2 * sum(each.meaning == claim.meaning for each in peers) > len(peers)

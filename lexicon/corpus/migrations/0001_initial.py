@@ -357,7 +357,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "dropped",
-                    models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons."),
+                    models.PositiveIntegerField(default=0, help_text="The sum of screening's reasons."),
                 ),
                 (
                     "vouched",
@@ -621,7 +621,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "dropped",
-                    models.PositiveSmallIntegerField(default=0, help_text="The sum of screening's reasons."),
+                    models.PositiveIntegerField(default=0, help_text="The sum of screening's reasons."),
                 ),
                 (
                     "vouched",

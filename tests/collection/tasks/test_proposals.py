@@ -63,9 +63,9 @@ def test_a_proposal_follows_the_majority_and_agreement_makes_one_record(bench, k
     assert (outcome(bench, campaign), learnt(bench)) == (("waiting", []), [])
     bench.accept(waiting)
     for answer, state, meanings in [
-        (WRONG, "confirmed", ["water"]),
         (WRONG, "refused", []),
         (fix("water"), "confirmed", ["water"]),
+        (WRONG, "refused", []),
         (fix("juice"), "corrected", ["juice"]),
         (fix("Juice."), "corrected", ["juice"]),
     ]:

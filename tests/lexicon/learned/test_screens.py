@@ -106,3 +106,9 @@ def test_it_follows_a_speakers_consent_and_is_deleted_with_their_work(bench):
 def test_what_the_project_lacks_is_refused(bench, option):
     with pytest.raises(Refusal, match="The project has no"):
         run(bench, THEIRS, option, "yo")
+
+
+def test_it_can_name_each_lines_language(bench):
+    load(bench, OURS[:100])
+    printed = map(json.loads, run(bench, [OURS[100], THEIRS[0], "12345"], "--identify")[0])
+    assert [(line["language"], line["confidence"]) for line in printed] == [("sw", 1), ("und", 0), ("und", 0)]

@@ -70,10 +70,10 @@ def test_a_first_file_is_judged_by_itself_and_may_have_habits(bench):
     assert dropped(bench) == {THEIRS[0]}
 
 
-def test_a_file_that_is_mostly_foreign_teaches_nothing(bench):
+def test_a_file_that_is_mixed_teaches_nothing(bench):
     load(bench, CLEAN)
-    load(bench, [*NEW[:5], *THEIRS])
-    assert bench.training_text() == {*CLEAN, *NEW[:5]}
+    load(bench, [*NEW, *THEIRS[:4]])
+    assert bench.training_text() == {*CLEAN, *NEW}
     [sample] = Samples(Gate(bench.owner, Purpose.TRAIN)).of(own=True)
     assert sample.texts == {"": CLEAN}
 
@@ -184,3 +184,20 @@ def test_a_persons_word_outlasts_what_screening_learns_later(bench):
     load(bench, CLEAN, trusted=True)
     assert [row["text"] for row in bench.snapshot()["parallel"]] == THEIRS[:2]
     assert THEIRS[3] in bench.training_text()
+
+
+def test_keeping_a_foreign_file_costs_no_good_text_and_can_be_taken_back(bench):
+    load(bench, CLEAN[:40])
+    foreign = invented.cyrillic().sentences(200)
+    assert "unlike the project's earlier text" in load(bench, foreign)["notes"][0]
+    drops.overrule(drops.find(bench.owner), by=bench.owner)
+    assert bench.training_text() >= set(CLEAN[:40])
+    assert drops.overrule(drops.find(bench.owner, overruled=True), keep=False, by=bench.owner) == 200
+    assert bench.training_text() == set(CLEAN[:40])
+
+
+def test_a_translation_must_be_text_in_its_language(bench):
+    pairs(bench, zip(CLEAN[:50], THEIRS[:50], strict=True))
+    bad = [NEW[9], invented.cyrillic().sentences(1)[0], SIGNS]
+    pairs(bench, zip(NEW, [THEIRS[50], *bad], strict=False))
+    assert {row.translation.text for row in drops.find(bench.owner, reason=Reason.TRANSLATION)[1]} == set(bad)

@@ -92,8 +92,9 @@ def test_every_drop_is_counted_and_a_damaged_copy_does_not_cost_the_good_one(scr
 
 
 def test_pairs_are_checked_for_copies_and_lengths(screen):
-    pairs = [(LINE, LINE.upper()), (LINE, "No."), (LINE, "y" * 3 * len(LINE)), (LINE, " ")]
-    pairs += [(LINE, "\x00" * len(LINE)), *[(LINE, "y" * len(LINE))] * 2]
+    other = " ".join(invented.neighbour().sentences(9))
+    pairs = [(LINE, LINE.upper()), (LINE, "No."), (LINE, other[: 3 * len(LINE)]), (LINE, " ")]
+    pairs += [(LINE, "\x00" * len(LINE)), *[(LINE, other[: len(LINE)])] * 2]
     found = [names(verdict) for verdict in Screening(screen).pairs(pairs, "en").tolist()]
     assert found == [("copied",), ("length",), ("length",), ("empty",), ("binary",), (), ("duplicate",)]
 

@@ -86,10 +86,8 @@ class Command(ProjectCommand):
         if len(skipped) > SKIPS_SHOWN:
             lines.append("  --json lists the rest.")
         if (screened := report.get("screened")) and screened["dropped"]:
-            lines.append(
-                f"Screening keeps from models {drops.in_words(screened)}. "
-                "The Corpus page shows them, and --trusted keeps them all."
-            )
+            where = "" if options["dry_run"] else " They stay stored, and the Corpus page can overrule it."
+            lines.append(f"Screening drops {drops.in_words(screened)}: no model learns from them.{where}")
         lines += report["notes"]
         if report["decisions"]:
             lines.append(f"Clashes and deletions for the Decisions page: {report['decisions']:,}.")

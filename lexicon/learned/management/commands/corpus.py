@@ -33,7 +33,7 @@ class Command(ProjectCommand):
             if labels := found.ready_labels.get(each.tag):
                 lines.append(f"  The ready identifier calls it {', '.join(labels)}.")
         if screened["dropped"]:
-            lines.append(f"Screening keeps from models {drops.in_words(screened)}.")
+            lines.append(f"Screening drops {drops.in_words(screened)}.")
         for row in found.trial.rows:
             wrong = (
                 ""

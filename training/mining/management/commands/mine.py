@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser
 from dataclasses import asdict, replace
+from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -153,6 +154,10 @@ class Command(LineCommand):
 
         options, by = self.options, self.owner
         taking = exporting.require_allowed(by) if options["conllu"] or not options["both"] else None
+        if options["both"] and all(map(isfile, options["both"])):
+            raise Refusal(
+                "“align” takes a sentence and its translation, not files: import those as parallel text."
+            )
         one = aligning.Asked(*options["both"]) if options["both"] else None
         search = aligning.start(pair, one, options["encoder"] or "", queued=False, by=by)
         searches.run_now(search.job, self.tell)
