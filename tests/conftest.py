@@ -34,6 +34,15 @@ def pytest_unconfigure():
     shutil.rmtree(SCRATCH, ignore_errors=True)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_warm_engine_is_left():
+    """Other files' tests count the engines that are running."""
+    from training.runs.warm import Warm
+
+    yield
+    Warm.cool()
+
+
 @pytest.fixture(scope="session")
 def scratch():
     """A folder in which a home can be made."""
